@@ -49,6 +49,7 @@ if(TIC_BUILD_COMPILER OR TIC_BUILD_RUNNER)
   endif()
   add_subdirectory(cli)
 endif()
+include(cmake/native.cmake)
 include(cmake/ticAddKernels.cmake)
 
 if(TIC_BUILD_TESTS)

@@ -1,7 +1,7 @@
 # `cmake --install` and CPack. Everything is found relative to the prefix, so the tree can be moved.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS tic_runtime tic_runtime_shared EXPORT ticTargets
+install(TARGETS tic_runtime tic_runtime_shared tic_native EXPORT ticTargets
   ARCHIVE DESTINATION lib LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY runtime_lib/include/ compiler/include/ DESTINATION include)
 install(EXPORT ticTargets NAMESPACE tic:: DESTINATION lib/cmake/tic)

@@ -1,4 +1,4 @@
-# find_package(tic): tic::runtime, tic::runtime_shared, tic::compiler and tic_add_kernels.
+# find_package(tic): tic::runtime, tic::runtime_shared, tic::native, tic::compiler and tic_add_kernels.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/ticTargets.cmake")

@@ -89,6 +89,10 @@ class Examples(Consumer):
         self.assertIn("check failed", call(program, bundle, 5000, status=1))
         self.assertNotIn(" tic_", call("nm", program))
 
+    def test_a_kernel_runs_natively(self):
+        self.make_example("debugging", self.install())
+        self.assertEqual(call(self.build / "drift"), "travelled 9\n")
+
     def test_pkg_config(self):
         prefix = self.install().rename(self.folder / "moved")
         example = ROOT / "examples/c_program"

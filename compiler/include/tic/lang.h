@@ -1,6 +1,9 @@
 // The tic kernel language: include this from a .tk file. Host code includes <tic/math.h> alone.
 #pragma once
 
+#ifdef TIC_NATIVE
+#include <tic/native.h>
+#else
 #include <tic/math.h>
 
 #include <tic/lang/atomics.h>
@@ -11,3 +14,4 @@
 #include <tic/lang/ranges.h>
 #include <tic/lang/reserved.h>
 #include <tic/lang/textures.h>
+#endif

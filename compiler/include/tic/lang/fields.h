@@ -9,8 +9,13 @@ namespace detail {
 
 template <class, int... Axis>
 struct AxisList {};
+#ifdef __clang__
 template <int Rank>
 using Axes = __make_integer_seq<AxisList, int, Rank>;
+#else
+template <int Rank>
+using Axes = AxisList<int, __integer_pack(Rank)...>;
+#endif
 
 // The index space of a field, an array or a layout node.
 template <int Rank>
@@ -67,6 +72,9 @@ class Indexed {
   }
 
   Handle handle;
+#ifdef TIC_NATIVE
+  friend struct serial::Layouts;
+#endif
 
  private:
   template <class T, class Vector, int... Axis>
@@ -83,10 +91,23 @@ class Indexed {
   }
 };
 
+#ifdef TIC_NATIVE
+template <class T, int Rank, class = Axes<Rank>>
+struct IndexedOf;
+template <class T, int Rank, int... Axis>
+struct IndexedOf<T, Rank, AxisList<int, Axis...>> : Indexed<Rank> {
+  // For a debugger, which cannot call a template.
+  [[gnu::used]] const T& peek(decltype(Axis)... index) const { return element<T>(this->handle, index...); }
+};
+#else
+template <class, int Rank>
+using IndexedOf = Indexed<Rank>;
+#endif
+
 }  // namespace detail
 
 template <class T, int Rank = 0>
-class TIC_BUILTIN("field") Field : public detail::Indexed<Rank> {
+class TIC_BUILTIN("field") Field : public detail::IndexedOf<T, Rank> {
   static_assert(sizeof(T) > 0);  // instantiates T even if no kernel uses the field
 
  public:
@@ -150,10 +171,14 @@ class TIC_BUILTIN("field") Field : public detail::Indexed<Rank> {
   // Read by the compiler from the declaration's constant value.
   int declared_rank = 0;
   i64 declared_extents[detail::max_rank] = {};
+#ifdef TIC_NATIVE
+  bool is_allocated = declared_rank == Rank &&
+                      detail::serial::allocate(this->handle, sizeof(T), Rank, declared_extents, false);
+#endif
 };
 
 template <class T, int Rank = 1>
-class TIC_BUILTIN("array") Array : public detail::Indexed<Rank> {
+class TIC_BUILTIN("array") Array : public detail::IndexedOf<T, Rank> {
   static_assert(Rank >= 1, "an array has at least one axis");
   static_assert(sizeof(T) > 0);  // instantiates T even if the kernel never indexes the array
 
@@ -162,7 +187,16 @@ class TIC_BUILTIN("array") Array : public detail::Indexed<Rank> {
 
   template <class Writable>
     requires(__is_same(const Writable, T) && !__is_same(Writable, T))
-  Array(const Array<Writable, Rank>& other) : detail::Indexed<Rank>(other) {}
+  Array(const Array<Writable, Rank>& other) : detail::IndexedOf<T, Rank>{other} {}
+
+#ifdef TIC_NATIVE
+  // A view of packed, row-major host memory.
+  template <detail::Integer... Extent>
+  Array(T* data, Extent... extent) {
+    static_assert(sizeof...(Extent) == Rank, "an array takes one extent per axis");
+    this->handle = {Rank, {}, {int(extent)...}, const_cast<char*>(reinterpret_cast<const char*>(data))};
+  }
+#endif
 
   template <class... Index>
   T& operator[](Index... index) const {

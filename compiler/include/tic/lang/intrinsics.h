@@ -3,14 +3,21 @@
 
 #include <tic/math.h>
 
+#ifdef TIC_NATIVE
+#include <tic/native/instance.h>
+#define TIC_BUILTIN(name)
+#else
 #define TIC_BUILTIN(name) [[clang::annotate("tic." name)]]
+#endif
 
 namespace tic::detail {
 
+#ifndef TIC_NATIVE
 // Names a field, an array or a layout node. The compiler resolves it, so it has no run-time form.
 struct TIC_BUILTIN("handle") Handle {
   u64 opaque = 0;
 };
+#endif
 
 constexpr int max_rank = 8;
 

@@ -43,6 +43,12 @@ struct TIC_BUILTIN("cursor") Cursor {
     for (int axis = 0; axis < Rank; ++axis) inside = inside && at[axis] < high[axis];
     return inside;
   }
+
+#ifdef TIC_NATIVE
+  constexpr ~Cursor() {
+    if (!__builtin_is_constant_evaluated()) serial::end_loop(this);
+  }
+#endif
 };
 
 // A loop with this cursor skips the storage's inactive cells.

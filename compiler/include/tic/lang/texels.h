@@ -24,15 +24,13 @@ struct TexelOf {
   static_assert(format >= Format::r8 && format <= Format::rgba32f, "this is not a texture format");
   static constexpr int channels = 1 << int(format) % 3, channel_bits = 8 << int(format) / 3;
 
-  template <bool Condition, class Yes, class No>
-  using Either = __type_pack_element<Condition ? 0 : 1, Yes, No>;
-  using Channel = Either<channel_bits == 8, u8, Either<channel_bits == 16, f16, float>>;
-  using OnHost = Either<channels == 1, Channel, vec<Channel, channels>>;
+  using Channel = Choose<channel_bits == 8, u8, Choose<channel_bits == 16, f16, float>>;
+  using OnHost = Choose<channels == 1, Channel, vec<Channel, channels>>;
 
   // Kernels move narrow channels a word at a time.
   static constexpr int word_bits = channels * channel_bits < 32 ? channels * channel_bits : 32;
   static constexpr int per_word = word_bits / channel_bits;
-  using Word = Either<word_bits == 8, u8, Either<word_bits == 16, u16, u32>>;
+  using Word = Choose<word_bits == 8, u8, Choose<word_bits == 16, u16, u32>>;
   using Bits = vec<Word, channels / per_word>;
 
   static vec4 decode(Bits bits) {

@@ -145,6 +145,9 @@ class TIC_BUILTIN("texture") Texture {
   // Read by the compiler from the declaration's constant value.
   int declared_rank;
   i64 declared_extents[3];
+#ifdef TIC_NATIVE
+  bool is_allocated = detail::serial::allocate(handle, sizeof(Texel), Rank, declared_extents, true);
+#endif
 };
 
 }  // namespace tic

@@ -1,0 +1,86 @@
+// Range-based loops and random draws. The comparisons here are better matches than the cursor's own, so each
+// runs before every iteration.
+#pragma once
+
+#include <tic/lang/ranges.h>
+
+namespace tic::detail {
+namespace serial {
+
+// False for a loop inside the parallel one.
+inline bool begin_iteration(const void* cursor, int rank, const int* index) {
+  if (instance.cursor != nullptr && instance.cursor != cursor) return false;
+  instance.cursor = cursor;
+  instance.rank = rank;
+  instance.index = index;
+  instance.draws = 0;
+  return true;
+}
+
+// The cells that were active when the parallel loop started: a list of boxes, each all that is below one
+// cell.
+struct Snapshot {
+  Buffer corners;
+  int box_shape[most_axes] = {};
+  size_t box_size = 0, visited = 0;
+
+  void take(Level& level) {
+    corners.size = visited = 0;
+    Level& listed = list_active_cells(level, corners);
+    box_size = 1;
+    for (int axis = 0; axis < level.rank; ++axis)
+      box_size *= size_t(box_shape[axis] = level.shape[axis] / listed.shape[axis]);
+  }
+
+  bool next(const Handle& storage, int* index) {
+    size_t box = visited / box_size, rest = visited % box_size;
+    if (box == corners.size / sizeof box_shape) return false;
+    const int* corner = reinterpret_cast<const int*>(corners.bytes) + box * most_axes;
+    for (int axis = storage.rank - 1; axis >= 0; rest /= size_t(box_shape[axis--]))
+      index[axis] =
+          storage.origin[axis] + corner[axis] * box_shape[axis] + int(rest % size_t(box_shape[axis]));
+    ++visited;
+    return true;
+  }
+};
+inline Snapshot snapshot;
+
+inline bool is_visited(const Handle& storage, const int* index) {
+  int own[most_axes] = {};
+  for (int axis = 0; axis < storage.rank; ++axis) own[axis] = index[axis] - storage.origin[axis];
+  return is_active_at(*storage.level, own);
+}
+
+}  // namespace serial
+
+template <int Rank, bool Reversed>
+constexpr bool operator!=(Cursor<Rank, Reversed>& cursor, CursorEnd end) {
+  if (!__builtin_is_constant_evaluated()) serial::begin_iteration(&cursor, Rank, cursor.at);
+  return cursor.operator!=(end);
+}
+
+template <int Rank>
+bool operator!=(CellCursor<Rank>& cursor, CursorEnd end) {
+  bool is_first = serial::instance.cursor == nullptr;
+  bool is_parallel = serial::begin_iteration(&cursor, Rank, cursor.at);
+  serial::Level* level = cursor.storage.level;
+  if (level == nullptr || !level->is_sparse) return cursor.operator!=(end);
+  if (is_first) serial::snapshot.take(*level);
+  if (is_parallel) return serial::snapshot.next(cursor.storage, cursor.at);
+  while (cursor.operator!=(end) && !serial::is_visited(cursor.storage, cursor.at)) ++cursor;
+  return cursor.operator!=(end);
+}
+
+inline void next_draw(u32 (&words)[8]) {
+  serial::Instance& now = serial::instance;
+  now.has_drawn = now.cursor != nullptr;
+  words[0] = u32(now.seed);
+  words[1] = u32(now.seed >> 32);
+  words[2] = now.has_drawn ? now.loop_count : now.loop_count++;
+  words[3] = now.has_drawn ? now.draws++ : 0;
+  words[4] = words[5] = words[6] = words[7] = 0;
+  for (int axis = 0; axis < now.rank; ++axis)
+    words[4 + axis % 4] = words[4 + axis % 4] * 0x9e3779b1 + u32(now.index[axis]);
+}
+
+}  // namespace tic::detail
