@@ -46,4 +46,9 @@ else()
 
   add_executable(tic-opt opt_main.cpp)
   target_link_libraries(tic-opt PRIVATE tic_passes CLI11::CLI11)
+
+  add_library(tic_interpret STATIC interpret/calls.cpp interpret/interpret.cpp)
+  target_link_libraries(tic_interpret PUBLIC tic_cli tic_compiler tic_interpreter tic_passes)
+  add_executable(tic-interpret interpret/main.cpp)
+  target_link_libraries(tic-interpret PRIVATE tic_interpret CLI11::CLI11)
 endif()

@@ -6,3 +6,4 @@ target_include_directories(tic_ir PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(evaluate.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_precompile_headers(tic_ir PRIVATE <algorithm> <deque> <functional> <map> <memory> <optional> <set>
                           <string> <unordered_map> <unordered_set> <vector>)
+add_subdirectory(interpreter)

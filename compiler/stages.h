@@ -1,0 +1,14 @@
+// For tools that look at a program between passes.
+#pragma once
+
+#include "compiler/pipelines.h"
+
+namespace tic::compiler {
+
+// Reads the source, and hands `use` the front end's output and all the passes that a build runs on it for the
+// first target. An empty `cpu_variant` means the widest. Returns false if the source has a fault, which goes
+// to standard error, and otherwise what `use` does.
+bool with_stages(const Options& options, const std::string& cpu_variant,
+                 const std::function<bool(Program&, const Pipeline&)>& use);
+
+}  // namespace tic::compiler
