@@ -24,6 +24,12 @@ void check_options(const compiler::Options& options) {
         concat("--print-ir: there is no pass '", pass, "'; give 'all' or one of ", join(passes)));
 }
 
+// A bundle that is thrown away after the run needs no other variant.
+std::string variant_to_run(const DeviceChoice& choice) {
+  const std::vector<std::string> runnable = runtime::cpu_variants();
+  return choice.cpu_variant.empty() && !runnable.empty() ? runnable.back() : choice.cpu_variant;
+}
+
 Watch watch_input(const Command& command) {
   if (fs::is_directory(command.input)) {
     if (!command.compiler_flags_given.empty())
@@ -35,7 +41,9 @@ Watch watch_input(const Command& command) {
     // A loaded bundle no longer needs its folder, so even an interrupted run leaves nothing behind.
     const TemporaryFolder scratch;
     const fs::path folder = command.output.empty() ? scratch.path() / "bundle.tic" : command.output;
-    return compiler::build(command.compiler_options, folder, &read) ? load_bundle(folder) : runtime::Bundle();
+    compiler::Options options = command.compiler_options;
+    if (command.output.empty() && !options.print_ir) options.only_cpu_variant = variant_to_run(command.devices);
+    return compiler::build(options, folder, &read) ? load_bundle(folder) : runtime::Bundle();
   });
 }
 

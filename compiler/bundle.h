@@ -19,7 +19,7 @@ inline constexpr const char* manifest_name = "manifest.json";
 struct CpuCode {
   std::vector<std::string> all_symbols() const;
 
-  const codegen::Platform* platform = nullptr;
+  codegen::Platform platform{};                     // with the variants that were built
   std::unique_ptr<ir::Module> module;               // as all variants have it
   std::vector<std::map<int, std::string>> symbols;  // by variant, then by kernel
   std::vector<std::string> objects;

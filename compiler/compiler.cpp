@@ -87,7 +87,7 @@ class Compilation {
   }
 
   Files bundle() {
-    if (cpu.module) cpu.library = codegen::link_shared_library(*cpu.platform, cpu.objects, cpu.all_symbols());
+    if (cpu.module) cpu.library = codegen::link_shared_library(cpu.platform, cpu.objects, cpu.all_symbols());
     return assemble_bundle(options, program, code);
   }
 
@@ -96,7 +96,10 @@ class Compilation {
   Report& new_report(std::string name) { return reports.emplace_back(Report{std::move(name)}); }
 
   void lower() {
-    cpu.platform = &codegen::find_platform(options.triple);
+    cpu.platform = codegen::find_platform(options.triple);
+    std::span<const codegen::CpuVariant>& variants = cpu.platform.variants;
+    auto only = std::ranges::find(variants, options.only_cpu_variant, &codegen::CpuVariant::name);
+    if (only != variants.end()) variants = {only, 1};
     Report& shared = new_report("");
     ir::verify(*program.module);
     print_after(front_end, *program.module, shared);
@@ -110,9 +113,9 @@ class Compilation {
     if (wants(Target::cpu)) {
       cpu.module = clone(*program.module);
       apply(cpu_pipeline(options.optimize), *cpu.module, new_report("cpu"));
-      cpu.symbols.resize(cpu.platform->variants.size());
-      cpu.objects.resize(cpu.platform->variants.size());
-      for (size_t k = 0; k < cpu.platform->variants.size(); ++k)
+      cpu.symbols.resize(cpu.platform.variants.size());
+      cpu.objects.resize(cpu.platform.variants.size());
+      for (size_t k = 0; k < cpu.platform.variants.size(); ++k)
         jobs.emplace_back([this, k, report = &new_report("cpu")] { build_variant(k, *report); });
     }
     for (Target target : std::set(options.targets.begin(), options.targets.end())) {
@@ -141,7 +144,7 @@ class Compilation {
   }
 
   void build_variant(size_t number, Report& report) {
-    const codegen::CpuVariant& variant = cpu.platform->variants[number];
+    const codegen::CpuVariant& variant = cpu.platform.variants[number];
     std::unique_ptr<ir::Module> module = clone(*cpu.module);
     apply(cpu_variant_pipeline(variant.width, options.optimize), *module, report, variant.name);
     print_after("", *module, report, variant.name);
@@ -149,7 +152,7 @@ class Compilation {
       cpu.symbols[number][kernel->id] = symbol_name(options, *kernel, variant);
     if (wants_objects)
       cpu.objects[number] =
-          codegen::emit_cpu_object(*module, *cpu.platform, variant, cpu.symbols[number], options.optimize);
+          codegen::emit_cpu_object(*module, cpu.platform, variant, cpu.symbols[number], options.optimize);
   }
 
   void build_gpu(Target target, GpuCode& gpu, Report& report) const {

@@ -32,6 +32,7 @@ struct Options {
   std::filesystem::path source;
   std::string name;    // of the bundle, its header and their symbols; the default is the source's stem
   std::string triple;  // of the CPU code; the default is this machine's
+  std::string only_cpu_variant;  // if it names one, the others are left out
   std::vector<Target> targets;
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;                       // NAME or NAME=VALUE

@@ -188,11 +188,11 @@ class BundleAssembler {
 
   Json cpu_section(const CpuCode& code) {
     Json section = storage_section(*code.module);
-    section["platform"] = code.platform->name;
+    section["platform"] = code.platform.name;
     section["library"] =
-        add_file(code.platform->is_windows ? "cpu/kernels.dll" : "cpu/kernels.so", code.library);
+        add_file(code.platform.is_windows ? "cpu/kernels.dll" : "cpu/kernels.so", code.library);
     for (size_t k = 0; k < code.objects.size(); ++k) {
-      std::string name = code.platform->variants[k].name;
+      std::string name = code.platform.variants[k].name;
       section["variants"].push_back(
           {{"name", name}, {"object", add_file("cpu/" + name + ".o", code.objects[k])}});
     }
@@ -200,7 +200,7 @@ class BundleAssembler {
       Json& json =
           section["kernels"].emplace_back(Json{{"symbols", Json::object()}, {"loops", Json::array()}});
       for (size_t k = 0; k < code.objects.size(); ++k)
-        json["symbols"][code.platform->variants[k].name] = code.symbols[k].at(kernel.function);
+        json["symbols"][code.platform.variants[k].name] = code.symbols[k].at(kernel.function);
       for (const ir::Instruction* launch :
            find_all(code.module->functions[kernel.function]->body, ir::Op::launch))
         json["loops"][launch->immediates[1]] = located({}, launch->location);

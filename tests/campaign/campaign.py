@@ -1,0 +1,145 @@
+"""Runs generated programs on the references and on tic's targets, and shrinks any that disagree."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from generator.marks import plain
+from generator.program import Call, generate
+from runners import COMPILED, INTERPRETER, Native, call_flags
+from shrink import shrink
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="scripts/campaign", description=__doc__)
+    parser.add_argument("--count", type=int, default=100, help="programs (default: 100)")
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--each", type=int, metavar="N", help="run each program on only N configurations, in turn")
+    parser.add_argument("--only", action="append", choices=COMPILED, metavar="NAME", help=f"of: {', '.join(COMPILED)}")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--no-shrink", action="store_true")
+    parser.add_argument("--stop", action="store_true", help="stop at the first failure")
+    parser.add_argument("--folder", type=Path, help="for failures and a ledger, from which a stopped campaign goes on")
+    return parser.parse_args()
+
+
+def difference(expected, outcome, calls):
+    """Empty if there is none."""
+    if outcome.fault or outcome.lines == expected.lines:
+        return outcome.fault
+    results = 0
+    for wanted, got in zip(expected.lines, outcome.lines, strict=False):
+        if wanted != got:
+            return f"wrong result: call {results}, {calls[results].kernel}, printed {got}, not {wanted}"
+        results += " " not in wanted
+    return "wrong result: other lines were printed"
+
+
+class Campaign:
+    def __init__(self, options, scratch):
+        self.options, self.scratch = options, scratch
+        self.folder = options.folder or scratch
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.runners = {"native": Native(scratch)} | COMPILED
+        self.ledger = self.folder / "ledger.jsonl"
+        self.records = [json.loads(line) for line in self.ledger.read_text().splitlines()] if self.ledger.exists() else []
+        self.names = options.only or self.usable_configurations()
+        self.has_failed = False
+
+    def usable_configurations(self):
+        source = self.scratch / "probe.tk"
+        source.write_text('#include "prelude.h"\n[[tic::kernel]] u32 probe() { return 1; }\n')
+        absent = [name for name in COMPILED if COMPILED[name](source, [Call("probe")]).is_skipped]
+        if absent:
+            print(f"skipped, because this machine cannot run them: {', '.join(absent)}")
+        return [name for name in COMPILED if name not in absent]
+
+    def turn_of(self, seed):
+        each = min(self.options.each or len(self.names), len(self.names))
+        return [self.names[(seed * each + k) % len(self.names)] for k in range(each)]
+
+    def run(self, seed):
+        if self.has_failed and self.options.stop:
+            return
+        program = generate(seed)
+        record = {"seed": seed, "passed": [], "skipped": [], "failed": {}}
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            source = Path(folder) / f"seed{seed}.tk"
+            source.write_text(plain(program.marked))
+            expected = INTERPRETER(source, program.calls)
+            if expected.fault:
+                record["failed"]["interpreter"] = expected.fault
+            for name in [] if expected.fault else ["native", *self.turn_of(seed)]:
+                outcome = self.runners[name](source, program.calls)
+                if outcome.is_skipped:
+                    record["skipped"].append(name)
+                elif fault := difference(expected, outcome, program.calls):
+                    record["failed"][name] = fault
+                else:
+                    record["passed"].append(name)
+            if record["failed"]:
+                self.report(program, source, record["failed"])
+        self.records.append(record)
+        with self.ledger.open("a") as ledger:
+            print(json.dumps(record), file=ledger)
+
+    def report(self, program, source, faults):
+        self.has_failed = True
+        for name, fault in faults.items():
+            print(f"FAILED {source.stem}, {name}: {fault}", flush=True)
+        name, fault = next(iter(faults.items()))
+        if not self.options.no_shrink:
+            program = shrink(program, lambda candidate: self.fails_alike(candidate, source, name, fault))
+        kept = self.folder / source.name
+        steps = " ".join(f"'{part}'" if "(" in part else part for part in map(str, call_flags(program.calls)))
+        kept.write_text(f"// {name}: {fault}\n// {steps}\n{plain(program.marked)}")
+        print(f"kept {kept}" if self.options.folder else kept.read_text(), flush=True)
+        if name in COMPILED and fault.startswith("wrong result"):
+            print(f"  {self.blame(kept, program.calls, name)}", flush=True)
+
+    def fails_alike(self, program, source, name, fault):
+        source.write_text(plain(program.marked))
+        expected = INTERPRETER(source, program.calls)
+        if expected.fault and name != "interpreter":
+            return False
+        outcome = expected if name == "interpreter" else self.runners[name](source, program.calls)
+        return kind_of(difference(expected, outcome, program.calls)) == kind_of(fault)
+
+    def blame(self, source, calls, name):
+        flags = [flag for flag in COMPILED[name].command[1:] if flag not in ("run", "--minimum-limits", "--after", "last")]
+        return INTERPRETER(source, calls, *flags, "--every-pass").fault or "every pass keeps the results, so an emitter or the device is wrong"
+
+    def summarise(self, seeds):
+        records = [record for record in self.records if record["seed"] in seeds]
+        counts = {key: Counter(name for record in records for name in record[key]) for key in ("passed", "failed", "skipped")}
+        for name in ["interpreter", *self.runners]:
+            if any(name in count for count in counts.values()):
+                print(f"{name:>24}: " + ", ".join(f"{count[name]} {key}" for key, count in counts.items()))
+        failed = sum(bool(record["failed"]) for record in records)
+        print(f"{len(records)} programs, {failed} with a mismatch or a crash")
+        return failed
+
+
+def kind_of(fault):
+    """Without the numbers and positions that change as a program shrinks."""
+    text = "wrong result" if fault.startswith("wrong result") else fault.rpartition("error: ")[2]
+    return "".join(letter for letter in text if not letter.isdigit())[:60]
+
+
+def main():
+    options = parse_arguments()
+    seeds = range(options.first_seed, options.first_seed + options.count)
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+        campaign = Campaign(options, Path(scratch))
+        done = {record["seed"] for record in campaign.records}
+        list(pool.map(campaign.run, [seed for seed in seeds if seed not in done]))
+        sys.exit(1 if campaign.summarise(seeds) else 0)
+
+
+if __name__ == "__main__":
+    main()
