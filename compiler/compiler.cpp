@@ -6,12 +6,14 @@
 
 #include "compiler/bundle.h"
 #include "compiler/capabilities.h"
+#include "compiler/crashes.h"
 #include "compiler/depfile.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/host/names.h"
 #include "compiler/jobs.h"
 #include "compiler/pipelines.h"
 #include "compiler/read_only.h"
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
@@ -101,7 +103,7 @@ class Compilation {
     auto only = std::ranges::find(variants, options.only_cpu_variant, &codegen::CpuVariant::name);
     if (only != variants.end()) variants = {only, 1};
     Report& shared = new_report("");
-    ir::verify(*program.module);
+    ir::run_activity("the front end", [&] { ir::verify(*program.module); });
     print_after(front_end, *program.module, shared);
     apply(common_pipeline(program, options.optimize), *program.module, shared);
     check_read_only_storage(program);
@@ -210,8 +212,7 @@ bool compile(const Options& options, const std::filesystem::path* folder,
   try {
     run_jobs({work});
   } catch (const std::logic_error& error) {
-    diagnostics.add(
-        {"error", std::string("internal error, a fault in tic: ") + error.what(), options.source});
+    diagnostics.add({"error", std::string(internal_error_prefix) + error.what(), options.source});
   } catch (const std::exception& error) {
     diagnostics.add({"error", error.what()});
   }

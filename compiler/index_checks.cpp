@@ -1,5 +1,6 @@
 #include "compiler/index_checks.h"
 
+#include "ir/activity.h"
 #include "ir/rewriter.h"
 #include "passes/lower/bounds.h"
 
@@ -26,6 +27,7 @@ bool lower_index_checks(Program& program) {
   std::map<std::tuple<ir::Location, std::string, size_t, bool>, size_t> message_ids;
   bool changed = false;
   for (const Kernel& kernel : program.kernels) {
+    note_function(*program.module->functions[kernel.function]);
     changed |= expand_each(
         *program.module->functions[kernel.function], [&](ir::Rewriter& b, ir::Instruction& check) {
           if (check.op != Op::check_index && check.op != Op::check_list) return false;

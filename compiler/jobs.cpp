@@ -5,6 +5,8 @@
 #include <future>
 #include <system_error>
 
+#include "compiler/crashes.h"
+
 namespace tic::compiler {
 namespace {
 
@@ -12,6 +14,7 @@ namespace {
 constexpr size_t stack_size = size_t{256} << 20;
 
 void* run_task(void* task) {
+  CrashReporter reporter;
   (*static_cast<std::packaged_task<void()>*>(task))();
   return nullptr;
 }

@@ -6,6 +6,7 @@
 #include "compiler/capabilities.h"
 #include "compiler/frontend/frontend.h"
 #include "compiler/jobs.h"
+#include "ir/activity.h"
 #include "ir/verifier.h"
 
 namespace tic::compiler {
@@ -52,7 +53,7 @@ bool with_stages(const Options& options, const std::string& cpu_variant,
     std::optional<Program> program = read_program(options, diagnostics, inputs);
     if (!program) return;
     try {
-      ir::verify(*program->module);
+      ir::run_activity("the front end", [&] { ir::verify(*program->module); });
       succeeded = use(*program, whole_pipeline(options, cpu_variant, *program));
     } catch (const ir::SourceError& error) {
       for (const ir::Diagnostic& fault : error.diagnostics)

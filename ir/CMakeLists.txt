@@ -1,5 +1,5 @@
 add_library(tic_ir STATIC
-  builder.cpp clone.cpp diagnostic.cpp evaluate.cpp ir.cpp ops.cpp parser.cpp printer.cpp rewriter.cpp
+  activity.cpp builder.cpp clone.cpp diagnostic.cpp evaluate.cpp ir.cpp ops.cpp parser.cpp printer.cpp rewriter.cpp
   type.cpp verifier.cpp)
 target_include_directories(tic_ir PUBLIC ${PROJECT_SOURCE_DIR})
 # Folding must round each operation as the targets do.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 
+#include "ir/activity.h"
 #include "ir/builder.h"
 
 namespace tic::ir {
@@ -53,6 +54,7 @@ class Verifier {
       : function(function), module(function.module), in_scope(function.value_count()) {}
 
   void run() {
+    note_function(function);
     require(function.kind != FunctionKind::kernel || function.body.arguments.empty(),
             "a kernel has arguments");
     verify(function.body);
@@ -282,6 +284,7 @@ void verify_layouts(const Module& module) {
 }  // namespace
 
 void verify(const Module& module) {
+  note_whole_module();
   verify_layouts(module);
   for (const auto& function : module.functions)
     if (function) Verifier(*function).run();

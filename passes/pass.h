@@ -24,7 +24,8 @@ Pass make_pass(std::string_view name, bool (*on_function)(ir::Function&));
 std::span<const Pass> all_passes();
 
 // Runs passes, verifies the module after each one that changes it, and then calls `after_each`. Any failure
-// other than a SourceError is rethrown naming the pass.
+// other than a SourceError is rethrown naming the pass and the kernel; a pass on the whole module says which
+// it is at with ir::note_function.
 void run_passes(ir::Module& module, std::span<const Pass> pipeline,
                 const std::function<void(const Pass&)>& after_each = nullptr);
 

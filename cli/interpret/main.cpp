@@ -4,6 +4,7 @@
 
 #include "cli/error.h"
 #include "cli/interpret/interpret.h"
+#include "compiler/crashes.h"
 #include "compiler/stages.h"
 
 namespace tic::cli {
@@ -81,6 +82,7 @@ int main(int argc, char** argv) try {
   }
   return command.execute() ? 0 : 1;
 } catch (const std::exception& error) {
-  std::cerr << "error: " << error.what() << '\n';
+  bool is_internal = dynamic_cast<const std::logic_error*>(&error) != nullptr;
+  std::cerr << "error: " << (is_internal ? tic::compiler::internal_error_prefix : "") << error.what() << '\n';
   return dynamic_cast<const tic::cli::UsageError*>(&error) != nullptr ? 2 : 1;
 }

@@ -4,6 +4,7 @@
 #include <spirv_cross/spirv_msl.hpp>
 
 #include "codegen/spirv/task_emitter.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 namespace {
@@ -133,21 +134,24 @@ std::string to_msl(Words module, const Shader& shader) {
 }  // namespace
 
 Shader emit_source(const ir::Function& task, Dialect dialect, bool /*optimize*/) {
-  TaskEmitter emitter(task, dialect);
-  // Not optimised: that would remove the copies at the end of a loop, and SPIRV-Cross's HLSL for a value
-  // that it must then declare before the loop is wrong.
-  Words module = emitter.emit_module();
-  validate_for_translation(module);
-  Shader& shader = emitter.shader;
-  switch (dialect) {
-    case Dialect::glsl: shader.code = to_glsl(std::move(module), shader); break;
-    case Dialect::gles: shader.code = to_gles(std::move(module)); break;
-    case Dialect::hlsl: shader.code = to_hlsl(std::move(module)); break;
-    case Dialect::msl: shader.code = to_msl(std::move(module), shader); break;
-  }
-  // Metal forbids a function named main.
-  shader.entry = dialect == Dialect::msl ? "main0" : "main";
-  return shader;
+  return ir::run_activity("the shader text emitter", [&] {
+    note_function(task);
+    TaskEmitter emitter(task, dialect);
+    // Not optimised: that would remove the copies at the end of a loop, and SPIRV-Cross's HLSL for a value
+    // that it must then declare before the loop is wrong.
+    Words module = emitter.emit_module();
+    validate_for_translation(module);
+    Shader& shader = emitter.shader;
+    switch (dialect) {
+      case Dialect::glsl: shader.code = to_glsl(std::move(module), shader); break;
+      case Dialect::gles: shader.code = to_gles(std::move(module)); break;
+      case Dialect::hlsl: shader.code = to_hlsl(std::move(module)); break;
+      case Dialect::msl: shader.code = to_msl(std::move(module), shader); break;
+    }
+    // Metal forbids a function named main.
+    shader.entry = dialect == Dialect::msl ? "main0" : "main";
+    return shader;
+  });
 }
 
 }  // namespace tic::codegen

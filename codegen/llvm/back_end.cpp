@@ -1,6 +1,9 @@
 #include "codegen/llvm/back_end.h"
 
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -9,6 +12,9 @@
 
 #include <mutex>
 #include <stdexcept>
+
+#include "codegen/llvm/kernel_attribute.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 namespace {
@@ -45,12 +51,63 @@ std::unique_ptr<llvm::TargetMachine> make_machine(BackEnd::Processor processor, 
       optimize ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::Less));
 }
 
+void note_kernel_of(const llvm::Function& function) {
+  llvm::Attribute kernel = function.getFnAttribute(kernel_attribute);
+  ir::note_kernel(kernel.isValid() ? kernel.getValueAsString() : function.getName());
+}
+
+// Follows code generation from function to function, and keeps its first error, on which LLVM would exit.
+// The gate, which stops no pass, is the only hook that is told the function.
+class Observer : llvm::OptPassGate {
+ public:
+  explicit Observer(llvm::Module& module) : module(module), usual_gate(module.getContext().getOptPassGate()) {
+    module.getContext().setOptPassGate(*this);
+    module.getContext().setDiagnosticHandlerCallBack(on_diagnostic, this, true);
+  }
+  ~Observer() override {
+    module.getContext().setOptPassGate(usual_gate);
+    module.getContext().setDiagnosticHandlerCallBack(nullptr);
+  }
+
+  void throw_first_error() const {
+    if (error.empty()) return;
+    if (at != nullptr) note_kernel_of(*at);
+    throw std::logic_error("LLVM: " + error);
+  }
+
+ private:
+  bool isEnabled() const override { return true; }
+  bool shouldRunPass(llvm::StringRef, llvm::StringRef unit) const override {
+    if (error.empty() && unit.consume_front("function (") && unit.consume_back(")"))
+      at = module.getFunction(unit);
+    if (at != nullptr) note_kernel_of(*at);
+    return true;
+  }
+
+  static void on_diagnostic(const llvm::DiagnosticInfo* diagnostic, void* observer) {
+    std::string& error = static_cast<Observer*>(observer)->error;
+    if (diagnostic->getSeverity() != llvm::DS_Error || !error.empty()) return;
+    llvm::raw_string_ostream stream(error);
+    llvm::DiagnosticPrinterRawOStream printer(stream);
+    diagnostic->print(printer);
+  }
+
+  llvm::Module& module;
+  llvm::OptPassGate& usual_gate;
+  mutable const llvm::Function* at = nullptr;
+  std::string error;
+};
+
 void clean_up(llvm::Module& module, llvm::TargetMachine& machine) {
+  llvm::PassInstrumentationCallbacks callbacks;
+  callbacks.registerBeforeNonSkippedPassCallback([](llvm::StringRef, const llvm::Any& unit) {
+    if (const auto* function = llvm::any_cast<const llvm::Function*>(&unit)) note_kernel_of(**function);
+  });
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
+  llvm::PassBuilder builder(&machine, llvm::PipelineTuningOptions(), std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
@@ -77,8 +134,11 @@ bool BackEnd::has_feature(const char* feature) const {
 
 void BackEnd::prepare() {
   std::string faults;
-  if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(out, &stream))
+  if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(out, &stream)) {
+    for (const llvm::Function& function : out)
+      if (!function.isDeclaration() && llvm::verifyFunction(function)) note_kernel_of(function);
     throw std::logic_error("invalid LLVM IR: " + faults);
+  }
   if (optimize) clean_up(out, *machine);
 }
 
@@ -88,7 +148,9 @@ std::string BackEnd::write(llvm::CodeGenFileType type) {
   llvm::legacy::PassManager passes;
   if (machine->addPassesToEmitFile(passes, stream, nullptr, type))
     throw std::logic_error("LLVM cannot write code for " + machine->getTargetTriple().str());
+  Observer observer(out);
   passes.run(out);
+  observer.throw_first_error();
   return std::string(code);
 }
 

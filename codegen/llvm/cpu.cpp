@@ -8,6 +8,7 @@
 #include "codegen/codegen.h"
 #include "codegen/llvm/back_end.h"
 #include "codegen/llvm/emit.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 namespace {
@@ -77,23 +78,25 @@ const Platform& find_platform(const std::string& triple) {
 
 std::string emit_cpu_object(const ir::Module& module, const Platform& platform, const CpuVariant& variant,
                             const std::map<int, std::string>& symbols, bool optimize) {
-  BackEnd back_end(variant.name, {platform.triple, variant.processor, ""}, optimize);
-  llvm::Module& out = back_end.module();
-  emit_for_cpu(module, symbols, out);
-  for (llvm::Function& function : out) {
-    if (function.isDeclaration()) continue;
-    function.setDoesNotThrow();
-    function.setUWTableKind(llvm::UWTableKind::Default);
-    function.addFnAttr("no-builtins");
-    function.addFnAttr("probe-stack", platform.is_windows ? windows_probe_name : "inline-asm");
-    for (const char* width : {"prefer-vector-width", "min-legal-vector-width"})
-      function.addFnAttr(width, "512");
-  }
-  if (platform.is_windows) out.setModuleInlineAsm(windows_probe);
-  back_end.prepare();
-  if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
-    llvm::for_each(out, fence_bit_blends);
-  return back_end.write(llvm::CodeGenFileType::ObjectFile);
+  return ir::run_activity(std::string("the emitter for ") + variant.name, [&] {
+    BackEnd back_end(variant.name, {platform.triple, variant.processor, ""}, optimize);
+    llvm::Module& out = back_end.module();
+    emit_for_cpu(module, symbols, out);
+    for (llvm::Function& function : out) {
+      if (function.isDeclaration()) continue;
+      function.setDoesNotThrow();
+      function.setUWTableKind(llvm::UWTableKind::Default);
+      function.addFnAttr("no-builtins");
+      function.addFnAttr("probe-stack", platform.is_windows ? windows_probe_name : "inline-asm");
+      for (const char* width : {"prefer-vector-width", "min-legal-vector-width"})
+        function.addFnAttr(width, "512");
+    }
+    if (platform.is_windows) out.setModuleInlineAsm(windows_probe);
+    back_end.prepare();
+    if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
+      llvm::for_each(out, fence_bit_blends);
+    return back_end.write(llvm::CodeGenFileType::ObjectFile);
+  });
 }
 
 }  // namespace tic::codegen

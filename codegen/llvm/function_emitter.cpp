@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
+#include "codegen/llvm/kernel_attribute.h"
 #include "codegen/op_map.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -58,6 +60,8 @@ FunctionEmitter::FunctionEmitter(const ir::Function& source, llvm::Function& tar
 }
 
 void FunctionEmitter::emit_body() {
+  note_function(source);
+  target.addFnAttr(kernel_attribute, source.name);
   emit(source.body);
   b.CreateRetVoid();
 }

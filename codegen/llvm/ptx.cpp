@@ -5,6 +5,7 @@
 #include "codegen/codegen.h"
 #include "codegen/llvm/back_end.h"
 #include "codegen/llvm/emit.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 namespace {
@@ -23,16 +24,18 @@ std::string entry_name(const ir::Function& task) {
 }  // namespace
 
 PtxModule emit_ptx(const ir::Module& module, bool optimize) {
-  BackEnd back_end("kernels", baseline, optimize);
-  PtxModule ptx;
-  for (const ir::Function* task : module.functions_of(ir::FunctionKind::task)) {
-    Shader& shader = ptx.shaders[task->id] = interface_of(*task);
-    shader.entry = entry_name(*task);
-    emit_for_nvptx(*task, shader, back_end.module());
-  }
-  back_end.prepare();
-  ptx.text = back_end.write(llvm::CodeGenFileType::AssemblyFile);
-  return ptx;
+  return ir::run_activity("the PTX emitter", [&] {
+    BackEnd back_end("kernels", baseline, optimize);
+    PtxModule ptx;
+    for (const ir::Function* task : module.functions_of(ir::FunctionKind::task)) {
+      Shader& shader = ptx.shaders[task->id] = interface_of(*task);
+      shader.entry = entry_name(*task);
+      emit_for_nvptx(*task, shader, back_end.module());
+    }
+    back_end.prepare();
+    ptx.text = back_end.write(llvm::CodeGenFileType::AssemblyFile);
+    return ptx;
+  });
 }
 
 }  // namespace tic::codegen

@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "codegen/spirv/task_emitter.h"
+#include "ir/activity.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -120,12 +121,15 @@ void TaskEmitter::emit_loop(const ir::Instruction& loop, Id after) {
 }
 
 Shader emit_spirv(const ir::Function& task, bool optimize) {
-  TaskEmitter emitter(task, std::nullopt);
-  Words words = validate_and_optimize(emitter.emit_module(), optimize);
-  Shader& shader = emitter.shader;
-  shader.code.assign(reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size());
-  shader.entry = "main";
-  return shader;
+  return ir::run_activity("the SPIR-V emitter", [&] {
+    note_function(task);
+    TaskEmitter emitter(task, std::nullopt);
+    Words words = validate_and_optimize(emitter.emit_module(), optimize);
+    Shader& shader = emitter.shader;
+    shader.code.assign(reinterpret_cast<const char*>(words.data()), sizeof(uint32_t) * words.size());
+    shader.entry = "main";
+    return shader;
+  });
 }
 
 }  // namespace tic::codegen

@@ -9,6 +9,7 @@
 #include "compiler/frontend/macro_shield.h"
 #include "compiler/frontend/printer.h"
 #include "compiler/frontend/unit.h"
+#include "ir/activity.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -120,8 +121,11 @@ std::optional<Program> read_program(const Options& options, Diagnostics& diagnos
   tooling::ToolInvocation invocation(clang_arguments(options),
                                      std::make_unique<LoweringAction>(options, outcome), files.get());
   invocation.setDiagnosticConsumer(printer.get());
-  bool succeeded = invocation.run();
-  if (outcome.internal_error) std::rethrow_exception(outcome.internal_error);
+  bool succeeded = false;
+  ir::run_activity("the front end", [&] {
+    succeeded = invocation.run();
+    if (outcome.internal_error) std::rethrow_exception(outcome.internal_error);
+  });
   if (!succeeded || printer->getNumErrors() != 0) return std::nullopt;
   return std::move(outcome.program);
 }

@@ -1,6 +1,7 @@
 #include "compiler/frontend/kernels.h"
 
 #include "compiler/frontend/memory.h"
+#include "ir/activity.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -95,6 +96,7 @@ class EntryPoint {
 void lower_kernel(Unit& unit, const FunctionDecl& declaration) {
   const FunctionDecl* definition = declaration.getDefinition();
   std::string name = unit.name_of(&declaration);
+  ir::note_kernel(name);
   if (definition == nullptr || definition->isDeleted())
     unit.refuse(declaration.getLocation(), "the kernel '" + name + "' is declared but not defined");
   for (const Kernel& other : unit.program.kernels)

@@ -6,6 +6,7 @@
 
 #include "compiler/frontend/function.h"
 #include "compiler/frontend/kernels.h"
+#include "ir/activity.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -29,11 +30,13 @@ void Unit::lower() {
   for (; !jobs.empty(); jobs.pop_front()) {
     Job job = jobs.front();
     user_call = job.user_call;
+    note_function(*module.functions[job.id]);
     attempt([&] {
       FunctionLowering(*this, *module.functions[job.id], *job.definition, job.in_parallel).lower();
     });
   }
   user_call = {};
+  ir::note_whole_module();
   globals.finish();
   if (kernels.empty() && !ast.getDiagnostics().hasErrorOccurred()) {
     const SourceManager& sources = ast.getSourceManager();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "passes/cpu/cpu.h"
 #include "passes/cpu/lane_guards.h"
@@ -108,7 +109,10 @@ bool vectorize(Function& function, int width) {
 Pass vectorize_pass(int width) {
   return {"vectorize", [width](Module& module) {
             bool changed = false;
-            for (Function* task : module.functions_of(FunctionKind::task)) changed |= vectorize(*task, width);
+            for (Function* task : module.functions_of(FunctionKind::task)) {
+              note_function(*task);
+              changed |= vectorize(*task, width);
+            }
             return changed;
           }};
 }

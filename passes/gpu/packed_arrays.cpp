@@ -2,6 +2,7 @@
 #include <bit>
 #include <set>
 
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "ir/rewriter.h"
 #include "passes/gpu/gpu.h"
@@ -63,6 +64,7 @@ bool add_packed_plans(Module& module) {
   if (module.settings.binding_limit == 0) return false;
   bool changed = false;
   for (Function* plan : module.functions_of(FunctionKind::plan)) {
+    note_function(*plan);
     if (std::ranges::none_of(dispatches_of(*plan), [&](const Instruction* dispatch) {
           return has_too_many_arrays(*module.functions[dispatch->immediates[0]]);
         }))

@@ -1,3 +1,4 @@
+#include "ir/activity.h"
 #include "passes/gpu/gpu.h"
 #include "passes/lower/support.h"
 
@@ -8,6 +9,7 @@ bool move_tables_to_buffer(Module& module) {
   std::vector<uint8_t> bytes;
   std::map<int64_t, int64_t> offsets;
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
     expand_each(*kernel, [&](Rewriter& rewriter, Instruction& instruction) {
       if (instruction.op != Op::table) return false;
       const std::vector<uint8_t>& table = module.tables[instruction.immediates[0]];

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "ir/activity.h"
 #include "passes/analysis/place.h"
 #include "passes/lower/lower.h"
 
@@ -47,7 +48,10 @@ bool check_parallel_loops(Module& module) {
     faults.push_back(
         {Severity::note, loop->location, "write 'for (int i = 0; i < n; ++i)' to make this loop serial"});
   };
-  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) walk(kernel->body, check);
+  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    walk(kernel->body, check);
+  }
   if (!faults.empty()) throw SourceError(std::move(faults));
   return false;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "ir/rewriter.h"
 #include "passes/analysis/place.h"
@@ -112,10 +113,14 @@ void require_resolved(const Function& kernel) {
 
 bool inline_calls(Module& module) {
   Inliner inliner(module);
-  for (Function* kernel : module.functions_of(FunctionKind::kernel)) inliner.flatten(*kernel);
+  for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    inliner.flatten(*kernel);
+  }
   // A shared local that holds a reference is better reported as the assignment that it is.
   check_parallel_loops(module);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
     if (check_texture_uses(*kernel)) simplify(*kernel);
     require_resolved(*kernel);
   }

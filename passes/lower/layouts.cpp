@@ -1,5 +1,6 @@
 #include <stdexcept>
 
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "passes/analysis/place.h"
 #include "passes/lower/lower.h"
@@ -142,6 +143,7 @@ bool lower_instruction(Rewriter& rewriter, Instruction& instruction) {
 
 bool lower_layouts(Module& module) {
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
     expand_each(*kernel, lower_instruction);
     remove_dead_code(*kernel);
   }

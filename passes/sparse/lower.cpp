@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "ir/activity.h"
 #include "ir/clone.h"
 #include "ir/rewriter.h"
 #include "passes/optimize/optimize.h"
@@ -245,6 +246,7 @@ class SparseLowering : public Rewriter {
 bool lower_sparse(Module& module) {
   bool changed = allocate_pools(module);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
     split_loops_by_domain(*kernel);
     refuse_growth_while_testing(*kernel);
     if (!SparseLowering(*kernel).run()) continue;
