@@ -172,7 +172,8 @@ void emit_for_cpu(const ir::Module& module, const std::map<int, std::string>& sy
                 : symbols.at(function->id),
         out);
   }
-  for (auto [id, function] : functions) CpuEmitter(*module.functions[id], *function, functions).emit_body();
+  for (auto [id, function] : functions)
+    CpuEmitter(*module.functions[id], *function, functions).emit_body_in_parts();
 }
 
 }  // namespace tic::codegen

@@ -40,6 +40,28 @@ constexpr OpMapping<AtomicRMWInst::BinOp> atomic_ops[] = {
     {Op::smax, AtomicRMWInst::Max},    {Op::umin, AtomicRMWInst::UMin}, {Op::umax, AtomicRMWInst::UMax},
     {Op::second, AtomicRMWInst::Xchg}, {Op::fadd, AtomicRMWInst::FAdd}};
 
+// In instructions, roughly as LLVM will see them.
+constexpr int64_t max_whole_function = 6000, max_stretch = 1000, min_stretch = 100;
+
+int64_t length_of(const ir::Region& region);
+
+int64_t length_of(const ir::Instruction& instruction) {
+  // Without a masked access or a gather, each lane gets a branch and an access.
+  constexpr int64_t by_lanes = 12, branch = 4;
+  auto is_vector = [](const ir::Value* value) { return value->type.is_vector(); };
+  if (instruction.has_any(ir::reads | ir::writes) && llvm::any_of(instruction.operands, is_vector))
+    return by_lanes;
+  int64_t length = 1;
+  for (const ir::Region& inner : instruction.regions) length += branch + length_of(inner);
+  return length;
+}
+
+int64_t length_of(const ir::Region& region) {
+  int64_t length = 0;
+  for (const ir::Instruction* instruction : region.body) length += length_of(*instruction);
+  return length;
+}
+
 [[noreturn]] void cannot_emit(Op op) {
   throw std::logic_error("this LLVM target cannot emit " + std::string(ir::info(op).name));
 }
@@ -66,6 +88,12 @@ void FunctionEmitter::emit_body() {
   b.CreateRetVoid();
 }
 
+void FunctionEmitter::emit_body_in_parts() {
+  cuts_stretches = length_of(source.body) > max_whole_function;
+  emit_body();
+  move_out(target, stretches);
+}
+
 llvm::BasicBlock* FunctionEmitter::new_block() {
   return llvm::BasicBlock::Create(target.getContext(), "", &target);
 }
@@ -90,8 +118,42 @@ llvm::Value* FunctionEmitter::allocate_local(int64_t bytes, llvm::Align alignmen
   return memory;
 }
 
+// Exits stay in the function of their loop, and so does an instruction too long for one stretch.
 void FunctionEmitter::emit(const ir::Region& region) {
-  for (const ir::Instruction* instruction : region.body) {
+  if (!cuts_stretches) return emit_in_order(region.body);
+  for (std::span rest(region.body); !rest.empty();) {
+    size_t count = 0;
+    int64_t length = 0;
+    for (; count < rest.size() && rest[count]->op != Op::break_if; ++count) {
+      int64_t longer = length + length_of(*rest[count]);
+      if (longer > max_stretch) break;
+      length = longer;
+    }
+    std::span taken = rest.first(std::max<size_t>(count, 1));
+    if (length < min_stretch)
+      emit_in_order(taken);
+    else
+      emit_stretch(taken);
+    rest = rest.subspan(taken.size());
+  }
+}
+
+void FunctionEmitter::emit_stretch(std::span<ir::Instruction* const> instructions) {
+  auto begin_block = [&] {
+    llvm::BasicBlock* block = new_block();
+    b.CreateBr(block);
+    b.SetInsertPoint(block);
+    return block;
+  };
+  llvm::BasicBlock* first = begin_block();
+  cuts_stretches = false;
+  emit_in_order(instructions);
+  cuts_stretches = true;
+  stretches.push_back({.first = first, .last = b.GetInsertBlock(), .next = begin_block()});
+}
+
+void FunctionEmitter::emit_in_order(std::span<ir::Instruction* const> instructions) {
+  for (const ir::Instruction* instruction : instructions) {
     llvm::FastMathFlags flags;
     // Never "no NaNs" or "no infinities": those would make a stray NaN undefined behaviour.
     flags.setAllowContract(instruction->mode != ir::FloatMode::precise);

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "codegen/llvm/long_functions.h"
 #include "ir/ir.h"
 
 namespace tic::codegen {
@@ -14,6 +15,8 @@ class FunctionEmitter {
   virtual ~FunctionEmitter() = default;
   // The target's constructor has given the function's arguments their values.
   void emit_body();
+  // The same, but a long body is shared among several functions.
+  void emit_body_in_parts();
 
  protected:
   using Operands = std::vector<llvm::Value*>;
@@ -46,6 +49,8 @@ class FunctionEmitter {
   llvm::BasicBlock* new_block();
   llvm::Value* get(const ir::Value* value);
   void emit(const ir::Region& region);
+  void emit_in_order(std::span<ir::Instruction* const> instructions);
+  void emit_stretch(std::span<ir::Instruction* const> instructions);
   Phis make_phis(llvm::BasicBlock* block, const ir::Values& merged);
   void feed(const Phis& phis, llvm::ArrayRef<ir::Value*> incoming);
   void emit_then_jump(const ir::Region& region, llvm::BasicBlock* start, llvm::BasicBlock* next,
@@ -55,6 +60,8 @@ class FunctionEmitter {
   AtomicStyle atomics;
   std::vector<llvm::Value*> values;
   std::vector<std::pair<llvm::BasicBlock*, Phis>> loops;  // the exit and results of each open loop
+  bool cuts_stretches = false;
+  std::vector<Stretch> stretches;
 };
 
 }  // namespace tic::codegen

@@ -12,7 +12,18 @@ spvtools::MessageConsumer collect_in(std::string& faults) {
   };
 }
 
+// SPIRV-Tools takes time quadratic in the number of blocks. It only tidies and checks, so a shader with very
+// many goes without.
+bool has_too_many_blocks(const Words& module) {
+  constexpr size_t header_words = 5, max_blocks = 2000;
+  size_t blocks = 0;
+  for (size_t at = header_words; at < module.size(); at += module[at] >> spv::WordCountShift)
+    if ((module[at] & spv::OpCodeMask) == spv::OpLabel) ++blocks;
+  return blocks > max_blocks;
+}
+
 void validate(const Words& module, spv_target_env environment) {
+  if (has_too_many_blocks(module)) return;
   std::string faults;
   spvtools::SpirvTools tools(environment);
   tools.SetMessageConsumer(collect_in(faults));
@@ -22,7 +33,7 @@ void validate(const Words& module, spv_target_env environment) {
 }  // namespace
 
 Words validate_and_optimize(Words module, bool optimize) {
-  if (optimize) {
+  if (optimize && !has_too_many_blocks(module)) {
     // The IR's passes have done the rest. These merge what addressing repeats, and the blocks.
     std::string faults;
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);

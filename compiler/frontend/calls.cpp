@@ -5,6 +5,23 @@
 namespace tic::compiler {
 using namespace clang;
 using ir::Op;
+namespace {
+
+// The conversion to `int` would cut such a bound short without a word.
+void refuse_wide_bounds(Unit& unit, const CallExpr& source, const FunctionDecl& callee) {
+  if (callee.getIdentifier() == nullptr || (callee.getName() != "range" && callee.getName() != "ndrange"))
+    return;
+  for (const Expr* argument : source.arguments()) {
+    const Expr* bound = argument->IgnoreImpCasts();
+    if (!bound->getType()->isIntegerType()) continue;
+    std::optional<llvm::APSInt> value = bound->getIntegerConstantExpr(unit.ast);
+    if (value && (*value > INT32_MAX || *value < INT32_MIN))
+      unit.refuse(bound->getExprLoc(),
+                  "a loop's bound must fit an int; use ndrange with several axes for more iterations");
+  }
+}
+
+}  // namespace
 
 ir::Value* FunctionLowering::argument(const Expr* expression) {
   return expression->isGLValue() || is_aggregate(expression->getType()) ? place(expression)
@@ -24,6 +41,7 @@ ir::Value* FunctionLowering::call(const CallExpr& source, Value* result_place) {
         refuse("heap allocation is not supported in kernels; use a Field or a fixed array");
     if (std::optional<Value*> result = try_builtin(source, callee->getBuiltinID())) return *result;
     if (std::optional<Value*> result = try_intrinsic(source, *callee)) return *result;
+    if (unit.is_library(callee->getLocation())) refuse_wide_bounds(unit, source, *callee);
     if (unit.is_library(callee->getLocation()) && source.isPRValue())
       warn_of_double_constant(unit, {source.getArgs(), source.getNumArgs()}, source.getType());
     // This is what lets a recursive constexpr function be called with constants.

@@ -4,11 +4,14 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
 
 #include "compiler/frontend/macro_shield.h"
 #include "compiler/frontend/printer.h"
+#include "compiler/frontend/source_limits.h"
 #include "compiler/frontend/unit.h"
+#include "compiler/frontend/watchdog.h"
 #include "ir/activity.h"
 
 namespace tic::compiler {
@@ -63,8 +66,10 @@ class LoweringAction : public ASTFrontendAction {
   LoweringAction(const Options& options, Outcome& outcome) : options(options), outcome(outcome) {}
 
  private:
-  struct Consumer : ASTConsumer {
+  struct Consumer : SemaConsumer {
     explicit Consumer(LoweringAction& action) : action(action) {}
+
+    void InitializeSema(Sema& sema) override { enforce_source_limits(sema); }
 
     void HandleTranslationUnit(ASTContext& context) override {
       if (context.getDiagnostics().hasErrorOccurred()) return;
@@ -121,6 +126,7 @@ std::optional<Program> read_program(const Options& options, Diagnostics& diagnos
   tooling::ToolInvocation invocation(clang_arguments(options),
                                      std::make_unique<LoweringAction>(options, outcome), files.get());
   invocation.setDiagnosticConsumer(printer.get());
+  Watchdog watchdog(diagnostics);
   bool succeeded = false;
   ir::run_activity("the front end", [&] {
     succeeded = invocation.run();

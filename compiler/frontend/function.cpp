@@ -5,6 +5,8 @@ namespace tic::compiler {
 using namespace clang;
 namespace {
 
+constexpr size_t max_function_values = 500'000;
+
 ir::FloatMode float_mode(const FunctionDecl& function, bool fast_math) {
   // A lambda follows the function that it is written in.
   for (const DeclContext* context = &function; context != nullptr; context = context->getParent()) {
@@ -19,6 +21,10 @@ ir::FloatMode float_mode(const FunctionDecl& function, bool fast_math) {
 
 FunctionLowering::At::At(FunctionLowering& lowering, SourceLocation where)
     : lowering(lowering), outer(lowering.here), outer_location(lowering.b.location) {
+  if (lowering.b.function.value_count() > max_function_values)
+    lowering.unit.refuse(lowering.definition.getLocation(),
+                         "this function is larger than " + std::to_string(max_function_values) +
+                             " instructions; use loops, and keep large data in a constant or a Field");
   if (lowering.unit.is_library(where)) return;
   lowering.here = where;
   lowering.b.location = lowering.unit.location_of(where);

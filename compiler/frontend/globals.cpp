@@ -11,6 +11,7 @@ using namespace clang;
 namespace {
 
 constexpr int64_t max_table_bytes = 4 << 20;
+constexpr size_t max_fields = 16'384;
 
 int64_t smallest_scalar(const DataType& type) {
   int64_t smallest = type.kind == DataType::Kind::scalar ? type.size : INT64_MAX;
@@ -61,12 +62,15 @@ void Globals::declare(const VarDecl& variable) {
 }
 
 int Globals::add_field(const APValue& value, QualType type, const std::string& name, SourceLocation where) {
+  if (unit.module.fields.size() >= max_fields)
+    unit.refuse(where, "a file can have at most " + std::to_string(max_fields) +
+                           " fields; give one field another axis instead");
   bool is_texture = builtin_class(type) == "texture";
   QualType element = unit.types.element_of(type, where);
   DataType described = unit.types.describe(element, where, "a field's element");
   if (smallest_scalar(described) == INT64_MAX)
     unit.refuse(where, "a field's element must hold at least one scalar");
-  if (llvm::is_contained(llvm::map_range(unit.module.fields, std::mem_fn(&ir::Field::name)), name))
+  if (!field_names.insert(name).second)
     unit.refuse(where, "another field is also named '" + name + "'; the host finds fields by name");
   int64_t rank = template_argument(type, 1).getAsIntegral().getExtValue();
   ir::Field field{.name = name,

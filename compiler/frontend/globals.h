@@ -45,6 +45,7 @@ class Globals {
   LayoutTrees trees;
   std::map<const clang::VarDecl*, Handles> handles;
   std::map<const clang::VarDecl*, bool> accepted;
+  std::set<std::string> field_names;
   std::map<const clang::APValue*, int> table_ids;
   std::vector<const clang::APValue*> open_constants;  // those being turned into IR
   std::map<int, clang::SourceLocation> unshaped;      // fields that a tree must place

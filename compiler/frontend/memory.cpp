@@ -2,11 +2,6 @@
 
 namespace tic::compiler {
 using namespace clang;
-namespace {
-
-constexpr int64_t max_unlooped = 4;
-
-}  // namespace
 
 ir::Value* Memory::allocate(QualType type, SourceLocation where) {
   unit.types.validate(type, where);

@@ -7,6 +7,9 @@ namespace tic::compiler {
 
 class Memory {
  public:
+  // A longer array is handled by a loop.
+  static constexpr int64_t max_unlooped = 4;
+
   Memory(Unit& unit, ir::Builder& builder) : unit(unit), b(builder) {}
 
   ir::Value* allocate(clang::QualType type, clang::SourceLocation where);

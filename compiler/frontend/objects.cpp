@@ -126,6 +126,10 @@ void FunctionLowering::compare_three_way(Value* target, const BinaryOperator& so
 
 // Builds each scalar of the result from the bits of the scalars that it overlaps.
 void FunctionLowering::reinterpret(Value* target, const BuiltinBitCastExpr& source) {
+  constexpr int64_t max_bytes = 4096;
+  if (unit.types.size_of(source.getType()) > max_bytes)
+    refuse("a bit_cast can convert at most " + std::to_string(max_bytes) +
+           " bytes; convert the parts in a loop");
   Value* from = place(source.getSubExpr());
   for (QualType type : {source.getSubExpr()->getType(), source.getType()})
     unit.types.describe(type, here, "each side of a bit_cast");

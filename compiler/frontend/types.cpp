@@ -1,10 +1,27 @@
 #include "compiler/frontend/types.h"
 
+#include "compiler/frontend/memory.h"
 #include "compiler/frontend/unit.h"
 
 namespace tic::compiler {
 using namespace clang;
 namespace {
+
+constexpr int64_t max_object_bytes = INT32_MAX, max_members = 65'536;
+
+// Code for an object is written member by member, and so is that for a short array. Stops counting past the
+// limit.
+int64_t count_members(const Types& types, QualType type) {
+  if (type->isArrayType()) {
+    auto [element, count] = types.elements(type);
+    return (count > Memory::max_unlooped ? 1 : count) * count_members(types, element);
+  }
+  int64_t members = 1;
+  if (type->isRecordType())
+    for (const Subobject& part : types.subobjects(type))
+      if (members <= max_members) members += count_members(types, part.type);
+  return members;
+}
 
 std::string scalar_name(ir::Type type, bool is_signed) {
   std::string name = ir::to_string(type);
@@ -80,6 +97,11 @@ void Types::validate(QualType type, SourceLocation where) {
   } else if (!type->isVoidType()) {
     scalar(type, where);
   }
+  if (is_aggregate(type) && size_of(type) > max_object_bytes)
+    unit.refuse(where, "'" + spelling(type) + "' takes 2 GiB or more; keep large data in a Field");
+  if (is_aggregate(type) && count_members(*this, type) > max_members)
+    unit.refuse(where, "'" + spelling(type) + "' has more than " + std::to_string(max_members) +
+                           " members, counting those of its members; use one long array");
   valid.insert(canonical);
 }
 

@@ -8,6 +8,8 @@
 #include "compiler/frontend/kernels.h"
 #include "ir/activity.h"
 
+#include "compiler/frontend/watchdog.h"
+
 namespace tic::compiler {
 using namespace clang;
 
@@ -53,7 +55,10 @@ void Unit::collect(const DeclContext* context, std::vector<const FunctionDecl*>&
         kernels.push_back(function->getCanonicalDecl());
     } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
       if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
-        attempt([&] { globals.declare(*variable); });
+        attempt([&] {
+          Watchdog::reach(ast.getSourceManager().getPresumedLoc(variable->getLocation()));
+          globals.declare(*variable);
+        });
     } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
       collect(cast<DeclContext>(declaration), kernels);
     }
@@ -123,6 +128,7 @@ ir::Location Unit::location_of(SourceLocation where) {
   if (is_library(where)) return {};
   const SourceManager& sources = ast.getSourceManager();
   PresumedLoc presumed = sources.getPresumedLoc(sources.getFileLoc(where));
+  Watchdog::reach(presumed);
   auto [file, is_new] = file_ids.emplace(presumed.getFilename(), module.files.size());
   if (is_new) module.files.push_back(file->first);
   return {file->second, presumed.getLine(), presumed.getColumn()};

@@ -22,6 +22,16 @@ bool always_differ(const Value* a, const Value* b) {
   return base_a == base_b && constant_a != constant_b;
 }
 
+// A long kernel writes the same few places again and again. Looking back only a little keeps this linear.
+void add_if_new(std::vector<Place>& places, const Place& place) {
+  constexpr size_t recent = 16;
+  auto is_same = [&](const Place& known) {
+    return must_alias(known, place) && known.offset_end() == place.offset_end();
+  };
+  if (std::none_of(places.end() - std::min(recent, places.size()), places.end(), is_same))
+    places.push_back(place);
+}
+
 bool is_invariant(const Value& value, const Region& region, int& budget) {
   if (!region.defines(value)) return true;
   if (--budget < 0 || value.definition == nullptr || !value.definition->has_any(pure)) return false;
@@ -118,7 +128,7 @@ Writes::Writes(const Instruction& instruction) {
     if (place.storage() == nullptr)
       anything = true;
     else
-      places[storage_key(*place.storage())].push_back(place);
+      add_if_new(places[storage_key(*place.storage())], place);
   };
   note(instruction);
   for (const Region& region : instruction.regions) walk(region, note);

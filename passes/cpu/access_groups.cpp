@@ -38,6 +38,9 @@ void group_alike(const Run& alike, LaneShape shape, AccessGroups& groups) {
        is_strided = !shape.varying && shape.stride > 1 && shape.stride <= max_stride;
   int64_t size = accessed_type(alike[0]).bytes();
   if (!is_strided && !(is_read && size == 4)) return;
+  std::unordered_map<const Instruction*, size_t> positions;
+  for (const Instruction* access : alike) positions.emplace(access, positions.size());
+  auto position = [&](const Instruction* access) { return positions.at(access); };
   Run sorted = alike;
   std::ranges::sort(sorted, {}, offset_of);
   for (auto first = sorted.begin(), last = first; first != sorted.end(); first = last) {
@@ -46,9 +49,8 @@ void group_alike(const Run& alike, LaneShape shape, AccessGroups& groups) {
     while (last != sorted.end() && offset_of(*last) < end && offset_of(*last) != offset_of(last[-1])) ++last;
     if (!is_strided && last - first != 2) continue;
     auto group = std::make_shared<AccessGroup>(AccessGroup{is_strided, {first, last}, nullptr});
-    for (const Instruction* access : alike)
-      if (std::find(first, last, access) != last && (!is_read || group->leader == nullptr))
-        group->leader = access;
+    auto [earliest, latest] = std::ranges::minmax(group->members, {}, position);
+    group->leader = is_read ? earliest : latest;
     for (const Instruction* member : group->members) groups[member] = group;
   }
 }

@@ -10,6 +10,8 @@ namespace {
 // Chunks begin at multiples of this many iterations along a row, which every vector width divides.
 constexpr int64_t block_size = 32;
 constexpr int64_t max_chunks = 256;
+// Years of work. A larger count stays near this one, since it could otherwise wrap around to a small one.
+constexpr int64_t max_blocks = INT64_MAX / max_chunks;
 // In instructions times blocks: enough to hide the cost of handing a chunk to another thread.
 constexpr int64_t min_chunk_cost = 4096, assumed_trips = 32, atomic_cost = 100;
 constexpr int64_t min_vector_axis = 4;
@@ -42,7 +44,7 @@ class Chunker {
     blocks_per_row = b.apply(Op::udiv, b.apply(Op::add, extents[axis], block_size - 1), block_size);
     blocks = blocks_per_row;
     for (size_t other = 0; other < extents.size(); ++other)
-      if (other != axis) blocks = b.apply(Op::mul, blocks, extents[other]);
+      if (other != axis) blocks = capped_product(blocks, extents[other]);
     int64_t blocks_per_chunk = min_chunk_cost / estimated_cost(loop.regions[0]);
     chunks = b.apply(Op::umin, b.apply(Op::umax, b.apply(Op::udiv, blocks, blocks_per_chunk), 1), max_chunks);
   }
@@ -76,6 +78,11 @@ class Chunker {
   }
 
  private:
+  Value* capped_product(Value* count, Value* extent) {
+    Value* room = b.apply(Op::udiv, b.constant(i64, max_blocks), b.apply(Op::umax, extent, 1));
+    return b.apply(Op::mul, b.apply(Op::umin, count, room), extent);
+  }
+
   Value* first_block(Value* chunk) {
     return b.apply(Op::udiv, b.apply(Op::mul, b.resize(chunk, i64, false), blocks), chunks);
   }

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include "ir/activity.h"
@@ -21,12 +22,28 @@ std::string remedy_for(const Value& assigned) {
   }
 }
 
+// No machine would finish more. A loop over a sparse field may have such bounds, but skips most indices.
+void check_iterations(const Instruction& loop) {
+  constexpr int max_doublings = 48;
+  size_t rank = loop.operands.size() / 2;
+  double iterations = 1;
+  for (size_t axis = 0; axis < rank; ++axis) {
+    const Value *low = loop.operands[axis], *high = loop.operands[rank + axis];
+    if (!low->is_constant() || !high->is_constant()) return;
+    iterations *= static_cast<double>(std::max<int64_t>(high->signed_bits() - low->signed_bits(), 0));
+  }
+  if (iterations > std::ldexp(1, max_doublings) && !contains_op(loop.regions[0], Op::visits))
+    throw SourceError(loop.location,
+                      "this loop has more than 2^" + std::to_string(max_doublings) + " iterations");
+}
+
 }  // namespace
 
 bool check_parallel_loops(Module& module) {
   std::vector<Diagnostic> faults;
   std::set<Location> reported;
   auto check = [&](const Instruction& instruction) {
+    if (instruction.op == Op::parallel_for) check_iterations(instruction);
     const Instruction* loop = instruction.enclosing(Op::parallel_for);
     if (loop == nullptr) return;
     const Instruction* local =

@@ -12,6 +12,8 @@ using namespace ir;
 namespace {
 
 constexpr size_t max_instructions = 500'000;
+// In the whole module. A function is copied again at each level of calls.
+constexpr size_t max_copied = 1'500'000;
 // Each round resolves one more level of functions passed to functions.
 constexpr int max_rounds = 64;
 
@@ -84,6 +86,12 @@ class Inliner {
                               std::to_string(max_instructions) +
                               " instructions; call large functions from a loop, or split the kernel");
       if (call.location) last_call = call.location;
+      copied += sizes[callee->id];
+      if (copied > max_copied)
+        throw SourceError(
+            call.location ? call.location : last_call,
+            "inlining has copied more than " + std::to_string(max_copied) +
+                " instructions in this file; call large functions from a loop, or split the file");
       rewriter.replace(
           call, Cloner(rewriter).splice(callee->body, tail(call.operands, call.op == Op::call ? 0 : 1)));
       return true;
@@ -93,6 +101,7 @@ class Inliner {
   Module& module;
   std::vector<State> state;
   std::vector<size_t> sizes;
+  size_t copied = 0;
   Location last_call;
 };
 

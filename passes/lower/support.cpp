@@ -26,6 +26,11 @@ void make_plain(Rewriter& rewriter, Instruction& atomic) {
 
 void distribute(Rewriter& rewriter, Instruction& access, Value* tag, int64_t count, bool may_miss,
                 const std::function<int64_t(int64_t)>& tag_of, const std::function<Value*(int64_t)>& place) {
+  constexpr size_t max_values = 1'500'000;
+  if (rewriter.function.value_count() > max_values)
+    throw SourceError(access.location ? access.location : rewriter.function.location,
+                      "choosing among places at run time makes '" + rewriter.function.name +
+                          "' too large; index one Field instead");
   Values results;
   for (const Value* result : access.results) results.push_back(rewriter.constant(result->type, 0));
   for (int64_t k = 0; k < count; ++k) {

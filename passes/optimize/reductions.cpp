@@ -10,6 +10,9 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
+// In one loop. Each keeps a register through all of it, and is compared with each access.
+constexpr size_t max_reductions = 256;
+
 // The op that combines an atomic's operands: subtracting each of them subtracts their sum.
 Op combiner_of(const Instruction& atomic) {
   Op op = atomic.immediate_op(0);
@@ -52,6 +55,7 @@ class ReductionFormer : public Rewriter {
       if (!is_blind_update(access) || !is_invariant(*access.operands[0], body)) return;
       auto same =
           std::ranges::find_if(found, [&](const Reduction& each) { return must_alias(each.place, place); });
+      if (same == found.end() && found.size() == max_reductions) return;
       if (same == found.end()) same = found.insert(same, {place, combiner_of(access), {}});
       same->updates.push_back(&access);
     });

@@ -12,6 +12,8 @@ namespace {
 constexpr size_t max_trips = 32;
 // Instructions after unrolling.
 constexpr size_t plain_budget = 128, indexing_budget = 8192;
+// Unrolling only makes code faster, so it ends before it could take a kernel past the limit on size.
+constexpr size_t max_function_values = 250'000;
 
 // Runs the loop on the values that are constant. Returns how often its body is entered before an exit is
 // certain to be taken, if that happens within `limit` entries.
@@ -89,7 +91,7 @@ class Unroller {
 bool unroll_loops(Function& function) {
   std::vector<Instruction*> unrolled;
   return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
-    if (loop.op != Op::loop) return false;
+    if (loop.op != Op::loop || function.value_count() > max_function_values) return false;
     const Region& body = loop.regions[0];
     // A loop around one that was just unrolled waits until that has been folded.
     if (!unrolled.empty() && body.contains(*unrolled.back())) return false;

@@ -47,6 +47,8 @@ std::vector<Function<T>> functions() {
       {UNARY(log10), 1, {0, 4}, {}},        {UNARY(log1p), 2, {-1, 4}, {}},
       {BINARY(pow), 3, {0, 10}, {-10, 10}}, {UNARY(cbrt), 2, {-8, 8}, {}},
       {BINARY(hypot), 2, {-4, 4}, {-4, 4}}, {BINARY(fmod), 0, {-1e5, 1e5}, {-4, 4}},
+      {UNARY(sqrt), 0.5, {0, 4}, {}},
+      {"rsqrt", [](T x, T) { return tic::rsqrt(x); }, [](Exact x, Exact) { return 1 / std::sqrt(x); }, 2, {0, 4}, {}},
   };
 #undef UNARY
 #undef BINARY
@@ -54,17 +56,20 @@ std::vector<Function<T>> functions() {
 
 // In units of the spacing of T at the exact result. A wrong sign, NaN or infinity counts as infinite.
 template <class T>
-double ulps(T ours, Exact exact) {
-  using Limits = std::numeric_limits<T>;
+double ulps(T result, Exact exact) {
+  // std::numeric_limits does not know f16.
+  constexpr int digits = sizeof(T) == 2 ? 11 : std::numeric_limits<T>::digits;
+  constexpr int max_exponent = sizeof(T) == 2 ? 16 : std::numeric_limits<T>::max_exponent;
   constexpr double wrong = std::numeric_limits<double>::infinity();
+  const auto ours = double(result);
   if (std::isnan(exact) || std::isnan(ours)) return std::isnan(exact) && std::isnan(ours) ? 0 : wrong;
   if (std::signbit(exact) != std::signbit(ours)) return wrong;
   if (std::isinf(exact) || exact == 0) return ours == exact ? 0 : wrong;
   // Infinity stands in the place of the number after the largest.
-  const Exact overflow = std::ldexp(Exact(1), Limits::max_exponent);
+  static const Exact overflow = std::ldexp(Exact(1), max_exponent);
   Exact a = std::min<Exact>(std::abs(ours), overflow), b = std::min(std::abs(exact), overflow);
-  int exponent = std::clamp(std::ilogb(b), Limits::min_exponent - 1, Limits::max_exponent - 1);
-  return double(std::ldexp(std::abs(a - b), Limits::digits - 1 - exponent));
+  int exponent = std::clamp(std::ilogb(b), 2 - max_exponent, max_exponent - 1);
+  return double(std::ldexp(std::abs(a - b), digits - 1 - exponent));
 }
 
 template <class T>
@@ -112,12 +117,10 @@ std::vector<T> edge_values() {
 }
 
 template <class T>
-Worst<T> worst_at_edges(const Function<T>& function) {
-  Worst<T> worst;
+void for_each_edge(const Function<T>& function, auto&& visit) {
   const std::vector<T> edges = edge_values<T>();
   for (T x : edges)
-    for (T y : function.is_binary() ? edges : std::vector<T>{0}) worst.consider(function, x, y);
-  return worst;
+    for (T y : function.is_binary() ? edges : std::vector<T>{0}) visit(x, y);
 }
 
 template <class T>
@@ -136,13 +139,12 @@ class Sampler {  // NOLINT(bugprone-random-generator-seed): runs must repeat
 
 // Each round draws one point of each of five kinds.
 template <class T>
-Worst<T> worst_at_random(const Function<T>& function, long rounds) {
+void for_each_random(const Function<T>& function, long rounds, auto&& visit) {
   const double largest_log = std::log(double(std::numeric_limits<T>::max()));
   Sampler<T> sampler;
-  Worst<T> worst;
   auto consider = [&](auto draw_x, auto draw_y) {
     T x = draw_x();
-    worst.consider(function, x, function.is_binary() ? draw_y(x) : T(0));
+    visit(x, function.is_binary() ? draw_y(x) : T(0));
   };
   for (long round = 0; round < rounds; ++round) {
     consider([&] { return sampler.within(function.usual_x); },
@@ -155,7 +157,6 @@ Worst<T> worst_at_random(const Function<T>& function, long rounds) {
              [&](T x) { return any_exponent() / std::log(x); });
     consider([&] { return sampler.near_a_quarter_turn(); }, [&](T) { return sampler.within({-4, 4}); });
   }
-  return worst;
 }
 
 }  // namespace accuracy

@@ -5,11 +5,14 @@
 #include "accuracy.h"
 
 TEMPLATE_TEST_CASE("elementary functions keep their error bounds", "", float, double) {
-  for (const auto& function : accuracy::functions<TestType>())
-    for (auto worst : {accuracy::worst_at_edges(function), accuracy::worst_at_random(function, 2000)}) {
-      INFO(function.name << " at " << std::hexfloat << worst.x << ", " << worst.y);
-      CHECK(worst.error <= function.allowed_ulps);
-    }
+  for (const auto& function : accuracy::functions<TestType>()) {
+    accuracy::Worst<TestType> worst;
+    auto consider = [&](TestType x, TestType y) { worst.consider(function, x, y); };
+    accuracy::for_each_edge(function, consider);
+    accuracy::for_each_random(function, 2000, consider);
+    INFO(function.name << " at " << std::hexfloat << worst.x << ", " << worst.y);
+    CHECK(worst.error <= function.allowed_ulps);
+  }
 }
 
 TEST_CASE("the angles closest to a quarter turn keep their digits") {

@@ -1,0 +1,85 @@
+"""Programs that grow in one way each. Every step differs from the others, so that none can be merged away."""
+
+from collections.abc import Callable
+
+HEADER = "#include <tic/lang.h>\nusing namespace tic;\nField<float, 1> a{1 << 16}, b{1 << 16};\n"
+
+
+def lines(count: int, line: Callable[[int], str]) -> str:
+    return "".join(line(k) + "\n" for k in range(count))
+
+
+def kernel(body: str, name: str = "run") -> str:
+    return f"[[tic::kernel]] void {name}(int n) {{\n{body}}}\n"
+
+
+def loop(body: str) -> str:
+    return f"for (int i : range(n)) {{\nfloat x = a[i], y = b[i];\n{body}b[i] = x + y;\n}}\n"
+
+
+def kernels(count: int) -> str:
+    return lines(count // 10, lambda k: kernel(loop(f"x = x * {k}.5f + y;\n"), f"run{k}"))
+
+
+def parallel_loops(count: int) -> str:
+    return kernel(lines(count // 10, lambda k: loop(f"x = x * {k}.5f + y;\n")))
+
+
+def arithmetic(count: int) -> str:
+    return kernel(loop(lines(count, lambda k: f"x = x * y + {k}.5f; y = y - x * {k}.25f;")))
+
+
+def accesses(count: int) -> str:
+    return kernel(loop(lines(count, lambda k: f"b[i + n * {k}] = a[i + {k}] + x;")))
+
+
+def array_accesses(count: int) -> str:
+    body = lines(count, lambda k: f"x += grid[i, {k}];")
+    return f"[[tic::kernel]] void run(int n, Array<const float, 2> grid) {{\n{loop(body)}}}\n"
+
+
+def atomics(count: int) -> str:
+    body = lines(count // 2, lambda k: f"bins[{k}] += i; counts[i + {k}] += {k + 1};")
+    return "Field<int, 1> bins{1 << 16}, counts{1 << 24};\n" + kernel(loop(body))
+
+
+def branches(count: int) -> str:
+    return kernel(loop(lines(count // 2, lambda k: f"if (x > {k}.5f) x -= a[i + {k + 1}];")))
+
+
+def serial_loops(count: int) -> str:
+    return kernel(loop(lines(count // 4, lambda k: f"for (int j = 0; j < n; ++j) x = x * y + {k}.5f;")))
+
+
+def calls(count: int) -> str:
+    functions = lines(count, lambda k: f"float f{k}(float x, float y) {{ return x * y + {k}.5f; }}")
+    return functions + kernel(loop(lines(count, lambda k: f"x = f{k}(x, y);")))
+
+
+def locals_(count: int) -> str:
+    declarations = lines(count, lambda k: f"float v{k + 1} = v{k} * y + {k}.5f;")
+    return kernel(loop("float v0 = x;\n" + declarations + lines(count, lambda k: f"x = x * y + v{k + 1};")))
+
+
+def fields(count: int) -> str:
+    declarations = lines(count, lambda k: f"Field<float, 1> f{k}{{64}};")
+    return declarations + kernel(loop(lines(count, lambda k: f"f{k}[i] = x + {k}.5f;")))
+
+
+# Each takes a number of lines; those with costly lines write fewer.
+SHAPES = {
+    shape.__name__.rstrip("_"): shape
+    for shape in (
+        kernels,
+        parallel_loops,
+        arithmetic,
+        accesses,
+        array_accesses,
+        atomics,
+        branches,
+        serial_loops,
+        calls,
+        locals_,
+        fields,
+    )
+}
