@@ -3,6 +3,7 @@
 #include "compiler/plan_json.h"
 #include "compiler/signatures.h"
 #include "ir/text.h"
+#include "passes/gpu/gpu.h"
 
 namespace tic::compiler {
 namespace {
@@ -236,7 +237,7 @@ class BundleAssembler {
     return located({{"code", file},
                     {"entry", shader.entry},
                     {"kernel", task.name},
-                    {"parallel", task.group_size > 1},
+                    {"parallel", task.group_size > passes::largest_serial_group},
                     {"group_size", task.group_size},
                     {"push_size", shader.push_size},
                     {"bindings", bindings},

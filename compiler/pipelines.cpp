@@ -102,6 +102,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(simplify),
       TIC_PASS(protect_special_floats),
       TIC_PASS(hoist_invariants),
+      TIC_PASS(mask_idle_lanes),
       TIC_PASS(flatten_deep_branches),
       TIC_PASS(merge_common),
       TIC_PASS(guard_partial_ops),

@@ -6,7 +6,7 @@ add_library(tic_passes STATIC
   lower/half.cpp lower/inline.cpp lower/layouts.cpp lower/locals.cpp lower/messages.cpp lower/narrow.cpp
   lower/partial_ops.cpp lower/random.cpp lower/references.cpp lower/small_indexing.cpp lower/support.cpp
   cpu/access_groups.cpp cpu/chunks.cpp cpu/lane_guards.cpp cpu/lane_shapes.cpp cpu/outline.cpp cpu/private_copies.cpp
-  cpu/vectorize.cpp cpu/widener.cpp gpu/flatten.cpp gpu/grids.cpp gpu/plan_analysis.cpp
+  cpu/vectorize.cpp cpu/widener.cpp gpu/flatten.cpp gpu/grids.cpp gpu/idle_lanes.cpp gpu/plan_analysis.cpp
   gpu/special_floats.cpp gpu/split.cpp gpu/tables.cpp gpu/task_arguments.cpp gpu/direct_dispatch.cpp
   gpu/packed_arrays.cpp gpu/wide_atomics.cpp lower/bounds.cpp lower/check_textures.cpp
   sparse/accesses.cpp sparse/cell_loops.cpp sparse/deactivation.cpp sparse/domains.cpp

@@ -51,6 +51,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(pack_task_arguments),
       TIC_PASS(make_dispatches_direct),
       TIC_PASS(protect_special_floats),
+      TIC_PASS(mask_idle_lanes),
       TIC_PASS(flatten_deep_branches),
   };
   return passes;
