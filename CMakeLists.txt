@@ -16,6 +16,7 @@ cmake_dependent_option(TIC_BUILD_RUNNER "Build tic-run even without the compiler
   "PROJECT_IS_TOP_LEVEL;NOT CMAKE_CROSSCOMPILING" OFF)
 cmake_dependent_option(TIC_BUILD_TESTS "Build the tests" ON "PROJECT_IS_TOP_LEVEL;NOT CMAKE_CROSSCOMPILING" OFF)
 option(TIC_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
+set(TIC_SANITIZER "" CACHE STRING "Instrument the build: address or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -34,6 +35,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   # An engine may have turned these off for all of its tree. No exception leaves the C ABI.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fexceptions;-frtti>")
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+if(TIC_SANITIZER)
+  include(cmake/sanitizers.cmake)
 endif()
 
 find_package(Threads REQUIRED)

@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "cli/error.h"
+#include "runtime_lib/bundle/files.h"
+#include "runtime_lib/error.h"
 
 namespace tic::cli {
 
@@ -35,21 +37,11 @@ void check_writable(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::string_view contents) {
-  // Renaming onto a symbolic link would replace the link, not the file it names.
-  const fs::path destination = fs::weakly_canonical(path);
-  const fs::path temporary = destination.parent_path() / concat(".tic-", getpid(), ".tmp");
-  std::ofstream file(temporary, std::ios::binary);
-  file << contents;
-  file.close();
-  std::error_code error;
-  if (file)
-    fs::rename(temporary, destination, error);
-  else
-    error.assign(errno, std::generic_category());
-  if (file && !error) return;
-  std::error_code ignored;
-  fs::remove(temporary, ignored);
-  fail("cannot write '", path.string(), "': ", error.message());
+  try {
+    rt::replace_file(path.native(), contents);
+  } catch (const rt::Error& error) {
+    fail(error.message);
+  }
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -11,6 +11,7 @@
 #include "cli/files.h"
 #include "cli/table.h"
 #include "cli/trees.h"
+#include "runtime_lib/bundle/files.h"
 
 namespace tic::cli {
 namespace {
@@ -152,7 +153,7 @@ void print_targets(const runtime::Bundle& bundle, const Json& sections) {
 void inspect(const std::filesystem::path& folder, bool draws_trees) {
   const runtime::Bundle bundle = load_bundle(folder);
   // Pools, cubins, layouts and tasks are not in the runtime's reflection. Loading has checked the manifest.
-  const Json manifest = Json::parse(read_file(folder / "manifest.json"));
+  const Json manifest = Json::parse(read_file(rt::bundle_file(folder, "manifest.json")));
   std::vector<uint64_t> slots;
   for (const Json& node : manifest.at("nodes")) slots.push_back(node.value("slots", 0));
   if (draws_trees) return draw_trees(bundle, slots);

@@ -22,6 +22,12 @@ std::string to_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+// Adds a first member, which hashes all that follows its digits.
+std::string sealed(const std::string& object) {
+  const std::string rest = "\"," + object.substr(1);
+  return "{\n \"hash\": \"" + hash_of(rest) + rest;
+}
+
 Json type_json(const DataType& type) {
   using Kind = DataType::Kind;
   constexpr const char* kinds[] = {"scalar", "vector", "matrix", "array", "struct"};
@@ -86,17 +92,18 @@ class BundleAssembler {
                                               {"text", message.text},
                                               {"values", message.values}},
                                              message.location));
-    Files for_host{{options.bundle_name() + ".h", generate_header(options, program)}};
+    // As the manifest will spell it, which differs if the source's name is not UTF-8.
+    const std::string stem = Json::parse(to_text(options.bundle_name(), -1));
+    Files for_host{{stem + ".h", generate_header(options, program)}};
     if (options.embed) {
       Files embedded = files;
       std::erase_if(embedded, [](const auto& file) { return file.first.starts_with("cpu/"); });
       embedded[manifest_name] = to_text(manifest, -1);
-      for_host[options.bundle_name() + "_embedded.c"] =
-          generate_embedded(options, embedded, code.cpu.all_symbols());
+      for_host[stem + "_embedded.c"] = generate_embedded(options, embedded, code.cpu.all_symbols());
     }
     for (auto& [name, content] : for_host) manifest["files"][name] = hash_of(content);
     files.merge(for_host);
-    files[manifest_name] = to_text(manifest, 1);
+    files[manifest_name] = sealed(to_text(manifest, 1));
     return files;
   }
 

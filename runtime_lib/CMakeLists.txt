@@ -14,14 +14,18 @@ borrow_headers(TIC_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h vulkan vk_video)
 borrow_headers(TIC_EGL_INCLUDE_DIR EGL/egl.h EGL KHR)
 borrow_headers(TIC_OPENGL_INCLUDE_DIR GL/glcorearb.h GL)
 
+set(system linux)
+if(WIN32)
+  set(system windows)
+endif()
 # These run once, or spend their time in a driver, so they are compiled for size.
 file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
   messages.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/context.cpp vulkan/driver.cpp
-  vulkan/physical_device.cpp vulkan/pipelines.cpp)
+  vulkan/physical_device.cpp vulkan/pipelines.cpp system/${system}.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp vulkan/*.cpp)
-add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources} system/$<IF:$<PLATFORM_ID:Windows>,windows,linux>.cpp)
+add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources})
 target_include_directories(tic_runtime_objects PRIVATE . include)
 target_include_directories(tic_runtime_objects SYSTEM PRIVATE ${borrowed})
 target_link_libraries(tic_runtime_objects PRIVATE Threads::Threads)

@@ -152,6 +152,20 @@ class FieldCopy {
   std::byte* packed_ = nullptr;
 };
 
+// `placed` has room for the field's span, unless the copy is packed or the host can address the memory.
+void write_through(FieldCopy& copy, const FieldWrite& write, std::byte* placed) {
+  const auto& [field, placement, memory, packed] = write;
+  if (copy.is_packed()) return memory.write(placement.offset, packed, field.size);
+  auto* source = const_cast<std::byte*>(packed);
+  if (std::byte* buffer = memory.host_address()) return copy.run(buffer + placement.offset, source);
+
+  // The gaps may hold other fields.
+  if (placement.span != field.size || copy.skips_padding())
+    memory.read(placement.offset, placed, placement.span);
+  copy.run(placed, source);
+  memory.write(placement.offset, placed, placement.span);
+}
+
 }  // namespace
 
 void read_field(const TicField& field, const Placement& placement, Memory& memory, std::byte* packed) {
@@ -167,17 +181,28 @@ void read_field(const TicField& field, const Placement& placement, Memory& memor
 
 void write_field(const TicField& field, const Placement& placement, Memory& memory, const std::byte* packed) {
   FieldCopy copy(field, placement, Direction::to_placed);
-  if (copy.is_packed()) return memory.write(placement.offset, packed, field.size);
-  auto* source = const_cast<std::byte*>(packed);
-  if (std::byte* buffer = memory.host_address()) return copy.run(buffer + placement.offset, source);
+  std::unique_ptr<std::byte[]> placed;
+  if (!copy.is_packed() && !memory.host_address())
+    placed = std::make_unique_for_overwrite<std::byte[]>(placement.span);
+  write_through(copy, {field, placement, memory, packed}, placed.get());
+}
 
-  const auto placed = std::make_unique_for_overwrite<std::byte[]>(placement.span);
-  // The gaps may hold other fields.
-  if (placement.span != field.size || copy.skips_padding()) {
-    memory.read(placement.offset, placed.get(), placement.span);
+[[gnu::cold]] void commit_together(Draft& draft, std::span<const FieldWrite> writes) {
+  std::vector<FieldCopy> copies;
+  copies.reserve(writes.size());
+  const FieldWrite* largest = nullptr;
+  for (const FieldWrite& write : writes) {
+    copies.emplace_back(write.field, write.placement, Direction::to_placed);
+    if (!largest || write.placement.span > largest->placement.span) largest = &write;
   }
-  copy.run(placed.get(), source);
-  memory.write(placement.offset, placed.get(), placement.span);
+  std::unique_ptr<std::byte[]> placed;
+  if (largest && !largest->memory.host_address()) {
+    placed = std::make_unique_for_overwrite<std::byte[]>(largest->placement.span);
+    // Makes the device grow its staging buffer now.
+    largest->memory.read(largest->placement.offset, placed.get(), largest->placement.span);
+  }
+  draft.commit();
+  for (size_t i = 0; i < writes.size(); ++i) write_through(copies[i], writes[i], placed.get());
 }
 
 }  // namespace tic::rt

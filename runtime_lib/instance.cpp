@@ -5,7 +5,6 @@
 
 #include "bytes.h"
 #include "error.h"
-#include "field_copy.h"
 #include "log.h"
 #include "messages.h"
 #include "requirements.h"
@@ -219,6 +218,11 @@ void Instance::write_field(const TicField& field, const void* data, size_t size)
   Cells to = cells();
   copy_region(to, field, field.origin, field.shape, const_cast<std::byte*>(packed), size, true);
   to.draft.commit();
+}
+
+FieldWrite Instance::plan_write(const TicField& field, const std::byte* packed) {
+  const Placement& placement = placement_of(field, field.size);
+  return {field, placement, executor_->buffer(placement.buffer), packed};
 }
 
 const TicFieldStorage& Instance::storage_of(const TicField& field) {

@@ -6,6 +6,7 @@
 #include "arguments.h"
 #include "cells/cells.h"
 #include "device.h"
+#include "field_copy.h"
 #include "packed_arrays.h"
 #include "profile.h"
 #include "recording.h"
@@ -37,6 +38,8 @@ class Instance {
   void read_result(const TicKernel& kernel, uint64_t ticket, void* data, size_t size);
   void read_field(const TicField& field, void* data, size_t size);
   void write_field(const TicField& field, const void* data, size_t size);
+  // Of a dense field.
+  FieldWrite plan_write(const TicField& field, const std::byte* packed);
   const TicFieldStorage& storage_of(const TicField& field);
   void require_own(const TicField& field) const;
   // Waits first.

@@ -18,10 +18,12 @@ bool has_extension(const std::filesystem::path& path, const char* extension) {
 }  // namespace
 
 bool is_array_file(const std::filesystem::path& path) {
-  return has_extension(path, ".npy") || has_extension(path, ".png");
+  return has_extension(path, ".npy") || has_extension(path, ".png") || has_extension(path, ".npz");
 }
 
 void check_array_file(const std::filesystem::path& path, const Type& element, size_t rank) {
+  if (has_extension(path, ".npz"))
+    fail("a .npz archive is not supported; use a .npy file, as numpy.save writes");
   if (!is_array_file(path)) fail("the file's name must end in .npy or .png");
   if (has_extension(path, ".png") && !element.is_texel) check_png_type(element, rank);
 }

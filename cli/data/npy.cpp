@@ -66,7 +66,9 @@ void add_dtype(const Literal& dtype, const std::string& path, Item& item) {
     if (member.items.size() < 2) fail("the header has a malformed dtype");
     const Shape axes = member.items.size() > 2 ? parse_shape(member.items[2]) : Shape{};
     if (byte_count(axes, 1) > max_item_size) fail("the dtype is too large");
-    add_subarray(member.items[1], axes, 0, concat(path, ".", member.items[0].text), item);
+    // A name can come after a title.
+    const Literal& name = member.items[0].items.empty() ? member.items[0] : member.items[0].items.back();
+    add_subarray(member.items[1], axes, 0, concat(path, ".", name.text), item);
   }
   if (dtype.is_list()) return;
 
@@ -79,6 +81,8 @@ void add_dtype(const Literal& dtype, const std::string& path, Item& item) {
     item.size += size;
     return;
   }
+  if (code == "O")
+    fail("the file holds Python objects (dtype '|O'), as rows of unequal length give; save numbers");
   const std::optional<Scalar> scalar = scalar_with_numpy_code(code);
   if (!scalar)
     fail("the dtype '", dtype.text, "' is not supported; use bool, an integer or float16, 32 or 64");

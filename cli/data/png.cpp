@@ -4,6 +4,7 @@
 #include <stb_image_write.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <cmath>
 #include <cstdint>
@@ -33,6 +34,39 @@ uint8_t to_sample(Number value, Scalar scalar) {
   return static_cast<uint8_t>(std::lround(std::clamp(static_cast<double>(value), 0.0, 255.0)));
 }
 
+uint32_t crc_of(std::string_view bytes) {
+  static constexpr auto table = [] {
+    std::array<uint32_t, 256> entries{};
+    for (uint32_t byte = 0; byte < entries.size(); ++byte) {
+      uint32_t& entry = entries[byte] = byte;
+      for (int bit = 0; bit < 8; ++bit) entry = entry >> 1 ^ (entry & 1) * 0xedb88320;
+    }
+    return entries;
+  }();
+  uint32_t crc = ~0U;
+  for (const uint8_t byte : bytes) crc = table[(crc ^ byte) & 0xff] ^ crc >> 8;
+  return ~crc;
+}
+
+// stb skips the checksums, and makes a wrong picture of a damaged file. It reports one that is cut short.
+void check_chunks(std::string_view file) {
+  constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
+  if (!file.starts_with(signature)) return;
+  const auto word_at = [&](size_t at) {
+    size_t word = 0;
+    for (const uint8_t byte : file.substr(at, 4)) word = word << 8 | byte;
+    return word;
+  };
+  // A chunk is its length, its type, its data and a checksum.
+  for (size_t at = signature.size(); at < file.size() && at + word_at(at) + 12 <= file.size();
+       at += word_at(at) + 12) {
+    const std::string_view chunk = file.substr(at + 4, word_at(at) + 4), type = chunk.substr(0, 4);
+    const bool holds_pixels = type == "IHDR" || type == "PLTE" || type == "tRNS" || type == "IDAT";
+    if (holds_pixels && crc_of(chunk) != word_at(at + 4 + chunk.size()))
+      fail("the picture is damaged: its ", type, " chunk does not match its checksum");
+  }
+}
+
 }  // namespace
 
 void check_png_type(const Type& element, size_t rank, const char* remedy) {
@@ -52,6 +86,7 @@ int png_channel_count(std::string_view file) {
 
 Tensor decode_png(std::string_view file, const Type& element, const Shape& expected) {
   if (file.size() > INT_MAX) fail("the picture is too large");
+  check_chunks(file);
   const auto* data = reinterpret_cast<const stbi_uc*>(file.data());
   const int size = static_cast<int>(file.size());
   int width = 0;

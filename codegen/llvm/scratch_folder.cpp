@@ -2,10 +2,10 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
-#include <stdexcept>
+#include <fstream>
+#include <system_error>
 
 namespace tic::codegen {
 
@@ -22,11 +22,10 @@ ScratchFolder::~ScratchFolder() {
 }
 
 std::string ScratchFolder::write(const std::string& name, const std::string& content) const {
-  llvm::Error error = llvm::writeToOutput(path_of(name), [&](llvm::raw_ostream& stream) {
-    stream << content;
-    return llvm::Error::success();
-  });
-  if (error) throw std::runtime_error(llvm::toString(std::move(error)));
+  std::ofstream stream(path_of(name), std::ios::binary);
+  if (stream << content) stream.close();
+  if (!stream)
+    throw std::system_error(errno, std::generic_category(), "cannot write '" + path_of(name) + "'");
   return path_of(name);
 }
 

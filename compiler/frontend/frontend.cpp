@@ -88,6 +88,18 @@ class LoweringAction : public ASTFrontendAction {
     return std::make_unique<Consumer>(*this);
   }
 
+  // Clang reports a main file that it cannot read, and then crashes on it.
+  void ExecuteAction() override {
+    const SourceManager& sources = getCompilerInstance().getSourceManager();
+    std::optional<llvm::MemoryBufferRef> text = sources.getBufferOrNone(sources.getMainFileID());
+    if (!text) return;
+    if (!text->getBuffer().take_front(2).contains('\0')) return ASTFrontendAction::ExecuteAction();
+    DiagnosticsEngine& engine = sources.getDiagnostics();
+    engine.Report(
+        engine.getCustomDiagID(DiagnosticsEngine::Error, "'%0' is UTF-16 or not text; save it as UTF-8"))
+        << options.source.string();
+  }
+
   void EndSourceFileAction() override {
     const SourceManager& sources = getCompilerInstance().getSourceManager();
     for (const auto& [file, content] : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))

@@ -64,13 +64,20 @@ class CHalf {
     return out.str() + "}},\n";
   }
 
+  // A parameter must not hide a type, macro, function or local that its kernel's wrapper names, and all of
+  // those begin in one of three ways.
+  std::string apart_from_globals(std::string name) const {
+    while (name.starts_with("tic_") || name.starts_with("Tic") || name.starts_with(prefix))
+      name.insert(0, "p");
+    return name;
+  }
+
   void add_kernel(const Kernel& kernel, size_t index) {
     std::string name = scope.claim(subject.name_of(kernel));
-    Scope locals({"tic_kernel", "tic_status", "tic_arguments", "tic_launch", "tic_read_result",
-                  "tic_instance_kernel"});
+    Scope locals;
     std::string parameters, arguments;
     for (const Parameter& parameter : kernel.parameters) {
-      std::string local = locals.claim(parameter.name);
+      std::string local = locals.claim(apart_from_globals(parameter.name));
       parameters += ",\n    " +
                     (parameter.rank == 0 ? types.spell(parameter.type) : declare_view(name, parameter)) +
                     " " + local;

@@ -91,9 +91,11 @@ std::string HostTypes::declare_enum(const DataType& type) {
   }
   // An enum of C99 has the size of an int.
   text << "typedef " << scalar << ' ' << own(name) << ";\n";
-  for (const auto& [enumerator, value] : type.enumerators)
-    text << "#define " << own(scope.claim(name + "_" += enumerator)) << " ((" << own(name) << ")"
-         << literal(value) << ")\n";
+  for (const auto& [enumerator, value] : type.enumerators) {
+    std::string macro = own(scope.claim(name + "_" += enumerator));
+    macros.insert(macro);
+    text << "#define " << macro << " ((" << own(name) << ")" << literal(value) << ")\n";
+  }
   text << '\n';
   return qualifier + name;
 }
@@ -101,7 +103,10 @@ std::string HostTypes::declare_enum(const DataType& type) {
 // Bases and alignas are gone, so padding stands in for them where the members alone would lie otherwise.
 std::string HostTypes::declare_struct(const DataType& type) {
   std::string name = scope.claim(type.declared_name);
-  Scope members;
+  // The members' types come first, so that their macros are known.
+  for (const DataType& member : type.parts)
+    if (alignment_of(member) != 0) declarator(member, "");
+  Scope members(macros);
   std::ostringstream body, layout;
   layout << "sizeof(" << own(name) << ") == " << type.size;
   int64_t end = 0;

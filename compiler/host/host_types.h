@@ -33,6 +33,7 @@ class HostTypes {
   Scope& scope;
   std::string qualifier;
   std::map<std::string, std::string> spellings;
+  std::set<std::string> macros;
   std::ostringstream text;
 };
 

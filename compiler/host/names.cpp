@@ -17,7 +17,7 @@ constexpr std::string_view reserved =
     " try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor"
     " xor_eq errno far interface linux near small stderr stdin stdout unix EOF I IN NULL OUT"
     " int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t std tic"
-    " TicArgument TicBuffer TicField TicInstance TicKernel TicStatus ";
+    " TicArgument TicBuffer TicField TicInstance TicKernel TicStatus SIZE_MAX assert offsetof ";
 
 // A namespace cannot share its name with these, which a program or the C library declares globally.
 constexpr std::string_view global_functions =
@@ -30,6 +30,13 @@ constexpr std::string_view global_functions =
 
 bool is_in(std::string_view list, const std::string& name) {
   return list.find(" " + name + " ") != list.npos;
+}
+
+// Also the families of macros that tic's headers and <stdint.h> define, of which none ends with `_`.
+bool is_reserved(const std::string& name) {
+  const bool is_limit = name.ends_with("_MIN") || name.ends_with("_MAX");
+  return is_in(reserved, name) || (name.starts_with("TIC_") && !name.ends_with('_')) ||
+         (is_limit && (name.starts_with("INT") || name.starts_with("UINT")));
 }
 
 // Bytes beyond ASCII stay: they come from an identifier of the source.
@@ -49,7 +56,7 @@ std::string to_identifier(std::string_view text) {
 std::string Scope::claim(std::string_view wanted, const std::set<std::string>& suffixes) {
   std::string name = to_identifier(wanted);
   auto is_taken = [&](const std::string& suffix) { return taken.contains(name + suffix); };
-  while (is_in(reserved, name) || is_taken("") || std::ranges::any_of(suffixes, is_taken)) name += '_';
+  while (is_reserved(name) || is_taken("") || std::ranges::any_of(suffixes, is_taken)) name += '_';
   taken.insert(name);
   for (const std::string& suffix : suffixes) taken.insert(name + suffix);
   return name;
@@ -59,8 +66,8 @@ std::string bundle_identifier(std::string_view name) {
   std::string ascii(name);
   std::ranges::replace_if(ascii, [](unsigned char c) { return c > 127; }, ' ');
   std::string identifier = to_identifier(ascii);
-  return is_in(reserved, identifier) || is_in(global_functions, identifier) ? identifier + "_kernels"
-                                                                            : identifier;
+  return is_reserved(identifier) || is_in(global_functions, identifier) ? identifier + "_kernels"
+                                                                        : identifier;
 }
 
 std::string string_literal(std::string_view text) {

@@ -4,6 +4,9 @@
 #include <chrono>
 #include <fstream>
 
+#include "error.h"
+#include "system/system.h"
+
 namespace tic::rt {
 
 namespace fs = std::filesystem;
@@ -23,24 +26,31 @@ std::string read_file(const fs::path& path, std::string_view name, TicStatus sta
   return contents;
 }
 
+fs::path bundle_file(const fs::path& folder, std::string_view name) {
+  std::error_code ignored;
+  fs::path pending = folder / utf8_path(concat(".tic-pending/", name));
+  return fs::exists(pending, ignored) ? pending : folder / utf8_path(name);
+}
+
 void replace_file(std::string_view path, std::string_view contents) {
   std::error_code error;
   // Through a link, the file that it names is replaced.
   const fs::path target = fs::weakly_canonical(utf8_path(path), error);
-  if (const fs::file_status status = fs::status(target, error);
-      fs::exists(status) && !fs::is_regular_file(status))
+  if (error) fail(TIC_SYSTEM_ERROR, "cannot write '", path, "': ", error.message());
+  std::error_code ignored;
+  const fs::file_status old = fs::status(target, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old))
     fail(TIC_INVALID_ARGUMENT, "cannot write '", path, "': it is not a regular file");
-  fs::path draft = target;
-  draft += concat(".", std::chrono::steady_clock::now().time_since_epoch().count(), ".part");
-  std::ofstream file(draft, std::ios::binary);
-  if (file) file << contents;
-  if (file) file.close();
-  error.assign(file ? 0 : errno, std::generic_category());
-  if (file) fs::rename(draft, target, error);
-  if (file && !error) return;
-  const std::string reason = error.message();
-  fs::remove(draft, error);
-  fail(TIC_SYSTEM_ERROR, "cannot write '", path, "': ", reason);
+  // The address keeps apart two threads that read the same time.
+  const fs::path draft =
+      target.parent_path() / concat(".tic-", std::chrono::steady_clock::now().time_since_epoch().count(), "-",
+                                    reinterpret_cast<uintptr_t>(&error), ".part");
+  error = system::write_new_file(draft, contents);
+  if (!error && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+  if (!error) fs::rename(draft, target, error);
+  if (!error) return;
+  fs::remove(draft, ignored);
+  fail(TIC_SYSTEM_ERROR, "cannot write '", path, "': ", error.message());
 }
 
 }  // namespace tic::rt

@@ -1,9 +1,9 @@
-// Whole files.
+// Whole files. A failure is an Error. The command line uses these too.
 #pragma once
 
-#include <filesystem>
+#include <tic/runtime.h>
 
-#include "error.h"
+#include <filesystem>
 
 namespace tic::rt {
 
@@ -13,7 +13,11 @@ std::filesystem::path utf8_path(std::string_view text);
 // Fails with `status`, and calls the file `name`.
 std::string read_file(const std::filesystem::path& path, std::string_view name, TicStatus status);
 
-// Leaves either the old file or all of the new one.
+// Where a bundle's file is. A build that was stopped may have left some in a subfolder, on the way to their
+// places.
+std::filesystem::path bundle_file(const std::filesystem::path& folder, std::string_view name);
+
+// Leaves either the old file or all of the new one, even if the power fails.
 void replace_file(std::string_view path, std::string_view contents);
 
 }  // namespace tic::rt

@@ -2,15 +2,40 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 namespace tic::rt {
+namespace {
+
+// The library's destructor allocates unless a value is empty, and so would end the process when memory is
+// short.
+void dismantle(nlohmann::json& value, int depth = 0) {
+  constexpr int deeper_than_any_manifest = 1024;
+  if (!value.is_structured() || depth == deeper_than_any_manifest) return;
+  for (nlohmann::json& part : value) dismantle(part, depth + 1);
+  value.clear();
+}
+
+struct Document {
+  ~Document() { dismantle(root); }
+
+  nlohmann::json root;
+};
+
+}  // namespace
 
 Json Json::parse(std::string_view text) {
+  const auto document = std::make_shared<Document>();
+  std::istringstream stream{std::string(text)};
   try {
-    return {std::make_shared<const nlohmann::json>(nlohmann::json::parse(text)), ""};
+    // Unlike parse(), this leaves a half-built value to us.
+    stream >> document->root;
   } catch (const nlohmann::json::exception& error) {
     fail(TIC_BAD_BUNDLE, "manifest.json is not valid JSON: ", error.what());
   }
+  if (char more = 0; stream >> more)
+    fail(TIC_BAD_BUNDLE, "manifest.json is not valid JSON: it goes on after its end");
+  return {{document, &document->root}, ""};
 }
 
 Json Json::member(const nlohmann::json& value, std::string_view key) const {

@@ -14,7 +14,27 @@ constexpr int64_t supported_format = 1;
 constexpr const char* manifest_name = "manifest.json";
 
 std::string read_file(const char* folder, const std::string& name) {
-  return rt::read_file(utf8_path(folder) / utf8_path(name), name, TIC_BAD_BUNDLE);
+  return rt::read_file(bundle_file(utf8_path(folder), name), name, TIC_BAD_BUNDLE);
+}
+
+uint64_t hash_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void check_hash(std::string_view name, std::string_view contents, uint64_t expected) {
+  if (hash_of(contents) == expected) return;
+  std::string with_line_feeds(contents);
+  std::erase(with_line_feeds, '\r');
+  if (hash_of(with_line_feeds) == expected)
+    fail(TIC_BAD_BUNDLE, name,
+         " has had its line ends changed, as Git can do; mark the bundle's files as binary");
+  fail(TIC_BAD_BUNDLE, name, " does not match its hash in manifest.json; build the bundle again");
+}
+
+// The hash covers all that follows its own digits. A tool that edits a manifest leaves it out.
+void check_manifest(const Json& manifest, std::string_view text) {
+  if (!manifest.has("hash")) return;
+  const uint64_t expected = manifest["hash"].hash();
+  const std::string digits = manifest["hash"].text();
+  check_hash(manifest_name, text.substr(std::min(text.find(digits) + digits.size(), text.size())), expected);
 }
 
 void take_embedded(const TicEmbeddedBundle& embedded, Bundle& bundle) {
@@ -40,8 +60,7 @@ void read_files(const Json& files, const char* folder, Bundle& bundle) {
     if (path.empty() || path.has_root_path() || *path.begin() == "..") hash.reject("is outside the bundle");
     if (folder) bundle.files[name] = bundle.arena.make<std::string>() = read_file(folder, name);
     const auto file = bundle.files.find(name);
-    if (file != bundle.files.end() && XXH3_64bits(file->second.data(), file->second.size()) != hash.hash())
-      fail(TIC_BAD_BUNDLE, name, " does not match its hash in manifest.json; build the bundle again");
+    if (file != bundle.files.end()) check_hash(name, file->second, hash.hash());
   }
 }
 
@@ -56,14 +75,16 @@ void check_interface(const Bundle& bundle, const TicInterface& expected) {
 std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
   auto bundle = std::make_shared<Bundle>();
   if (!desc.path) take_embedded(*desc.embedded, *bundle);
-  const Json manifest = desc.path ? Json::parse(read_file(desc.path, manifest_name))
-                                  : Json::parse(bundle->files[manifest_name]);
+  const std::string text =
+      desc.path ? read_file(desc.path, manifest_name) : std::string(bundle->files[manifest_name]);
+  const Json manifest = Json::parse(text);
   bundle->format_version = manifest["format_version"].size(UINT32_MAX);
   if (bundle->format_version != supported_format) {
     fail(TIC_BAD_BUNDLE, "its format_version is ", bundle->format_version,
          ", but this runtime reads version ", supported_format,
          "; use a compiler and a runtime of the same release");
   }
+  check_manifest(manifest, text);
   bundle->name = bundle->arena.keep(manifest["name"].text());
   bundle->compiler = bundle->arena.keep(manifest["compiler"].text());
   bundle->fast_math = manifest["options"]["fast_math"].boolean();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "bundle/files.h"
+#include "error.h"
 
 namespace tic::rt {
 namespace {
@@ -98,7 +99,7 @@ void restore(Instance& instance, Reader in) {
           cells.activate_child(*node, container, local);
     });
   }
-  std::vector<std::pair<const TicField*, const std::byte*>> dense;
+  std::vector<FieldWrite> dense;
   for (const TicField* field : std::span(bundle.fields, bundle.field_count)) {
     auto read_cell = [&](size_t, const Coordinates& at) {
       cells.write(*field, at, in.take(field->type->size));
@@ -106,12 +107,11 @@ void restore(Instance& instance, Reader in) {
     if (is_sparse(*field))
       cells.for_each_active(field->node, read_cell);
     else
-      dense.emplace_back(field, in.take(field->size));
+      dense.push_back(instance.plan_write(*field, in.take(field->size)));
   }
   if (!in.rest.empty()) fail(TIC_BAD_STATE, "it goes on after the last field");
   // The instance changes only from here on.
-  cells.draft.commit();
-  for (const auto& [field, values] : dense) instance.write_field(*field, values, field->size);
+  commit_together(cells.draft, dense);
   instance.set_random_state(random);
 }
 

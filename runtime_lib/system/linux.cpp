@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -21,12 +22,15 @@ namespace {
   fail(TIC_SYSTEM_ERROR, "cannot load the bundle's CPU code: ", error.message());
 }
 
-void write_all(int descriptor, std::string_view bytes) {
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+std::error_code write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail_to_load({errno, std::generic_category()});
+    if (written < 0 && errno != EINTR) return last_error();
     if (written > 0) bytes.remove_prefix(written);
   }
+  return {};
 }
 
 // A path to an open file that dlopen has not cached.
@@ -57,7 +61,7 @@ void* find_symbol(void* library, const char* name) { return dlsym(library, name)
 
 struct Library::File {
   File() : descriptor(memfd_create("tic-kernels", MFD_CLOEXEC)) {
-    if (descriptor < 0) fail_to_load({errno, std::generic_category()});
+    if (descriptor < 0) fail_to_load(last_error());
   }
   ~File() { close(descriptor); }
 
@@ -66,7 +70,7 @@ struct Library::File {
 
 Library::Library(std::string_view image) {
   auto file = std::make_unique<File>();
-  write_all(file->descriptor, image);
+  if (const std::error_code error = write_all(file->descriptor, image)) fail_to_load(error);
   handle_ = dlopen(fresh_path(file->descriptor).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!handle_) fail(TIC_BAD_BUNDLE, "cannot load the bundle's CPU code: ", dlerror());
   file_ = file.release();
@@ -95,6 +99,16 @@ Pages::Pages(size_t size) {
 }
 
 Pages::~Pages() { munmap(mapping_, mapping_size_); }
+
+std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return last_error();
+  std::error_code error = write_all(descriptor, contents);
+  // EINVAL means that the file system has nothing to flush with.
+  if (!error && fsync(descriptor) != 0 && errno != EINVAL) error = last_error();
+  if (close(descriptor) != 0 && !error) error = last_error();
+  return error;
+}
 
 uint32_t usable_cores() {
   cpu_set_t cores;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -52,6 +53,9 @@ class Pages {
   size_t mapping_size_;
   std::byte* data_;
 };
+
+// Makes a file that does not exist yet, and returns once the disk has its contents.
+std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents);
 
 // The cores in this thread's affinity mask.
 uint32_t usable_cores();

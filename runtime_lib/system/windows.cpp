@@ -1,10 +1,12 @@
 #define WIN32_LEAN_AND_MEAN
+#include <io.h>
 #include <process.h>
 #include <windows.h>
 
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 
@@ -61,6 +63,17 @@ Pages::Pages(size_t size) : mapping_size_(std::max<size_t>(size, 1)) {
 }
 
 Pages::~Pages() { VirtualFree(mapping_, 0, MEM_RELEASE); }
+
+std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents) {
+  // Older C libraries have no "x". The caller's name is new anyway.
+  std::FILE* file = _wfopen(path.c_str(), L"wb");
+  if (!file) return {errno, std::generic_category()};
+  const bool is_written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+                          std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
+  const int error = is_written ? 0 : errno;
+  std::fclose(file);
+  return {error, std::generic_category()};
+}
 
 uint32_t usable_cores() {
   DWORD_PTR own = 0, all = 0;

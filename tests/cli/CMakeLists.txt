@@ -1,7 +1,11 @@
-foreach(suite usage build steps values files devices test_command inspect textures doctor hardware_check frames window)
+foreach(suite usage build steps values files devices test_command inspect textures doctor hardware_check frames window
+              mishaps)
   add_python_test(cli/${suite} -m unittest test_${suite})
 endforeach()
 
 add_library(tic_broken_driver SHARED broken_driver.c)
 set_target_properties(tic_broken_driver PROPERTIES
   OUTPUT_NAME vulkan SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken_driver)
+
+add_library(tic_interrupter MODULE interrupter.c)
+set_target_properties(tic_interrupter PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,6 +7,15 @@ import zlib
 STRUCT_CODES = {"b1": "?", "u1": "B", "i4": "i", "i8": "q", "f2": "e", "f4": "f", "f8": "d"}
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PNG_COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
+ADAM7_PASSES = [
+    (0, 0, 8, 8),
+    (4, 0, 8, 8),
+    (0, 4, 4, 8),
+    (2, 0, 4, 4),
+    (0, 2, 2, 4),
+    (1, 0, 2, 2),
+    (0, 1, 1, 2),
+]
 
 
 def npy(dtype, shape, values, version=1, fortran_order=False):
@@ -34,16 +43,27 @@ def read_npy(path):
     return dtype, header["shape"], values
 
 
-def png(rows, channels, depth=8):
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png(rows, channels, depth=8, palette=b"", transparency=b"", interlaced=False):
     """Each row is a flat list of samples."""
-
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    width = len(rows[0]) // channels
-    header = struct.pack(">IIBBBBB", width, len(rows), depth, PNG_COLOUR_TYPES[channels], 0, 0, 0)
-    lines = b"".join(b"\0" + struct.pack(f">{len(row)}{'B' if depth == 8 else 'H'}", *row) for row in rows)
-    return PNG_SIGNATURE + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(lines)) + chunk(b"IEND", b"")
+    width, lines = len(rows[0]) // channels, b""
+    for left, top, across, down in ADAM7_PASSES if interlaced else [(0, 0, 1, 1)]:
+        for row in rows[top::down] if left < width else []:
+            samples = [row[x * channels + c] for x in range(left, width, across) for c in range(channels)]
+            bits = "".join(f"{sample:0{depth}b}" for sample in samples)
+            lines += b"\0" + bytes(int(bits[at : at + 8].ljust(8, "0"), 2) for at in range(0, len(bits), 8))
+    colour_type = 3 if palette else PNG_COLOUR_TYPES[channels]
+    chunks = {
+        b"IHDR": struct.pack(">IIBBBBB", width, len(rows), depth, colour_type, 0, 0, interlaced),
+        b"PLTE": palette,
+        b"tRNS": transparency,
+        b"IDAT": zlib.compress(lines),
+    }
+    body = b"".join(chunk(kind, data) for kind, data in chunks.items() if data)
+    return PNG_SIGNATURE + body + chunk(b"IEND", b"")
 
 
 def predict(filter_type, left, above, corner):

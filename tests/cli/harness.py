@@ -42,7 +42,7 @@ class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def tic(self, *arguments, program="tic", status=0, error=(), env=None, cwd=None):
+    def tic(self, *arguments, program="tic", status=0, error=(), env=None, cwd=None, **settings):
         """Checks the exit status, and that standard error has the text or texts in `error`."""
         result = subprocess.run(
             [BIN / program, *map(str, arguments)],
@@ -51,6 +51,7 @@ class CommandTest(unittest.TestCase):
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            **settings,
         )
         self.assertEqual(result.returncode, status, f"{arguments}\n{result.stdout}{result.stderr}")
         for text in [error] if isinstance(error, str) else error:

@@ -1,9 +1,10 @@
 """`tic build` and `tic check`: options, faulty sources, and the care taken of the output folder."""
 
+import os
 import re
 import shutil
 
-from harness import DATA, NO_GPU, CommandTest, manifest, snapshot
+from harness import DATA, NO_GPU, TARGETS, CommandTest, manifest, snapshot
 
 SOURCE = DATA / "options.tk"
 FAULTY = "#include <tic/lang.h>\n[[tic::kernel]] int answer() { return missing; }\n"
@@ -111,6 +112,29 @@ class Sources(BuildTest):
         text = SOURCE.read_bytes().replace(b"\n", b"\r\n")
         self.build(source=self.write("options.tk", b"\xef\xbb\xbf" + text), target="all")
         self.assertEqual(snapshot(self.bundle), expected)
+
+    def test_utf_16_is_named(self):
+        for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
+            source = self.write("wide.tk", SOURCE.read_text().encode(encoding))
+            self.build(source=source, status=1, error=("wide.tk", "UTF-16"))
+        self.write("answer.h", (DATA / "include/answer.h").read_text().encode("utf-16"))
+        self.build("-DUSE_HEADER", "-I.", status=1, error=("answer.h", "UTF-16"))
+
+    def test_latin_1_is_harmless_in_comments_and_file_names_and_is_named_in_code(self):
+        self.build(source=self.write(os.fsdecode(b"caf\xe9.tk"), b"// caf\xe9\n" + SOURCE.read_bytes()))
+        self.assertEqual(self.answer(), ["1"])
+        source = self.write("bad.tk", SOURCE.read_bytes() + b"int caf\xe9();\n")
+        self.build(source=source, status=1, error="not valid UTF-8")
+
+    def test_names_and_text_in_any_script(self):
+        self.write("größe.h", b"\xef\xbb\xbf" + "tic::Field<int> 数;\r\n".encode())
+        kernel = '[[tic::kernel]] int réponse(int é) { tic::print("привет {}", é); return 数[] + é; }\n'
+        self.build(
+            source=self.write("a.tk", f'#include <tic/lang.h>\n#include "größe.h"\n{kernel}'), target="all"
+        )
+        for target in TARGETS:
+            lines = self.run_steps("--set", "数=4", "--call", "réponse(3)", target=target)
+            self.assertEqual(lines, ["привет 3", "7"])
 
     def test_paths_with_spaces_and_accents(self):
         self.write("mes données/première étape.tk", SOURCE.read_text())

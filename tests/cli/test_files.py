@@ -1,5 +1,6 @@
 """.npy and PNG files, in and out."""
 
+import itertools
 import struct
 
 from formats import npy, png, read_npy, read_png
@@ -57,7 +58,7 @@ class Files(CommandTest):
         self.assertEqual(self.convert("mask", "in.npy", npy("<i8", (2, 3), bits)), ("|b1", (2, 3), bits))
 
     def test_structs_are_structured_dtypes_matched_by_name(self):
-        dtype = [("links", "<i8", (3,)), ("kind", "<i4"), ("position", ">f8", (2,))]
+        dtype = [("links", "<i8", (3,)), (("A title", "kind"), "<i4"), ("position", ">f8", (2,))]
         data = b"".join(struct.pack("<3qi", 4, 5, -6, kind) + struct.pack(">2d", 2, 3) for kind in (1, 9))
         saved_dtype, shape, saved = self.convert("particles", "in.npy", npy(dtype, (2,), data))
         self.assertEqual(
@@ -86,6 +87,11 @@ class Files(CommandTest):
         self.write("flat.npy", npy("<f4", (2, 3), SIX))
         self.run_steps("--call", "shape_of(./flat.npy)", status=1, error="(2, 3), but must have (*, *, 2)")
 
+    def test_an_array_can_be_empty(self):
+        self.write("in.npy", npy("<f8", (0, 3, 2), []))
+        self.assertEqual(self.run_steps("--call", "shape_of(in.npy)", "--save", "values=out.npy"), ["[0, 3]"])
+        self.assertEqual(read_npy(self.folder / "out.npy"), ("<f4", (0, 3, 2), []))
+
     def test_wrong_npy_files_are_explained(self):
         good = npy("<f4", (2, 3), SIX)
         cases = [
@@ -96,7 +102,7 @@ class Files(CommandTest):
             ("bytes", npy("<i4", (2, 3), [0, 0, 0, -1, 0, 0]), "at [1, 0]: -1 is out of range"),
             ("gain", npy("<f8", (), [1e300]), "out of range for f32"),
             ("gain", npy("<c8", (), bytes(8)), "dtype '<c8' is not supported"),
-            ("gain", npy("|O", (), b"pickle"), "dtype '|O' is not supported"),
+            ("gain", npy("|O", (), b"pickle"), "Python objects"),
             ("gain", npy([("x", "<f4")], (), bytes(4)), "structured dtype"),
             ("particles", npy("<f4", (2,), [1, 2]), "kind, position[0]"),
             ("grey", good[:-1], "cut short"),
@@ -111,6 +117,7 @@ class Files(CommandTest):
         for field, contents, message in cases:
             with self.subTest(message):
                 self.refuse(field, "bad.npy", contents, message)
+        self.refuse("grey", "many.npz", b"PK\x03\x04", "numpy.save")
 
     def test_png_out_clamps_and_rounds_with_row_0_on_top(self):
         self.run_steps("--set", "grey=[[-1, 0.5, 2], [nan, 0.1, 0.999]]", "--save", "grey=out.png")
@@ -143,6 +150,26 @@ class Files(CommandTest):
             self.convert("rgb", "in.png", png([[1, 2, 3, 4] * 3] * 2, 4), "o.png")[1][0], [1, 2, 3] * 3
         )
 
+    def test_every_form_of_png_gives_the_same_picture(self):
+        """The picture is white and black, and where the form has transparency its black is transparent."""
+        white = [[1, 0, 1], [0, 0, 1]]
+        forms = [(1, depth, palette) for depth in (1, 2, 4, 8) for palette in (False, True)]
+        forms += [(1, 16, False), *itertools.product((2, 3, 4), (8, 16), [False])]
+        for (channels, depth, palette), keyed, interlaced in itertools.product(forms, (0, 1), (0, 1)):
+            has_alpha = channels % 2 == 0
+            if keyed and has_alpha:
+                continue
+            with self.subTest(
+                channels=channels, depth=depth, palette=palette, keyed=keyed, interlaced=interlaced
+            ):
+                full = 1 if palette else 2**depth - 1
+                rows = [[bit * full for bit in row for _ in range(channels)] for row in white]
+                colours = b"\0\0\0\xff\xff\xff" * palette
+                key = bytes(1 if palette else 2 * channels) * keyed
+                file = png(rows, channels, depth, colours, key, interlaced)
+                pixels = [[bit] * 3 + [bit if keyed or has_alpha else 1] for row in white for bit in row]
+                self.assertEqual(self.convert("rgba", "in.png", file)[2], sum(pixels, []))
+
     def test_png_as_an_array_argument(self):
         self.write("in.png", png([[0, 10, 20, 30, 40, 255]], 3))
         for target in TARGETS:
@@ -153,6 +180,7 @@ class Files(CommandTest):
         good = png([[1, 2, 3], [4, 5, 6]], 1)
         self.refuse("grey", "bad.png", png([[1, 2]] * 3, 1), "shape (3, 2), but must have (2, 3)")
         self.refuse("grey", "bad.png", good[:45], "not a readable PNG")
+        self.refuse("grey", "bad.png", good[:45] + b"?" + good[46:], "damaged: its IDAT chunk")
         self.refuse("grey", "bad.png", b"", "not a readable PNG")
         self.refuse("bytes", "bad.png", png([[300] * 3] * 2, 1, depth=16), "300 is out of range")
         self.refuse("counts", "good.png", good, "2 axes")

@@ -38,6 +38,7 @@ class Driver(unittest.TestCase):
         manifest = json.loads((copy / "manifest.json").read_text())
         digest = subprocess.check_output(["xxhsum", "-H3", "-"], input=text, text=True)
         manifest["files"]["cuda/kernels.ptx"] = re.search("[0-9a-f]{16}", digest)[0]
+        del manifest["hash"]
         (copy / "manifest.json").write_text(json.dumps(manifest))
         return copy
 

@@ -103,6 +103,8 @@ TEST_CASE("a bundle loads from files in memory, which are checked like those of 
     CHECK(unwrap(effects::count(instance, 3).result()) == 3);
   }
   archive["manifest.json"].replace(archive["manifest.json"].find("x86_64-linux"), 12, "aarch64-linux");
+  expect_error(load(), TIC_BAD_BUNDLE, "manifest.json does not match its hash");
+  archive["manifest.json"].replace(archive["manifest.json"].find("hash"), 4, "note");
   expect_error(Instance::create(device_for("cpu"), unwrap(load())), TIC_UNSUPPORTED,
                "CPU code for aarch64-linux");
   archive["vulkan/0.spv"][40] ^= 1;

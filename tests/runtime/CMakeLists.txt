@@ -16,7 +16,7 @@ add_custom_target(tic_runtime_test_bundles ALL)
 # GLSL ES has no 64-bit types.
 set(wide_targets cpu,vulkan,opengl,cuda)
 set(device_targets ${wide_targets},gles)
-foreach(name answer elements large_field launches layouts many_arrays messages textures)
+foreach(name answer elements large_field launches layouts many_arrays messages scarce textures)
   add_test_bundle(${name} ${name} ${device_targets})
 endforeach()
 add_test_bundle(debug debug ${device_targets} --debug)
@@ -24,6 +24,7 @@ add_test_bundle(other_answer answer ${device_targets} -D ANSWER=43)
 add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
 add_test_bundle(exported_answer answer hlsl,msl)
+add_test_bundle(small_scarce scarce cpu,vulkan)
 add_test_bundle(crowded crowded vulkan)
 add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups)
 
@@ -37,6 +38,10 @@ add_executable(tic_runtime_tests
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool is also tested on its own.
 target_include_directories(tic_runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib)
+
+# On the shared library, whose allocations can be told from the drivers' by their address.
+add_executable(tic_runtime_allocation_tests allocation_test.cpp)
+target_link_libraries(tic_runtime_allocation_tests PRIVATE tic_runtime_shared tic_runtime_test_support)
 
 # Named like the real loader and linked into the test, so that the runtime's dlopen finds it already loaded.
 find_library(TIC_VULKAN_LOADER libvulkan.so.1 REQUIRED)
@@ -60,7 +65,7 @@ target_compile_options(tic_runtime_cpp17_consumer PRIVATE -fno-exceptions -fno-r
 set_target_properties(tic_runtime_cpp17_consumer PROPERTIES CXX_STANDARD 17)
 
 set_target_properties(tic_runtime_tests tic_runtime_vulkan_tests tic_runtime_c_consumer tic_runtime_cpp17_consumer
-  PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  tic_runtime_allocation_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(drivers
   VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
@@ -93,6 +98,8 @@ foreach(name cpu vulkan opengl cuda_double)
   add_runtime_test(c_consumer/${name} tic_runtime_c_consumer ${target} ${bundles}/messages.tic)
   set_tests_properties(runtime/c_consumer/${name} PROPERTIES PASS_REGULAR_EXPRESSION "2\\.5\ndone")
   add_runtime_test(cpp17_consumer/${name} tic_runtime_cpp17_consumer ${target} ${bundles}/launches.tic)
+  add_runtime_test(allocations/${name} ${CMAKE_COMMAND} -E env TIC_TEST_TARGET=${target}
+    $<TARGET_FILE:tic_runtime_allocation_tests> $<IF:$<STREQUAL:${target},cpu>,*,~[cpu]>)
   # Without the layers, whose own memory is not flat.
   add_device_test(memory/${name} ${target} "[memory]" --unset=VK_INSTANCE_LAYERS)
 endforeach()

@@ -117,6 +117,12 @@ TEST_CASE("a damaged bundle is refused with the cause") {
     scratch.write("cpu/kernels.so", library);
     cause = "cpu/kernels.so does not match its hash";
   }
+  SECTION("one changed digit in the manifest") {
+    std::string text = scratch.read("manifest.json");
+    text.at(text.find("\"line\": ") + 8) = '9';
+    scratch.write("manifest.json", text);
+    cause = "manifest.json does not match its hash";
+  }
   SECTION("a file outside the folder") {
     set("/files/cpu~1..~1..~1other", "0123456789abcdef");
     cause = "outside the bundle";

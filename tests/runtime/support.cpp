@@ -90,6 +90,7 @@ void ScratchBundle::write(const std::string& file, const std::string& contents) 
 
 void ScratchBundle::edit(const std::function<void(json&)>& change) {
   json manifest = json::parse(read("manifest.json"));
+  manifest.erase("hash");
   change(manifest);
   write("manifest.json", manifest.dump());
 }
