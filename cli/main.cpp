@@ -42,7 +42,8 @@ Watch watch_input(const Command& command) {
     const TemporaryFolder scratch;
     const fs::path folder = command.output.empty() ? scratch.path() / "bundle.tic" : command.output;
     compiler::Options options = command.compiler_options;
-    if (command.output.empty() && !options.print_ir) options.only_cpu_variant = variant_to_run(command.devices);
+    if (command.output.empty() && !options.print_ir)
+      options.only_cpu_variant = variant_to_run(command.devices);
     return compiler::build(options, folder, &read) ? load_bundle(folder) : runtime::Bundle();
   });
 }

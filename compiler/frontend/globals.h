@@ -1,6 +1,8 @@
 // Globals: fields and layout nodes, which become the module's, and constants, which become tables.
 #pragma once
 
+#include <set>
+
 #include "compiler/frontend/clang.h"
 #include "compiler/frontend/layout_trees.h"
 #include "ir/builder.h"

@@ -37,9 +37,9 @@ bool make_dispatches_direct(ir::Function& function);
 // this computes such zeros at run time and tests for NaN on the bits.
 bool protect_special_floats(ir::Function& function);
 
-// Mesa's software driver runs a task of one invocation in a whole vector, whose other lanes read zero. They may
-// never leave a loop, and so use up the budget of all loops. This gives a serial task with a loop a second
-// invocation, so that the driver cannot fold the branch that keeps all but the first out.
+// Mesa's software driver runs a task of one invocation in a whole vector, whose other lanes read zero. They
+// may never leave a loop, and so use up the budget of all loops. This gives a serial task with a loop a
+// second invocation, so that the driver cannot fold the branch that keeps all but the first out.
 bool mask_idle_lanes(ir::Function& function);
 constexpr int largest_serial_group = 2;
 

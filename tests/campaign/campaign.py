@@ -1,30 +1,35 @@
 """Runs generated programs on the references and on tic's targets, and shrinks any that disagree."""
 
 import argparse
-import json
-import os
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from generator.marks import plain
 from generator.program import Call, generate
+from ledger import add_seed_options, run_seeds
+from reach import report_unreached
 from runners import COMPILED, INTERPRETER, Native, call_flags
 from shrink import shrink
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="scripts/campaign", description=__doc__)
-    parser.add_argument("--count", type=int, default=100, help="programs (default: 100)")
-    parser.add_argument("--first-seed", type=int, default=1)
-    parser.add_argument("--each", type=int, metavar="N", help="run each program on only N configurations, in turn")
-    parser.add_argument("--only", action="append", choices=COMPILED, metavar="NAME", help=f"of: {', '.join(COMPILED)}")
-    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    add_seed_options(parser)
+    parser.add_argument(
+        "--each", type=int, metavar="N", help="run each program on only N configurations, in turn"
+    )
+    parser.add_argument(
+        "--only", action="append", choices=COMPILED, metavar="NAME", help=f"of: {', '.join(COMPILED)}"
+    )
     parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
-    parser.add_argument("--folder", type=Path, help="for failures and a ledger, from which a stopped campaign goes on")
+    parser.add_argument(
+        "--coverage",
+        action="store_true",
+        help="instead, list the ops and passes that the programs never reach",
+    )
     return parser.parse_args()
 
 
@@ -44,10 +49,7 @@ class Campaign:
     def __init__(self, options, scratch):
         self.options, self.scratch = options, scratch
         self.folder = options.folder or scratch
-        self.folder.mkdir(parents=True, exist_ok=True)
         self.runners = {"native": Native(scratch)} | COMPILED
-        self.ledger = self.folder / "ledger.jsonl"
-        self.records = [json.loads(line) for line in self.ledger.read_text().splitlines()] if self.ledger.exists() else []
         self.names = options.only or self.usable_configurations()
         self.has_failed = False
 
@@ -65,7 +67,7 @@ class Campaign:
 
     def run(self, seed):
         if self.has_failed and self.options.stop:
-            return
+            return None
         program = generate(seed)
         record = {"seed": seed, "passed": [], "skipped": [], "failed": {}}
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
@@ -84,9 +86,7 @@ class Campaign:
                     record["passed"].append(name)
             if record["failed"]:
                 self.report(program, source, record["failed"])
-        self.records.append(record)
-        with self.ledger.open("a") as ledger:
-            print(json.dumps(record), file=ledger)
+        return record
 
     def report(self, program, source, faults):
         self.has_failed = True
@@ -111,12 +111,21 @@ class Campaign:
         return kind_of(difference(expected, outcome, program.calls)) == kind_of(fault)
 
     def blame(self, source, calls, name):
-        flags = [flag for flag in COMPILED[name].command[1:] if flag not in ("run", "--minimum-limits", "--after", "last")]
-        return INTERPRETER(source, calls, *flags, "--every-pass").fault or "every pass keeps the results, so an emitter or the device is wrong"
+        flags = [
+            flag
+            for flag in COMPILED[name].command[1:]
+            if flag not in ("run", "--minimum-limits", "--after", "last")
+        ]
+        return (
+            INTERPRETER(source, calls, *flags, "--every-pass").fault
+            or "every pass keeps the results, so an emitter or the device is wrong"
+        )
 
-    def summarise(self, seeds):
-        records = [record for record in self.records if record["seed"] in seeds]
-        counts = {key: Counter(name for record in records for name in record[key]) for key in ("passed", "failed", "skipped")}
+    def summarise(self, records):
+        counts = {
+            key: Counter(name for record in records for name in record[key])
+            for key in ("passed", "failed", "skipped")
+        }
         for name in ["interpreter", *self.runners]:
             if any(name in count for count in counts.values()):
                 print(f"{name:>24}: " + ", ".join(f"{count[name]} {key}" for key, count in counts.items()))
@@ -133,13 +142,12 @@ def kind_of(fault):
 
 def main():
     options = parse_arguments()
-    seeds = range(options.first_seed, options.first_seed + options.count)
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.coverage:
+            return report_unreached(options, Path(scratch))
         campaign = Campaign(options, Path(scratch))
-        done = {record["seed"] for record in campaign.records}
-        list(pool.map(campaign.run, [seed for seed in seeds if seed not in done]))
-        sys.exit(1 if campaign.summarise(seeds) else 0)
+        return 1 if campaign.summarise(run_seeds(options, campaign.folder, campaign.run)) else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -5,7 +5,8 @@
 
 using namespace tic;
 
-// Where the language defines more than C++, tic sees the bare operator and native mode sees the rule spelled out.
+// Where the language defines more than C++, tic sees the bare operator and native mode sees the rule spelled
+// out.
 #ifdef TIC_NATIVE
 #include "rules.h"
 #define DIV(a, b) rules::divide(a, b)

@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BIN, CUDA_DOUBLE, ROOT
+from harness import BIN, CUDA_DOUBLE, QUICK_MESA, ROOT
 
 HERE = Path(__file__).resolve().parent
 TIMEOUT = 600
@@ -13,8 +13,7 @@ NATIVE_FLAGS = [
     "clang++-22", "-std=c++23", "-DTIC_NATIVE", "-fwrapv", "-ffp-contract=off", "-fexcess-precision=16", "-w",
     "-I", ROOT / "compiler/include", "-I", HERE,
 ]  # fmt: skip
-# The software driver's own optimiser doubles the time, and is not what is being tested.
-ENVIRONMENT = os.environ | CUDA_DOUBLE | {"GALLIVM_PERF": "nopt", "MESA_SHADER_CACHE_DISABLE": "true"}
+ENVIRONMENT = os.environ | CUDA_DOUBLE | QUICK_MESA
 # What the programs say when the machine, not tic, lacks something.
 MISSING = ("int64_atomics", "cannot run CPU variant")
 
@@ -29,13 +28,20 @@ class Outcome:
 def execute(*command):
     try:
         result = subprocess.run(
-            list(map(str, command)), env=ENVIRONMENT, capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT
+            list(map(str, command)),
+            env=ENVIRONMENT,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIMEOUT,
         )
     except subprocess.TimeoutExpired:
         return Outcome(fault="timed out")
     if result.returncode == 0 and "misuse found" not in result.stderr:
         return Outcome(tuple(result.stdout.splitlines()))
-    errors = [line for line in result.stderr.splitlines() if "error" in line] or result.stderr.splitlines()[-1:]
+    errors = [line for line in result.stderr.splitlines() if "error" in line] or result.stderr.splitlines()[
+        -1:
+    ]
     fault = f"status {result.returncode}: {errors[0] if errors else ''}"
     return Outcome(fault=fault, is_skipped=result.returncode == 1 and any(text in fault for text in MISSING))
 
@@ -51,7 +57,9 @@ class Tool:
     command: tuple
 
     def __call__(self, source, calls, *more):
-        return execute(BIN / self.command[0], *self.command[1:], source, "-I", HERE, *call_flags(calls), *more)
+        return execute(
+            BIN / self.command[0], *self.command[1:], source, "-I", HERE, *call_flags(calls), *more
+        )
 
 
 def flattened(numbers):
@@ -84,7 +92,18 @@ class Native:
 
     def __init__(self, folder):
         self.header = folder / "prelude.pch"
-        subprocess.run([*NATIVE_FLAGS, "-x", "c++-header", "-fpch-instantiate-templates", HERE / "prelude.h", "-o", self.header], check=True)
+        subprocess.run(
+            [
+                *NATIVE_FLAGS,
+                "-x",
+                "c++-header",
+                "-fpch-instantiate-templates",
+                HERE / "prelude.h",
+                "-o",
+                self.header,
+            ],
+            check=True,
+        )
 
     def __call__(self, source, calls):
         driver, program = source.with_suffix(".cpp"), source.with_suffix(".native")
@@ -115,5 +134,7 @@ COMPILED = {
     "vulkan --minimum-limits": device("vulkan", "--minimum-limits"),
     "vulkan speed-ups": device("vulkan", "--enable", "float_atomics,subgroups"),
     # The widest vectors' passes, even where the processor lacks them.
-    "avx512 interpreted": Tool(("tic-interpret", "--target", "cpu", "--cpu-variant", "avx512", "--after", "last")),
+    "avx512 interpreted": Tool(
+        ("tic-interpret", "--target", "cpu", "--cpu-variant", "avx512", "--after", "last")
+    ),
 }

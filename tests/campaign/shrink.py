@@ -18,7 +18,11 @@ class Piece:
         return [part for part in self.parts if isinstance(part, Piece) and part.parts]
 
     def nearest(self, tag):
-        return [found for child in self.children() for found in ([child] if child.tag == tag else child.nearest(tag))]
+        return [
+            found
+            for child in self.children()
+            for found in ([child] if child.tag == tag else child.nearest(tag))
+        ]
 
 
 def parse(marked):
@@ -73,10 +77,16 @@ class Shrinker:
     def simplify(self, piece):
         inner = piece.nearest(piece.tag)
         if piece.tag == STATEMENT:
-            options = [inner] if inner and "->" not in piece.parts[0] and "kernel" not in piece.parts[0] else []
+            options = (
+                [inner] if inner and "->" not in piece.parts[0] and "kernel" not in piece.parts[0] else []
+            )
         else:
             constants = [[f"{piece.tag}({number})"] for number in (1, 0)]
-            options = [] if piece.parts in constants or not piece.tag else constants + [each.parts for each in inner]
+            options = (
+                []
+                if piece.parts in constants or not piece.tag
+                else constants + [each.parts for each in inner]
+            )
         if any(self.attempt([(piece, parts)]) for parts in options):
             self.simplify(piece)
         else:

@@ -17,12 +17,18 @@ static int count_loop_test(void) {
 
 static uint64_t starting_value(uint64_t original, int run) {
   uint64_t bits = (uint64_t)random() << 42 ^ (uint64_t)random() << 21 ^ (uint64_t)random();
-  const uint64_t choices[] = {original, original, 0, bits, bits % 16 - 4, (1ULL << (8 << bits % 4) - 1) - bits / 4 % 2};
+  const uint64_t choices[] = {original, original,      0,
+                              bits,     bits % 16 - 4, (1ULL << (8 << bits % 4) - 1) - bits / 4 % 2};
   return run == 0 ? original : choices[random() % 6];
 }
 
 // A loop's first test counts too. Members lose their `const` so that they can be set.
-#define for(...) if (count_loop_test()) {} else for (__VA_ARGS__) if (count_loop_test()) {} else
+#define for(...)               \
+  if (count_loop_test()) {     \
+  } else                       \
+    for (__VA_ARGS__)          \
+      if (count_loop_test()) { \
+      } else
 #define const
 #define main csmith_main
 #include "program.c"

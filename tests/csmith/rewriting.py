@@ -84,7 +84,11 @@ int n = 0;
 
     fields = [field(name, *declared) for name, declared in variables.items()]
     members = [f"{type_} {name}{extents};" for name, (type_, extents) in variables.items()]
-    loop = "int row : tic::range(start.shape(0))" if form.is_parallel else "int row = 0; row < start.shape(0); ++row"
+    loop = (
+        "int row : tic::range(start.shape(0))"
+        if form.is_parallel
+        else "int row = 0; row < start.shape(0); ++row"
+    )
     lines = [
         PRELUDE,
         *(struct.replace("const ", "") for struct in STRUCT.findall(program)),

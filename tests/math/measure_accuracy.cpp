@@ -1,8 +1,10 @@
-// Measures the elementary functions on devices, and fails if one is worse than the table of docs/math.md says.
+// Measures the elementary functions on devices, and fails if one is worse than the table of docs/math.md
+// says.
 //
 //   tic_math_accuracy ROUNDS DEVICE...
 //
-// A round is five random arguments. A device is `host` (the header as host code), a CPU variant or a GPU target.
+// A round is five random arguments. A device is `host` (the header as host code), a CPU variant or a GPU
+// target.
 #include <cstdio>
 #include <fstream>
 #include <sstream>
@@ -89,7 +91,9 @@ template <class T>
 double ulps_if_flushed(const Function<T>& function, T ours, T x, T y) {
   double least = std::numeric_limits<double>::infinity();
   if constexpr (sizeof(T) > 2) {
-    auto flush = [](auto value) { return std::abs(value) < std::numeric_limits<T>::min() ? value * 0 : value; };
+    auto flush = [](auto value) {
+      return std::abs(value) < std::numeric_limits<T>::min() ? value * 0 : value;
+    };
     for (T seen_x : {x, flush(x)}) {
       for (T seen_y : {y, flush(y)}) {
         const Exact exact = function.exact(seen_x, seen_y);
@@ -102,7 +106,8 @@ double ulps_if_flushed(const Function<T>& function, T ours, T x, T y) {
 
 class Survey {
  public:
-  Survey(long rounds, const Bundle& bundle, std::vector<Subject>& subjects) : rounds(rounds), bundle(bundle), subjects(subjects) {}
+  Survey(long rounds, const Bundle& bundle, std::vector<Subject>& subjects)
+      : rounds(rounds), bundle(bundle), subjects(subjects) {}
 
   // Prints the worst error, and returns whether it is within the bound.
   template <class T>
@@ -118,7 +123,8 @@ class Survey {
       size_t at = 0;
       for (size_t i = 0; i < x.size(); ++i) {
         double error = ulps(ours[i], exact[i]);
-        if (error > worst && subject.may_flush) error = std::min(error, ulps_if_flushed(function, ours[i], x[i], y[i]));
+        if (error > worst && subject.may_flush)
+          error = std::min(error, ulps_if_flushed(function, ours[i], x[i], y[i]));
         if (error > worst) std::tie(worst, at) = std::pair(error, i);
       }
       if (worst > bound)
@@ -133,7 +139,8 @@ class Survey {
 
  private:
   template <class T>
-  std::vector<T> evaluate(Subject& subject, const Function<T>& function, const std::string& type, const Arguments<T>& arguments) {
+  std::vector<T> evaluate(Subject& subject, const Function<T>& function, const std::string& type,
+                          const Arguments<T>& arguments) {
     std::vector<T> results(arguments.x.size());
     if (!subject.instance) {
       std::ranges::transform(arguments.x, arguments.y, results.begin(), function.ours);
@@ -167,7 +174,8 @@ int run(long rounds, const std::vector<std::string>& names) {
       std::printf("skipped: this processor cannot run '%s'\n", name.c_str());
       return skipped;
     }
-    const TicDeviceDesc desc{.target = is_gpu ? name.c_str() : "cpu", .cpu_variant = is_gpu ? nullptr : name.c_str()};
+    const TicDeviceDesc desc{.target = is_gpu ? name.c_str() : "cpu",
+                             .cpu_variant = is_gpu ? nullptr : name.c_str()};
     subject.instance = unwrap(Instance::create(devices.emplace_back(unwrap(Device::create(desc))), bundle));
   }
   Survey survey(rounds, bundle, subjects);

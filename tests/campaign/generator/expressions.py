@@ -19,7 +19,21 @@ def literal(choose, kind):
         return f"{kind.name}({choose.randint(-limit, limit) / 4}f)"
     top = 1 << kind.bits
     power = 1 << choose.randrange(kind.bits)
-    number = choose.choice((0, 1, 1, 2, -1, top // 2, top // 2 - 1, power, power - 1, choose.randrange(top), choose.randint(-9, 40)))
+    number = choose.choice(
+        (
+            0,
+            1,
+            1,
+            2,
+            -1,
+            top // 2,
+            top // 2 - 1,
+            power,
+            power - 1,
+            choose.randrange(top),
+            choose.randint(-9, 40),
+        )
+    )
     number %= top
     if kind.is_signed and top - number < 1000:
         number -= top
@@ -121,7 +135,11 @@ def integer_arithmetic(choose, scope, kind, depth):
 
 def partial_arithmetic(choose, scope, kind, depth):
     a = operand(choose, scope, kind, depth)
-    b = operand(choose, scope, kind, depth) if choose.chance(0.6) else choose.choice((1, 2, 3, 4, 7, 8, 31, 32, 33, -1, -4))
+    b = (
+        operand(choose, scope, kind, depth)
+        if choose.chance(0.6)
+        else choose.choice((1, 2, 3, 4, 7, 8, 31, 32, 33, -1, -4))
+    )
     return f"{kind.name}({choose.choice(('DIV', 'REM', 'SHL', 'SHR'))}(({a}), ({b})))"
 
 
@@ -145,7 +163,9 @@ def any_float(choose, scope, kind, depth):
     if kind == F16:
         return f"bit_cast<f16>(u16({value(choose, scope, U32, depth - 1)}))"
     bits, fraction = (U32, 23) if kind == F32 else (U64, 52)
-    exponent = choose.choice((1, 127, 143, 151, 159, 191, 255) if kind == F32 else (1, 1023, 1039, 1055, 1087, 2047))
+    exponent = choose.choice(
+        (1, 127, 143, 151, 159, 191, 255) if kind == F32 else (1, 1023, 1039, 1055, 1087, 2047)
+    )
     kept = (1 << (bits.bits - 1)) | ((1 << (fraction + 2)) - 1) & choose.choice((-1, -1, 1 << fraction, 1))
     pattern = f"{value(choose, scope, bits, depth - 1)} & {kept}ull | {max(exponent & ~2, 4) << fraction}ull"
     if exponent in (255, 2047):
@@ -155,7 +175,11 @@ def any_float(choose, scope, kind, depth):
 
 def from_float(choose, scope, kind, depth):
     source = choose.floating()
-    text = any_float(choose, scope, source, depth) if choose.chance(0.4) else real(choose, scope, source, depth - 1).text
+    text = (
+        any_float(choose, scope, source, depth)
+        if choose.chance(0.4)
+        else real(choose, scope, source, depth - 1).text
+    )
     return f"TO({kind.name}, ({text}))"
 
 
@@ -241,7 +265,11 @@ def real(choose, scope, kind, depth):
         Real(f"{rounding}({a.text})", a.whole + 1, 0),
         Real(value(choose, scope, kind, depth - 1), kind.tame_bits),
         Real(f"{kind.name}({value(choose, scope, other, depth - 1)})", other.tame_bits),
-        Real(f"{kind.name}({choose.choice(('i8', 'u8', 'i16'))}({value(choose, scope, I32, depth - 1)}) / 2)", 15, 0),
+        Real(
+            f"{kind.name}({choose.choice(('i8', 'u8', 'i16'))}({value(choose, scope, I32, depth - 1)}) / 2)",
+            15,
+            0,
+        ),
         Real(f"{kind.name}({value(choose, scope, choose.integer(), depth - 1)} % 8)", 3, 0),
     ]
     if kind != F16:
@@ -288,7 +316,9 @@ def value(choose, scope, kind, depth=2):
         deeper = {conditional: 1, call: 1, vector_arithmetic: 2} if depth > 0 else {}
         return choose.write({construct: 2, read: 4} | deeper, scope, kind, depth)
     if depth <= 0 or choose.chance(0.15):
-        writers = BOOLEAN_LEAVES if kind == BOOL else {read: 1} if kind.is_float else {read: 1, integer_leaf: 1}
+        writers = (
+            BOOLEAN_LEAVES if kind == BOOL else {read: 1} if kind.is_float else {read: 1, integer_leaf: 1}
+        )
         if choose.chance(0.05 if kind == BOOL else 0.25):
             writers = {}
     else:

@@ -40,11 +40,15 @@ def derived(choose, scope, depth=2):
         case 3:
             return Index(f"({text} % {by})", 1 - by if low < 0 else 0, by - 1)
         case 4:
-            return choose.choice((Index(f"({text} >> 1)", low >> 1, high >> 1), Index(f"({text} << 1)", 2 * low, 2 * high + 1)))
+            return choose.choice(
+                (Index(f"({text} >> 1)", low >> 1, high >> 1), Index(f"({text} << 1)", 2 * low, 2 * high + 1))
+            )
         case 5:
             return clamped(index, *sorted((choose.randint(low, high), choose.randint(low, high))))
         case 6:
-            return choose.choice((Index(f"({text} ^ 1)", low & ~1, high | 1), Index(f"({text} & {by - 1})", 0, by - 1)))
+            return choose.choice(
+                (Index(f"({text} ^ 1)", low & ~1, high | 1), Index(f"({text} & {by - 1})", 0, by - 1))
+            )
         case _:
             return shifted(index, choose.choice((-3, -1, -1, 1, 1, 2, 7)))
 
@@ -61,7 +65,11 @@ def fitted(choose, index, low, count):
 
 def comparison(choose, scope):
     index = derived(choose, scope, 1)
-    limit = derived(choose, scope, 1).text if choose.chance(0.3) else choose.randint(index.low - 1, index.high + 1)
+    limit = (
+        derived(choose, scope, 1).text
+        if choose.chance(0.3)
+        else choose.randint(index.low - 1, index.high + 1)
+    )
     sides = [index.text, limit]
     choose.shuffle(sides)
     if choose.chance(0.2):

@@ -46,12 +46,18 @@ class Struct:
 BOOL = Scalar("bool", 1)
 I8, I16, I32, I64 = (Scalar(f"i{bits}", bits, True) for bits in (8, 16, 32, 64))
 U8, U16, U32, U64 = (Scalar(f"u{bits}", bits) for bits in (8, 16, 32, 64))
-F16, F32, F64 = Scalar("f16", 16, True, 11, 3), Scalar("float", 32, True, 24, 7), Scalar("double", 64, True, 53, 14)
+F16, F32, F64 = (
+    Scalar("f16", 16, True, 11, 3),
+    Scalar("float", 32, True, 24, 7),
+    Scalar("double", 64, True, 53, 14),
+)
 SCALARS = (BOOL, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64)
 
 
 def declare(kind, name):
-    return declare(kind.item, f"{name}[{kind.count}]") if isinstance(kind, FixedArray) else f"{kind.name} {name}"
+    return (
+        declare(kind.item, f"{name}[{kind.count}]") if isinstance(kind, FixedArray) else f"{kind.name} {name}"
+    )
 
 
 def parts_of(kind):

@@ -49,7 +49,11 @@ def ranged(choose, scope, box):
     for low, count in box:
         slack = choose.choice((min(count, 3), count + 2))
         lows.append(f"{low} + wrap({value(choose, scope, U32, 1)}, 3)" if choose.chance(0.15) else str(low))
-        highs.append(f"{low + count} - wrap({value(choose, scope, U32, 1)}, {slack})" if choose.chance(0.3) else str(low + count))
+        highs.append(
+            f"{low + count} - wrap({value(choose, scope, U32, 1)}, {slack})"
+            if choose.chance(0.3)
+            else str(low + count)
+        )
     if set(lows) == {"0"}:
         return Domain(f"{'range' if len(box) == 1 else 'ndrange'}({listed(highs)})", box)
     if len(box) == 1:
@@ -61,14 +65,23 @@ def over_part(choose, scope):
     box = []
     for low, count in choose.pick(view.storage.box for view in scope.views + scope.lists if view.storage.box):
         skipped = min(choose.choice((0, 0, 1, 2)), count - 1)
-        box.append((low + skipped, max(choose.choice((count - skipped, count - 2 * skipped, count // 2 - skipped)), 1)))
+        box.append(
+            (
+                low + skipped,
+                max(choose.choice((count - skipped, count - 2 * skipped, count // 2 - skipped)), 1),
+            )
+        )
     return ranged(choose, scope, tuple(box[: choose.choice((1, 3, 3, 3))]))
 
 
 def over_range(choose, scope):
     rank = choose.choice((1, 1, 2, 3))
-    counts = ((1, 3, 7, 9, 17, 40, 70, 300), (1, 2, 5, 9, 35), (1, 2, 3, 5))[rank - 1 if scope.views and not scope.loop else 2]
-    return ranged(choose, scope, tuple((choose.choice((0, 0, 0, -2, 5)), choose.choice(counts)) for _ in range(rank)))
+    counts = ((1, 3, 7, 9, 17, 40, 70, 300), (1, 2, 5, 9, 35), (1, 2, 3, 5))[
+        rank - 1 if scope.views and not scope.loop else 2
+    ]
+    return ranged(
+        choose, scope, tuple((choose.choice((0, 0, 0, -2, 5)), choose.choice(counts)) for _ in range(rank))
+    )
 
 
 DOMAINS = {over_storage: 4, over_part: 3, over_range: 2}
@@ -79,7 +92,10 @@ def loop_head(choose, domain):
     names = [choose.name("i") for _ in domain.box]
     declared = f"int {names[0]}" if len(names) == 1 else f"auto [{listed(names)}]"
     if len(names) > 1 and choose.chance(0.5):
-        declared, names = f"ivec{len(names)} {names[0]}", [f"{names[0]}.{axis}" for axis in "xyz"[: len(names)]]
+        declared, names = (
+            f"ivec{len(names)} {names[0]}",
+            [f"{names[0]}.{axis}" for axis in "xyz"[: len(names)]],
+        )
     axes = [Index(name, low, low + count - 1) for name, (low, count) in zip(names, domain.box, strict=True)]
     return f"for ({declared} : {domain.text})", axes
 
@@ -88,7 +104,11 @@ def flat_index(axes):
     flat = indices.shifted(axes[0], -axes[0].low)
     for axis in axes[1:]:
         count = axis.high - axis.low + 1
-        flat = Index(f"({flat.text} * {count} + {indices.shifted(axis, -axis.low).text})", 0, (flat.high + 1) * count - 1)
+        flat = Index(
+            f"({flat.text} * {count} + {indices.shifted(axis, -axis.low).text})",
+            0,
+            (flat.high + 1) * count - 1,
+        )
     return flat
 
 
@@ -143,7 +163,9 @@ def share_views(choose, scope, axes):
 
 
 def share_variables(choose, scope, views):
-    role_of = {root: None if view.member or view.own else view.role for view in views for root in view.storage.roots}
+    role_of = {
+        root: None if view.member or view.own else view.role for view in views for root in view.storage.roots
+    }
     for variable in scope.variables:
         if variable.text in variable.roots:
             is_read = variable.role == READ or choose.chance(0.6)
@@ -203,5 +225,9 @@ def taming(body, shared):
     for view in body.views:
         name = view.storage.name
         if has_sums(view) and name in body.loop.summed:
-            text += f"for (auto p : {name}) tame_all({name}[p]{view.member});\n" if view.storage.box else f"tame_all({name}[]{view.member});\n"
+            text += (
+                f"for (auto p : {name}) tame_all({name}[p]{view.member});\n"
+                if view.storage.box
+                else f"tame_all({name}[]{view.member});\n"
+            )
     return text

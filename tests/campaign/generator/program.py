@@ -33,34 +33,46 @@ def struct(choose, scope):
     name = choose.name("S")
     base = choose.choice(choose.structs) if choose.structs and choose.chance(0.3) else None
     # A scalar comes first, so that the braces of a base can be left out.
-    own = [(choose.name("m"), choose.scalar())] + [(choose.name("m"), choose.value_kind()) for _ in range(choose.randint(1, 2))]
+    own = [(choose.name("m"), choose.scalar())] + [
+        (choose.name("m"), choose.value_kind()) for _ in range(choose.randint(1, 2))
+    ]
     if choose.chance(0.4):
         own.append((choose.name("m"), FixedArray(choose.scalar(), choose.randint(2, 3))))
     kind = Struct(name, (*(base.members if base else ()), *own))
-    text = f"struct {name}{f' : {base.name}' if base else ''} {{\n" + "".join(f"{declare(each, member)};\n" for member, each in own)
+    text = f"struct {name}{f' : {base.name}' if base else ''} {{\n" + "".join(
+        f"{declare(each, member)};\n" for member, each in own
+    )
     if choose.chance(0.6):
         members = [Place(member, each, PRIVATE, frozenset("?"), True) for member, each in kind.members]
         inner = scope.inner(variables=members, result=choose.scalar(), may_go_parallel=False)
         choose.statements_left = 2
-        method, body = function_body(choose, inner, choose.name(".g"), random_parameters(choose, 0.3), 2, is_pure=False)
+        method, body = function_body(
+            choose, inner, choose.name(".g"), random_parameters(choose, 0.3), 2, is_pure=False
+        )
         scope.functions.append(method.taking(kind))
         text += removable(f"auto {method.name[1:]}{body}")
     choose.structs.append(kind)
     folds = " ".join(f"fold(hash, value.{member});" for member, _ in kind.members)
     tames = " ".join(f"tame_all(value.{member});" for member, _ in kind.members)
-    return removable(f"{text}}};\nvoid fold(u32& hash, const {name}& value) {{ {folds} }}\nvoid tame_all({name}& value) {{ {tames} }}")
+    return removable(
+        f"{text}}};\nvoid fold(u32& hash, const {name}& value) {{ {folds} }}\nvoid tame_all({name}& value) {{ {tames} }}"
+    )
 
 
 def table(choose, scope):
     name, kind = choose.name("c"), FixedArray(choose.scalar(), choose.choice((3, 8, 21)))
     scope.variables.append(local(name, kind, READ))
-    return removable(f"constexpr {declare(kind, name)} = {{{listed(literal(choose, kind.item) for _ in range(kind.count))}}};")
+    return removable(
+        f"constexpr {declare(kind, name)} = {{{listed(literal(choose, kind.item) for _ in range(kind.count))}}};"
+    )
 
 
 def plain_function(choose, scope):
     is_pure = choose.chance(0.6)
     inner = scope.inner(views=[], lists=[], result=choose.value_kind(), may_go_parallel=choose.chance(0.3))
-    function, text = function_body(choose, inner, choose.name("g"), random_parameters(choose, 0 if is_pure else 0.7), 2, is_pure=is_pure)
+    function, text = function_body(
+        choose, inner, choose.name("g"), random_parameters(choose, 0 if is_pure else 0.7), 2, is_pure=is_pure
+    )
     scope.functions.append(function)
     return f"auto {function.name}{text}"
 
@@ -79,14 +91,21 @@ def procedure(choose, scope):
     family = choose.pick(view.storage.family for view in scope.views if view.storage.family)
     parameters = [(family, True), (family, True), (choose.scalar(), False)]
     choose.statements_left = 4
-    function, text = function_body(choose, scope.inner(result=U32), choose.name("g"), parameters, 2, is_pure=False, is_global=False)
+    function, text = function_body(
+        choose, scope.inner(result=U32), choose.name("g"), parameters, 2, is_pure=False, is_global=False
+    )
     scope.functions.append(function)
     return f"auto {function.name}{text}"
 
 
 def fields(choose, scope):
     makers = [storage.dense_fields]
-    for maker, probability in ((storage.dense_fields, 0.4), (storage.single_value, 0.6), (storage.sparse_fields, 0.4), (storage.lists, 0.2)):
+    for maker, probability in (
+        (storage.dense_fields, 0.4),
+        (storage.single_value, 0.6),
+        (storage.sparse_fields, 0.4),
+        (storage.lists, 0.2),
+    ):
         makers += [maker] * choose.chance(probability)
     text = f"Field<u32, 1> trail{{{TRAIL_CELLS}}};\n"
     for maker in makers:
@@ -101,11 +120,18 @@ def number_for(choose, kind):
     if kind.is_float:
         return choose.randint(-31, 31) / 4
     top = 1 << kind.bits
-    return choose.choice((choose.randrange(top), choose.randrange(min(top, 9)) + top // 2 * kind.is_signed)) - top // 2 * kind.is_signed
+    return (
+        choose.choice((choose.randrange(top), choose.randrange(min(top, 9)) + top // 2 * kind.is_signed))
+        - top // 2 * kind.is_signed
+    )
 
 
 def nested_numbers(choose, kind, shape):
-    return [nested_numbers(choose, kind, shape[1:]) for _ in range(shape[0])] if shape else number_for(choose, kind)
+    return (
+        [nested_numbers(choose, kind, shape[1:]) for _ in range(shape[0])]
+        if shape
+        else number_for(choose, kind)
+    )
 
 
 def over_cells(name, box, statement):
@@ -133,12 +159,18 @@ def kernel(choose, scope, name):
             scope.variables.append(local(parameter, kind))
             declared.append(f"{kind.name} {parameter}")
             arguments.append(number_for(choose, kind))
-    boxes = [view.storage.box for view in scope.views if view.storage.box and storage.cell_count(view.storage.box) < 300]
+    boxes = [
+        view.storage.box
+        for view in scope.views
+        if view.storage.box and storage.cell_count(view.storage.box) < 300
+    ]
     if boxes and choose.chance(0.12):
         array = storage.array_parameter(choose, choose.choice(boxes))
         scope.views.append(View(array, array.kind))
         declared.append(f"Array<{array.kind.name}, {len(array.box)}> {array.name}")
-        arguments.append((array.kind.name, nested_numbers(choose, array.kind, [count for _, count in array.box])))
+        arguments.append(
+            (array.kind.name, nested_numbers(choose, array.kind, [count for _, count in array.box]))
+        )
         ending = removable(f"{{ u32 total = 0; {digest_loop([array])} fold(h, total); }}")
     choose.statements_left, choose.cost = choose.choice((2, 3, 4, 5, 6, 8, 12)), 0
     body = block(choose, scope, choose.randint(1, 2)) if choose.chance(0.7) else ""
@@ -161,8 +193,13 @@ def start_kernel(choose, scope):
     text = ""
     for box, views in by_box.items():
         inner = Scope("h", variables=[local("h", U32, READ)])
-        stores = "".join(removable(f"h = scramble(h + 99); {view.storage.name}[p] = {value(choose, inner, view.kind, 1)};") for view in views)
-        text += removable(over_cells(views[0].storage.name, box, f"u32 h = 5; {'fold(h, p);' if box else ''}\n{stores}"))
+        stores = "".join(
+            removable(f"h = scramble(h + 99); {view.storage.name}[p] = {value(choose, inner, view.kind, 1)};")
+            for view in views
+        )
+        text += removable(
+            over_cells(views[0].storage.name, box, f"u32 h = 5; {'fold(h, p);' if box else ''}\n{stores}")
+        )
     return removable(f"[[tic::kernel]] u32 start() {{\n{text}return 0;\n}}")
 
 

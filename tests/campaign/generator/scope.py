@@ -140,4 +140,8 @@ class Choices(random.Random):
         if self.chance(0.8):
             return self.value_kind()
         # Past 16 items a run-time index needs memory.
-        return FixedArray(self.scalar(), self.choice((2, 3, 5, 17))) if self.chance(0.8) else FixedArray(self.value_kind(), 2)
+        return (
+            FixedArray(self.scalar(), self.choice((2, 3, 5, 17)))
+            if self.chance(0.8)
+            else FixedArray(self.value_kind(), 2)
+        )

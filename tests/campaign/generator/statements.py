@@ -57,7 +57,10 @@ def reference(choose, scope):
     role = choose.pick(each.role for each in scope.variables + scope.views)
     roles = READABLE if role == READ else [role]
     options = [place(choose, scope, roles, lambda _: True)]
-    options += [place(choose, scope, roles, lambda kind: kind == options[0].kind) for _ in range(choose.choice((0, 1, 1, 2)))]
+    options += [
+        place(choose, scope, roles, lambda kind: kind == options[0].kind)
+        for _ in range(choose.choice((0, 1, 1, 2)))
+    ]
     if role != READ and any(each.activation for each in options):
         raise Unfit
     text = options[0].text
@@ -75,7 +78,9 @@ def field_reference(choose, scope):
     second = choose.pick(
         view
         for view in scope.views
-        if view != first and view.storage.family is first.storage.family and replace(view, storage=None) == alike
+        if view != first
+        and view.storage.family is first.storage.family
+        and replace(view, storage=None) == alike
     )
     storage = replace(first.storage, name=choose.name("f"), roots=first.storage.roots | second.storage.roots)
     text = f"auto& {storage.name} = {value(choose, scope, BOOL, 1)} ? {first.storage.name} : {second.storage.name};"
@@ -103,7 +108,9 @@ def switch(choose, scope):
         labels.insert(choose.randint(0, len(labels)), "default")
     jumps = (*(jump for jump in scope.jumps if jump != "break;"), "break;")
     cases = "".join(
-        removable(f"{label}: {braced(choose, scope.inner(jumps=jumps))}{' break;' if choose.chance(0.6) else ''}")
+        removable(
+            f"{label}: {braced(choose, scope.inner(jumps=jumps))}{' break;' if choose.chance(0.6) else ''}"
+        )
         for label in labels
     )
     return f"switch (wrap({value(choose, scope, U32)}, 5)) {{\n{cases}}}"
@@ -230,17 +237,27 @@ def function_body(choose, scope, name, parameters, statements, **traits):
     for kind, is_reference in parameters:
         parameter = choose.name("p")
         if isinstance(kind, Family):
-            storage = replace(kind.members[0], name=parameter, roots=frozenset(each.name for each in kind.members))
+            storage = replace(
+                kind.members[0], name=parameter, roots=frozenset(each.name for each in kind.members)
+            )
             scope.views.append(View(storage, storage.kind))
             declared.append(f"Field<{storage.kind.name}, {len(storage.box)}>& {parameter}")
         else:
             # A reference may name anything, which no parallel loop has a role for.
-            scope.variables.append(Place(parameter, kind, PRIVATE, frozenset("?"), True) if is_reference else local(parameter, kind))
+            scope.variables.append(
+                Place(parameter, kind, PRIVATE, frozenset("?"), True)
+                if is_reference
+                else local(parameter, kind)
+            )
             declared.append(f"{kind.name}{'&' if is_reference else ''} {parameter}")
     outer_cost, choose.cost = choose.cost, 1
     scope.hash, scope.trips, scope.jumps = choose.name("h"), 1, ()
     scope.depth_in_loops += 1
-    seeds = "".join(removable(f"fold({scope.hash}, {each.text});") for each in scope.variables[-2:] if each.role in READABLE)
+    seeds = "".join(
+        removable(f"fold({scope.hash}, {each.text});")
+        for each in scope.variables[-2:]
+        if each.role in READABLE
+    )
     body = f"u32 {scope.hash} = {literal(choose, U32)};\n{seeds}{block(choose, scope, statements)}"
     text = f"({listed(declared)}) -> {scope.result.name} {{\n{body}return {returned(choose, scope)};\n}}"
     function = Function(name, scope.result, tuple(parameters), choose.cost, **traits)
@@ -250,12 +267,17 @@ def function_body(choose, scope, name, parameters, statements, **traits):
 
 def random_parameters(choose, references):
     kind = choose.value_kind()
-    return [(kind if choose.chance(0.5) else choose.value_kind(), choose.chance(references)) for _ in range(choose.randint(1, 3))]
+    return [
+        (kind if choose.chance(0.5) else choose.value_kind(), choose.chance(references))
+        for _ in range(choose.randint(1, 3))
+    ]
 
 
 def closure(choose, scope):
     inner = scope.inner(result=choose.value_kind(), may_print=False)
-    function, text = function_body(choose, inner, choose.name("g"), random_parameters(choose, 0.3), 2, is_pure=False, is_global=False)
+    function, text = function_body(
+        choose, inner, choose.name("g"), random_parameters(choose, 0.3), 2, is_pure=False, is_global=False
+    )
     try:
         first_call = invoke(choose, scope, function)
     except Unfit:
@@ -270,7 +292,9 @@ def invoke(choose, scope, function=None):
     arguments = []
     for kind, is_reference in function.parameters:
         if isinstance(kind, Family):
-            arguments.append(choose.pick(view.storage.name for view in scope.views if view.storage.family is kind))
+            arguments.append(
+                choose.pick(view.storage.name for view in scope.views if view.storage.family is kind)
+            )
         elif is_reference:
             target = place(choose, scope, [PRIVATE], lambda part, kind=kind: part == kind)
             if target.activation:

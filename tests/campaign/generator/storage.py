@@ -56,10 +56,14 @@ class View:
         storage, activation = self.storage, ""
         if storage.tree:
             at = [plain(each) for each in at]
-            cell = ", ".join(f"{index} - {origin}" for index, origin in zip(at, storage.tree.origin, strict=True))
+            cell = ", ".join(
+                f"{index} - {origin}" for index, origin in zip(at, storage.tree.origin, strict=True)
+            )
             activation = f"WRITES({storage.tree.nodes[-1].name}, {cell}); "
         text = f"ivec{len(at)}({', '.join(at)})" if as_vector and len(at) > 1 else ", ".join(at)
-        return Place(f"{storage.name}[{text}]{self.member}", self.kind, self.role, storage.roots, True, activation)
+        return Place(
+            f"{storage.name}[{text}]{self.member}", self.kind, self.role, storage.roots, True, activation
+        )
 
 
 def cell_count(box):
@@ -148,7 +152,9 @@ def sparse_fields(choose):
     names = [choose.name("f") for _ in range(choose.randint(1, 2))]
     fields = [Storage(name, choose.value_kind(), box, frozenset([name]), tree=tree) for name in names]
     text = "".join(f"Field<{each.kind.name}, {rank}> {each.name};\n" for each in fields) + text
-    return fields, removable(f"{text}auto {choose.name('n')} = {nodes[-1].name}.{placement(choose, tree.origin, names)};")
+    return fields, removable(
+        f"{text}auto {choose.name('n')} = {nodes[-1].name}.{placement(choose, tree.origin, names)};"
+    )
 
 
 def lists(choose):

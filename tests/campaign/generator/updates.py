@@ -67,7 +67,9 @@ def compound(choose, scope):
             f"fold({scope.hash}, {kind.name}({old}))",
         ]
         if not target.activation:
-            options.append(f"if ({value(choose, scope, BOOL, 1)} {choose.choice(('&&', '||'))} ++{text} > 3) ++{scope.hash}")
+            options.append(
+                f"if ({value(choose, scope, BOOL, 1)} {choose.choice(('&&', '||'))} ++{text} > 3) ++{scope.hash}"
+            )
     return f"{target.activation}{choose.choice(options)};"
 
 
@@ -84,11 +86,18 @@ def float_amount(choose, scope, kind):
 
 def accumulate(choose, scope):
     role = choose.pick(each.role for each in scope.variables + scope.views if each.role in COMMUTING)
-    target = place(choose, scope, [role], lambda kind: isinstance(kind, Scalar) and (kind.is_integer or (kind.is_float and COMMUTING[role])))
+    target = place(
+        choose,
+        scope,
+        [role],
+        lambda kind: isinstance(kind, Scalar) and (kind.is_integer or (kind.is_float and COMMUTING[role])),
+    )
     if role != "same" and not may_be_atomic(choose, scope, target):
         raise Unfit
     kind, text, total = target.kind, target.text, scope.loop.total
-    amount = float_amount(choose, scope, kind) if kind.is_float and role == "add" else value(choose, scope, kind)
+    amount = (
+        float_amount(choose, scope, kind) if kind.is_float and role == "add" else value(choose, scope, kind)
+    )
     if kind.is_float and role == "add":
         scope.loop.summed |= target.roots
     constant = scope.loop.constants.setdefault(kind, literal(choose, kind))
@@ -136,7 +145,12 @@ def use_list(choose, scope):
     view = choose.pick(scope.lists)
     name, kind = view.storage.name, view.kind
     given = view.own or [None] * len(view.storage.box)
-    cell = plain(listed(own or subscript(choose, scope, *axis, 1) for own, axis in zip(given, view.storage.box, strict=True)))
+    cell = plain(
+        listed(
+            own or subscript(choose, scope, *axis, 1)
+            for own, axis in zip(given, view.storage.box, strict=True)
+        )
+    )
     if view.role not in READABLE:
         # Equal items leave no order to differ.
         if kind not in scope.loop.constants:
@@ -145,7 +159,9 @@ def use_list(choose, scope):
     at = choose.name("p")
     start = f"const auto {at} = {cell if len(given) == 1 else f'ivec2({cell})'};"
     item = f"{name}[{at if len(given) == 1 else f'{at}.x, {at}.y'}, wrap({scope.hash}, {name}.length({at}))]"
-    options = [f"fold({scope.hash}, {name}.length({at})); if ({name}.length({at}) > 0) fold({scope.hash}, {item});"]
+    options = [
+        f"fold({scope.hash}, {name}.length({at})); if ({name}.length({at}) > 0) fold({scope.hash}, {item});"
+    ]
     if view.role != READ:
         options += [f"fold({scope.hash}, {name}.append({at}, {value(choose, scope, kind)}));"] * 3
         options += [f"if ({value(choose, scope, BOOL, 1)}) {name}.clear({at});"]

@@ -1,0 +1,34 @@
+"""Runs a range of seeds and notes each outcome in a file, from which a stopped campaign goes on."""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def add_seed_options(parser):
+    parser.add_argument("--count", type=int, default=100, help="seeds (default: 100)")
+    parser.add_argument("--first-seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument(
+        "--folder", type=Path, help="for failures and a ledger, from which a stopped campaign goes on"
+    )
+
+
+def run_seeds(options, folder, work):
+    """Gives the record of each seed. `work` makes one, with a "seed" in it, or gives None to leave the seed out."""
+    ledger = folder / "ledger.jsonl"
+    folder.mkdir(parents=True, exist_ok=True)
+    ledger.touch()
+    records = {record["seed"]: record for record in map(json.loads, ledger.read_text().splitlines())}
+
+    def run(seed):
+        if seed not in records and (record := work(seed)):
+            records[seed] = record
+            with ledger.open("a") as file:
+                file.write(json.dumps(record) + "\n")
+
+    seeds = range(options.first_seed, options.first_seed + options.count)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        list(pool.map(run, seeds))
+    return [records[seed] for seed in seeds if seed in records]
