@@ -11,8 +11,8 @@ SKIPPED = 77
 TARGETS = ("cpu", "vulkan", "opengl", "cuda")
 # With this in its environment, a program's CUDA device is the driver double, even beside a real GPU.
 CUDA_DOUBLE = {"LD_LIBRARY_PATH": str(BIN.parent / "tests/cuda_double")}
-# For shaders that run once. The software driver's own optimiser doubles the time, and is not what is being tested.
-QUICK_MESA = {"GALLIVM_PERF": "nopt", "MESA_SHADER_CACHE_DISABLE": "true"}
+# For shaders that run once. The software driver's optimiser and wide vectors only add to its compile time.
+QUICK_MESA = {"GALLIVM_PERF": "nopt", "LP_NATIVE_VECTOR_WIDTH": "128", "MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 def require(condition, fault):

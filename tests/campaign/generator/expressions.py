@@ -117,7 +117,9 @@ def conditional(choose, scope, kind, depth):
 def integer_leaf(choose, scope, kind, _):
     if scope.indices and choose.chance(0.3):
         return f"{kind.name}({indices.derived(choose, scope, 1).text})"
-    source = place(choose, scope, READABLE, lambda part: isinstance(part, Scalar) and not part.is_float)
+    # A computed subscript has leaves of its own, so it must be rare for the expression to end.
+    depth = int(choose.chance(0.4))
+    source = place(choose, scope, READABLE, lambda part: isinstance(part, Scalar) and not part.is_float, depth)
     return source.text if source.kind == kind else f"{kind.name}({source.text})"
 
 
