@@ -76,7 +76,8 @@ def native_call(call):
         if isinstance(argument, tuple):
             kind, numbers = argument
             shape = shape_of(numbers)
-            setup = f"{kind} items[] = {{{', '.join(f'{kind}({native_number(each)})' for each in flattened(numbers))}}};"
+            items = ", ".join(f"{kind}({native_number(each)})" for each in flattened(numbers))
+            setup = f"{kind} items[] = {{{items}}};"
             arguments.append(f"Array<{kind}, {len(shape)}>(items, {', '.join(map(str, shape))})")
         else:
             arguments.append(native_number(argument))

@@ -16,7 +16,7 @@ def add_seed_options(parser):
 
 
 def run_seeds(options, folder, work):
-    """Gives the record of each seed. `work` makes one, with a "seed" in it, or gives None to leave the seed out."""
+    """Gives the record of each seed. `work` makes one, with a "seed" in it, or None to leave the seed out."""
     ledger = folder / "ledger.jsonl"
     folder.mkdir(parents=True, exist_ok=True)
     ledger.touch()

@@ -13,9 +13,10 @@ from harness import BIN, QUICK_MESA
 from rewriting import FORMS, as_kernel, scalar_list
 
 CSMITH_OPTIONS = (
-    "--no-pointers --no-unions --no-jumps --no-volatiles --no-bitfields --no-packed-struct --no-argc --concise "
-    "--max-funcs 3 --max-block-depth 3 --max-expr-complexity 6 --max-array-len-per-dim 4 --max-struct-fields 6"
-).split()
+    "--no-pointers --no-unions --no-jumps --no-volatiles --no-bitfields --no-packed-struct --no-argc "
+    "--concise --max-funcs 3 --max-block-depth 3 --max-expr-complexity 6 --max-array-len-per-dim 4 "
+    "--max-struct-fields 6"
+)
 # Csmith often ends a program after its first statement.
 LEAST_BYTES = 4000
 # A whole vector at every width, and a tail.
@@ -110,7 +111,7 @@ def compare(seed, folder, configurations):
     record = {"seed": seed, "form": str(form)}
     try:
         program = subprocess.check_output(
-            ["csmith", "--seed", str(seed), *CSMITH_OPTIONS], cwd=folder, text=True
+            ["csmith", "--seed", str(seed), *CSMITH_OPTIONS.split()], cwd=folder, text=True
         )
         if len(program) < LEAST_BYTES or "transparent_crc" not in program:
             raise Dropped("trivial")

@@ -112,7 +112,8 @@ EXCESSES = {
     "template_tree": Excess(
         "templates",
         lambda: (
-            "template <int D, long N> struct T { static const int v = T<D - 1, 2 * N>::v ^ T<D - 1, 2 * N + 1>::v; };\n"
+            "template <int D, long N> struct T {"
+            "static const int v = T<D - 1, 2 * N>::v ^ T<D - 1, 2 * N + 1>::v; };\n"
             "template <long N> struct T<0, N> { static const int v = N % 7; };\n" + kernel("a = T<40, 1>::v;")
         ),
     ),
@@ -126,13 +127,15 @@ EXCESSES = {
     "constexpr_array": Excess(
         EVALUATION,
         lambda: (
-            "constexpr int g() { int t[1 << 30] = {}; t[1 << 29] = 1; return t[0]; }\nconstexpr int c = g();\n"
+            "constexpr int g() { int t[1 << 30] = {}; t[1 << 29] = 1; return t[0]; }\n"
+            "constexpr int c = g();\n"
         ),
     ),
     "constexpr_matrix": Excess(
         "",
         lambda: (
-            "struct T { int v[1 << 15][1 << 15]; constexpr T() { for (auto& row : v) row[32000] = 1; } };\nconstexpr T t;\n"
+            "struct T { int v[1 << 15][1 << 15]; constexpr T() { for (auto& row : v) row[32000] = 1; } };"
+            "\nconstexpr T t;\n"
         ),
     ),
     "call_tree": Excess(INLINING, lambda: doubling_calls(60) + kernel("a = g60(a);")),

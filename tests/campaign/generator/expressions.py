@@ -119,7 +119,9 @@ def integer_leaf(choose, scope, kind, _):
         return f"{kind.name}({indices.derived(choose, scope, 1).text})"
     # A computed subscript has leaves of its own, so it must be rare for the expression to end.
     depth = int(choose.chance(0.4))
-    source = place(choose, scope, READABLE, lambda part: isinstance(part, Scalar) and not part.is_float, depth)
+    source = place(
+        choose, scope, READABLE, lambda part: isinstance(part, Scalar) and not part.is_float, depth
+    )
     return source.text if source.kind == kind else f"{kind.name}({source.text})"
 
 
@@ -146,7 +148,8 @@ def partial_arithmetic(choose, scope, kind, depth):
 
 
 def integer_unary(choose, scope, kind, depth):
-    return f"{kind.name}({choose.choice(('-', '~', '!', '+'))}({value(choose, scope, choose.integer(), depth - 1)}))"
+    sign = choose.choice("-~!+")
+    return f"{kind.name}({sign}({value(choose, scope, choose.integer(), depth - 1)}))"
 
 
 def integer_library(choose, scope, kind, depth):
@@ -221,14 +224,16 @@ def compare_index(choose, scope, *_):
 
 def coin(choose, scope, *_):
     """As often true as false, and different from lane to lane."""
-    return f"(({scope.hash} >> {choose.randrange(12)} & {choose.choice((1, 1, 3))}) {choose.choice(('==', '!='))} 0)"
+    bits = f"{scope.hash} >> {choose.randrange(12)} & {choose.choice((1, 1, 3))}"
+    return f"(({bits}) {choose.choice(('==', '!='))} 0)"
 
 
 def logic(choose, scope, _, depth):
     a = value(choose, scope, BOOL, depth - 1)
     if choose.chance(0.25):
         return f"(!{a})"
-    return f"bool({a} {choose.choice(('&&', '||', '&&', '||', '!=', '&', '|'))} {value(choose, scope, BOOL, depth - 1)})"
+    operator = choose.choice(("&&", "||", "&&", "||", "!=", "&", "|"))
+    return f"bool({a} {operator} {value(choose, scope, BOOL, depth - 1)})"
 
 
 BOOLEAN_LEAVES = {compare_index: 3, coin: 3, read: 1}
@@ -293,7 +298,8 @@ def float_arithmetic(choose, scope, kind, depth):
 
 def construct(choose, scope, kind, depth):
     if isinstance(kind, Struct):
-        return f"{kind.name}{{{', '.join(value(choose, scope, member, depth - 1) for _, member in kind.members)}}}"
+        members = ", ".join(value(choose, scope, member, depth - 1) for _, member in kind.members)
+        return f"{kind.name}{{{members}}}"
     if isinstance(kind, FixedArray):
         given = choose.randint(1, min(kind.count, 4))
         return f"{{{', '.join(value(choose, scope, kind.item, depth - 1) for _ in range(given))}}}"

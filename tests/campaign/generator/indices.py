@@ -1,4 +1,4 @@
-"""Index arithmetic with known bounds: the patterns that the vectoriser and the alias analysis reason about."""
+"""Index arithmetic with known bounds: the patterns that the vectoriser and the alias analysis look for."""
 
 from .scope import Index
 

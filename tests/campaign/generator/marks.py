@@ -1,7 +1,7 @@
 """Generated text carries marks around each piece that can be simplified with the program staying defined.
 
-A statement may be removed. A piece may give way to one of the same tag inside it, and an expression, whose tag is
-its type, also to 0 or 1.
+A statement may be removed. A piece may give way to one of the same tag inside it, and an expression, whose
+tag is its type, also to 0 or 1.
 """
 
 import re

@@ -20,7 +20,8 @@ class Call:
     arguments: tuple = ()  # numbers, or (scalar type's name, nested lists) for an Array
 
     def __str__(self):
-        return f"{self.kernel}({listed(each[1] if isinstance(each, tuple) else each for each in self.arguments)})"
+        values = (each[1] if isinstance(each, tuple) else each for each in self.arguments)
+        return f"{self.kernel}({listed(values)})"
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,16 @@ def struct(choose, scope):
     folds = " ".join(f"fold(hash, value.{member});" for member, _ in kind.members)
     tames = " ".join(f"tame_all(value.{member});" for member, _ in kind.members)
     return removable(
-        f"{text}}};\nvoid fold(u32& hash, const {name}& value) {{ {folds} }}\nvoid tame_all({name}& value) {{ {tames} }}"
+        f"{text}}};\nvoid fold(u32& hash, const {name}& value) {{ {folds} }}\n"
+        f"void tame_all({name}& value) {{ {tames} }}"
     )
 
 
 def table(choose, scope):
     name, kind = choose.name("c"), FixedArray(choose.scalar(), choose.choice((3, 8, 21)))
     scope.variables.append(local(name, kind, READ))
-    return removable(
-        f"constexpr {declare(kind, name)} = {{{listed(literal(choose, kind.item) for _ in range(kind.count))}}};"
-    )
+    items = listed(literal(choose, kind.item) for _ in range(kind.count))
+    return removable(f"constexpr {declare(kind, name)} = {{{items}}};")
 
 
 def plain_function(choose, scope):
@@ -180,7 +181,8 @@ def kernel(choose, scope, name):
     if choose.chance(0.4):
         body += block(choose, scope, 2)
     body += "".join(removable(f"fold(h, {each.text});") for each in scope.variables if each.role == PRIVATE)
-    text = f"[[tic::kernel]] u32 {name}({listed(declared)}) {{\nu32 h = {literal(choose, U32)};\n{body}{ending}return h;\n}}"
+    body = f"u32 h = {literal(choose, U32)};\n{body}{ending}return h;\n"
+    text = f"[[tic::kernel]] u32 {name}({listed(declared)}) {{\n{body}}}"
     return removable(text), Call(name, tuple(arguments))
 
 

@@ -1,4 +1,4 @@
-"""What generated code may use at one point of a program, and the random choices that a whole program shares."""
+"""What generated code may use at one point of a program, and the random choices that all of it shares."""
 
 import random
 from dataclasses import dataclass, field, replace

@@ -83,7 +83,8 @@ def field_reference(choose, scope):
         and replace(view, storage=None) == alike
     )
     storage = replace(first.storage, name=choose.name("f"), roots=first.storage.roots | second.storage.roots)
-    text = f"auto& {storage.name} = {value(choose, scope, BOOL, 1)} ? {first.storage.name} : {second.storage.name};"
+    test = value(choose, scope, BOOL, 1)
+    text = f"auto& {storage.name} = {test} ? {first.storage.name} : {second.storage.name};"
     scope.views.append(replace(first, storage=storage))
     return text
 
@@ -158,7 +159,8 @@ def counted_loop(choose, scope):
 def item_loop(choose, scope):
     name = choose.name("r")
     if choose.chance(0.3):
-        return f"for (int {name} : {{-1, 0, 2}}) {braced(choose, repeated(choose, scope, 3, [Index(name, -1, 2)]))}"
+        inner = repeated(choose, scope, 3, [Index(name, -1, 2)])
+        return f"for (int {name} : {{-1, 0, 2}}) {braced(choose, inner)}"
     items = place(choose, scope, READABLE, lambda kind: isinstance(kind, FixedArray))
     inner = repeated(choose, scope, items.kind.count)
     role = READ if items.activation else items.role
@@ -186,7 +188,8 @@ def range_loop(choose, scope):
         start += removable(f"fold({body.hash}, random<{choose.choice(('u32', 'float', 'u8'))}>());")
     shared = list(body.variables)
     text = block(choose, body, choose.randint(2, 5))
-    return f"{{ u32 {total} = 0;\n{head} {{\n{start}{text}{removable(sink)}}}\n{parallel.taming(body, shared)}fold({scope.hash}, {total}); }}"
+    loop = f"{head} {{\n{start}{text}{removable(sink)}}}\n"
+    return f"{{ u32 {total} = 0;\n{loop}{parallel.taming(body, shared)}fold({scope.hash}, {total}); }}"
 
 
 def loop_somewhere(choose, scope):
@@ -197,7 +200,8 @@ def loop_somewhere(choose, scope):
     if choose.chance(0.3):
         return f"if ({test}) {loop_somewhere(choose, scope.inner())}"
     if choose.chance(0.2):
-        return f"{{ if ({test} && {value(choose, scope, BOOL, 1)}) return {scope.hash};\n{range_loop(choose, scope)} }}"
+        leave = f"if ({test} && {value(choose, scope, BOOL, 1)}) return {scope.hash};"
+        return f"{{ {leave}\n{range_loop(choose, scope)} }}"
     name = choose.name("i")
     inner = repeated(choose, scope, 3, [Index(name, 0, 2)])
     body = removable(loop_somewhere(choose, inner)) + block(choose, inner, 1)
@@ -307,7 +311,7 @@ def invoke(choose, scope, function=None):
 
 SIMPLE = {
     variable: 5, index_constant: 1, reference: 2.5, field_reference: 1.5, witness: 0.7, jump: 3, invoke: 2,
-    fill: 0.3, message: 0.3, updates.fold: 2, updates.assign: 7, updates.store_and_reload: 2, updates.compound: 4,
-    updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
+    fill: 0.3, message: 0.3, updates.fold: 2, updates.assign: 7, updates.store_and_reload: 2,
+    updates.compound: 4, updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
 }  # fmt: skip
 NESTING = {branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5}

@@ -88,7 +88,8 @@ def listed(values):
 
 def placement(choose, origin, names):
     if any(origin):
-        return f"place_at({origin[0] if len(origin) == 1 else f'ivec{len(origin)}({listed(origin)})'}, {listed(names)})"
+        first = origin[0] if len(origin) == 1 else f"ivec{len(origin)}({listed(origin)})"
+        return f"place_at({first}, {listed(names)})"
     return f"{choose.choice(('place', 'place', 'place_split'))}({listed(names)})"
 
 
@@ -97,7 +98,7 @@ def random_origin(choose, rank):
 
 
 def dense_fields(choose):
-    """Fields of one shape, some left to the compiler and some sharing trees. Gives them and their declarations."""
+    """Gives fields of one shape, some left to the compiler and some sharing trees, and their declarations."""
     rank = choose.choice((1, 1, 1, 2, 2, 3))
     levels = random_levels(choose, rank, choose.choice((1, 1, 2, 3)), choose.choice((70, 300, 300, 2700)))
     shape, origin = shape_of(levels), random_origin(choose, rank)
@@ -136,7 +137,8 @@ def sparse_nodes(choose, rank, most_cells):
         call = f"{kind}({listed(level)})"
         if kind == "pointer" and (depth == 0 or not is_whole) and choose.chance(0.5):
             # A pool that is just large enough for the cells in use, among many more.
-            call = f"pointer({listed(extent * (1 if depth else 3) for extent in level)}).capacity({math.prod(shape)})"
+            extents = listed(extent * (1 if depth else 3) for extent in level)
+            call = f"pointer({extents}).capacity({math.prod(shape)})"
             is_whole = False
         name = choose.name("n")
         text += f"auto {name} = {nodes[-1].name if nodes else 'root'}.{call};\n"
@@ -162,7 +164,8 @@ def lists(choose):
     rank = choose.choice((1, 1, 2))
     extents = random_levels(choose, rank, 1, 70)[0]
     above = f"root.{choose.choice(('dense', 'pointer', 'bitmasked'))}({listed(extents)})"
-    text = f"Field<{kind.name}, {rank + 1}> {name};\nauto {choose.name('n')} = {above}.dynamic({capacity}).place({name});"
+    text = f"Field<{kind.name}, {rank + 1}> {name};\n"
+    text += f"auto {choose.name('n')} = {above}.dynamic({capacity}).place({name});"
     box = tuple((0, extent) for extent in extents)
     return [Storage(name, kind, box, frozenset([name]), list_capacity=capacity)], removable(text)
 

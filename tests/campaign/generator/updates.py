@@ -57,19 +57,17 @@ def compound(choose, scope):
     options = [f"{text} {choose.choice('++-*')}= {amount}"]
     if isinstance(kind, Scalar):
         other = value(choose, scope, choose.integer())
-        old = choose.choice(
-            (f"{text}++", f"--{text}", f"atomic_{choose.choice(('add', 'min', 'max', 'and', 'exchange'))}({text}, {amount})",
-             f"atomic_cas({text}, {plain(choose.choice((text, amount)))}, {amount})")
-        )  # fmt: skip
+        atomic = f"atomic_{choose.choice(('add', 'min', 'max', 'and', 'exchange'))}({text}, {amount})"
+        swap = f"atomic_cas({text}, {plain(choose.choice((text, amount)))}, {amount})"
+        old = choose.choice((f"{text}++", f"--{text}", atomic, swap))
         options += [
             f"{text} {choose.choice('+-&|^')}= {other}",
             f"{choose.choice(('DIV', 'REM', 'SHL', 'SHR'))}_BY(({text}), ({other}))",
             f"fold({scope.hash}, {kind.name}({old}))",
         ]
         if not target.activation:
-            options.append(
-                f"if ({value(choose, scope, BOOL, 1)} {choose.choice(('&&', '||'))} ++{text} > 3) ++{scope.hash}"
-            )
+            test = f"{value(choose, scope, BOOL, 1)} {choose.choice(('&&', '||'))} ++{text} > 3"
+            options.append(f"if ({test}) ++{scope.hash}")
     return f"{target.activation}{choose.choice(options)};"
 
 
