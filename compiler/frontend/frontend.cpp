@@ -138,7 +138,7 @@ std::optional<Program> read_program(const Options& options, Diagnostics& diagnos
   tooling::ToolInvocation invocation(clang_arguments(options),
                                      std::make_unique<LoweringAction>(options, outcome), files.get());
   invocation.setDiagnosticConsumer(printer.get());
-  Watchdog watchdog(diagnostics);
+  Watchdog watchdog(options.source, diagnostics);
   bool succeeded = false;
   ir::run_activity("the front end", [&] {
     succeeded = invocation.run();

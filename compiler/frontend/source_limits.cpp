@@ -140,7 +140,8 @@ class SourceLimits : public TemplateInstantiationCallback {
   }
 
   void reach(SourceLocation where) const {
-    if (where.isValid() && !sources.isInSystemHeader(sources.getExpansionLoc(where)))
+    SourceLocation written = sources.getExpansionLoc(where);
+    if (sources.getFileEntryRefForID(sources.getFileID(written)) && !sources.isInSystemHeader(written))
       Watchdog::reach(sources.getPresumedLoc(where));
   }
 

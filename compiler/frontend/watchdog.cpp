@@ -61,11 +61,11 @@ void poll(clockid_t clock, int64_t most_resident) {
 
 }  // namespace
 
-Watchdog::Watchdog(Diagnostics& diagnostics) {
+Watchdog::Watchdog(const std::string& source, Diagnostics& diagnostics) {
   clockid_t clock{};
   pthread_getcpuclockid(pthread_self(), &clock);
   watch.diagnostics = &diagnostics;
-  watch.place = {};
+  watch.place = {.file = source, .line = 1, .column = 1};
   watch.outer_handler = std::set_new_handler(stop_for_memory);
   watch.poller = std::thread(poll, clock, resident_bytes() + max_memory_growth);
 }

@@ -12,7 +12,7 @@ namespace tic::compiler {
 // While it lives, it watches the process's memory and this thread's progress. There is one at a time.
 class Watchdog {
  public:
-  explicit Watchdog(Diagnostics& diagnostics);
+  Watchdog(const std::string& source, Diagnostics& diagnostics);
   ~Watchdog();
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t max_instructions = 500'000;
 // In the whole module. A function is copied again at each level of calls.
-constexpr size_t max_copied = 1'500'000;
+constexpr size_t max_copied = 1'000'000;
 // Each round resolves one more level of functions passed to functions.
 constexpr int max_rounds = 64;
 

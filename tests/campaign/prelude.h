@@ -37,6 +37,14 @@ using namespace tic;
 // From 0 to count - 1.
 inline int wrap(u32 value, int count) { return int(value % u32(count)); }
 
+template <class T>
+u32 first_word(const T& value) {
+  if constexpr (__is_arithmetic(T))
+    return u32(value);
+  else
+    return value.x;
+}
+
 // Brings a float back to a multiple of 1/4 so small that a product of two is exact.
 inline f16 tame(f16 x) { return f16(float(int(float(x) * 4) % 32) * 0.25f); }
 inline float tame(float x) { return float(int(x * 4) % 512) * 0.25f; }

@@ -57,14 +57,6 @@ bool emit_without(std::string_view pass, Target target, compiler::Program& progr
   ir::Module& module = *program.module;
   std::erase_if(pipeline, [&](const passes::Pass& each) { return each.name == pass; });
   passes::run_passes(module, pipeline);
-  if (target == Target::cpu) {
-    std::map<int, std::string> symbols;
-    for (const ir::Function* kernel : module.functions_of(ir::FunctionKind::kernel))
-      symbols[kernel->id] = kernel->name;
-    const codegen::Platform& platform = codegen::find_platform("x86_64-linux");
-    codegen::emit_cpu_object(module, platform, platform.variants[0], symbols, true);
-  }
-  if (target == Target::cuda) codegen::emit_ptx(module, true);
   for (const ir::Function* task : module.functions_of(ir::FunctionKind::task)) {
     if (target == Target::vulkan) codegen::emit_spirv(*task, true);
     if (target == Target::opengl) codegen::emit_source(*task, codegen::Dialect::glsl, true);
@@ -94,7 +86,7 @@ void fail_in_llvm() {
 bool run(const char* source) {
   if (fault == "outside") compiler::run_jobs({std::abort});
   if (fault.starts_with("llvm_")) compiler::run_jobs({[] { ir::run_activity("an emitter", fail_in_llvm); }});
-  // As in "vulkan-expand_atomics".
+  // As in "vulkan-widen_narrow_integers".
   size_t dash = fault.find('-');
   if (dash == std::string::npos)
     return compiler::with_stages({.source = source, .targets = {Target::cpu}}, "", compare_passes);

@@ -49,7 +49,11 @@ TOKENS = "tokens"
 EXPRESSION = "this expression"
 NESTING = "nest more than"
 BRACKETS = "bracket nesting level exceeded"
-INLINING = "larger than"
+INSTRUCTIONS = "larger than"
+COPYING = "inlining has copied"
+MEMORY = "MiB of memory"
+MEMBERS = "members"
+BOUND = "must fit an int"
 EVALUATION = "constant expression"
 
 EXCESSES = {
@@ -61,12 +65,12 @@ EXCESSES = {
         "#include nested too deeply", lambda: '#include "included.h"\n', lambda: '#include "included.h"\n'
     ),
     "include_tree": Excess(
-        "#include",
+        TOKENS,
         lambda: '#include "included.h"\n',
         lambda: '#if __INCLUDE_LEVEL__ < 60\n#include "included.h"\n#include "included.h"\n#endif\n',
     ),
     "embedded_file": Excess(
-        TOKENS, lambda: 'constexpr int t[] = {\n#embed "included.h"\n};\n', lambda: "x" * 40_000_000
+        MEMORY, lambda: 'constexpr int t[] = {\n#embed "included.h"\n};\n', lambda: "x" * 40_000_000
     ),
     "macro_statements": Excess(TOKENS, lambda: doubling_macros("a = a * a + 1;") + kernel("M40")),
     "macro_nothing": Excess(TOKENS, lambda: doubling_macros("") + kernel("M40")),
@@ -132,15 +136,16 @@ EXCESSES = {
         ),
     ),
     "constexpr_matrix": Excess(
-        "",
+        MEMORY,
         lambda: (
             "struct T { int v[1 << 15][1 << 15]; constexpr T() { for (auto& row : v) row[32000] = 1; } };"
             "\nconstexpr T t;\n"
         ),
     ),
-    "call_tree": Excess(INLINING, lambda: doubling_calls(60) + kernel("a = g60(a);")),
+    "call_tree": Excess(INSTRUCTIONS, lambda: doubling_calls(60) + kernel("a = g60(a);")),
+    "large_kernel": Excess(INSTRUCTIONS, lambda: doubling_calls(10) + kernel("a = g10(a);" * 1000)),
     "call_chain": Excess(
-        INLINING,
+        COPYING,
         lambda: (
             ladder(
                 "int g0(int a) { return a; }", "int g{n}(int a) {{ return g{below}(a) * a + f[a]; }}", 20_000
@@ -149,18 +154,18 @@ EXCESSES = {
         ),
     ),
     "many_large_kernels": Excess(
-        INLINING,
+        COPYING,
         lambda: (
             doubling_calls(13)
             + "".join(f"[[tic::kernel]] int k{k}(int a) {{ return g13(a); }}\n" for k in range(1000))
         ),
     ),
-    "struct_tree": Excess("", lambda: doubling_structs(40) + kernel("S40 s;")),
-    "struct_tree_field": Excess("", lambda: doubling_structs(26) + "Field<S26> s;\n" + kernel("")),
-    "array_tree": Excess("", lambda: kernel("int t" + "[4]" * 14 + ";")),
+    "struct_tree": Excess(MEMBERS, lambda: doubling_structs(40) + kernel("S40 s;")),
+    "struct_tree_field": Excess(MEMBERS, lambda: doubling_structs(26) + "Field<S26> s;\n" + kernel("")),
+    "array_tree": Excess(MEMBERS, lambda: kernel("int t" + "[4]" * 14 + ";")),
     "long_initializer": Excess(TOKENS, lambda: "constexpr int t[] = {" + "1," * 8_000_000 + "};\n"),
     "sparse_initializer": Excess(
-        "", lambda: "constexpr int t[1 << 30] = {[1 << 29] = 1};\n" + kernel("a = t[a];")
+        MEMORY, lambda: "constexpr int t[1 << 30] = {[1 << 29] = 1};\n" + kernel("a = t[a];")
     ),
     "large_table": Excess(
         "a constant can have at most", lambda: "constexpr int t[1 << 28] = {1};\n" + kernel("a = t[a];")
@@ -168,26 +173,27 @@ EXCESSES = {
     "large_local": Excess(
         "local arrays need more", lambda: kernel("int t[1 << 28] = {1}; t[a] = a; a = t[f[0]];")
     ),
-    "huge_local": Excess("", lambda: kernel("char t[1LL << 40]; t[a] = 1; a = t[f[0]];")),
-    "long_local_initializer": Excess("", lambda: kernel("int t[] = {" + "a," * 400_000 + "}; a = t[f[0]];")),
+    "huge_local": Excess("2 GiB or more", lambda: kernel("char t[1LL << 40]; t[a] = 1; a = t[f[0]];")),
+    "long_local_initializer": Excess(
+        INSTRUCTIONS, lambda: kernel("int t[] = {" + "a," * 400_000 + "}; a = t[f[0]];")
+    ),
     "large_bit_cast": Excess(
-        "",
+        "a bit_cast can",
         lambda: (
             "struct A { int v[60000]; }; struct B { float v[60000]; }; Field<A> x; Field<B> y;\n"
             + kernel("y[] = bit_cast<B>(x[]);")
         ),
     ),
-    "long_vector": Excess("", lambda: kernel("vec<int, 100000000> v(a); a = (v + v).sum();")),
-    "array_of_fields": Excess("fields", lambda: "Field<int> many[1000000];\n" + kernel("")),
+    "long_vector": Excess(
+        "local arrays need more", lambda: kernel("vec<int, 100000000> v(a); a = (v + v).sum();")
+    ),
+    "array_of_fields": Excess("fields", lambda: "Field<int> many[20000];\n" + kernel("")),
     "large_field": Excess(
         "one field or layout tree", lambda: "Field<int, 3> g{1 << 30, 1 << 30, 1 << 30};\n" + kernel("")
     ),
     "long_axis": Excess("extent", lambda: "Field<char, 1> g{1LL << 31};\n" + kernel("")),
-    "wide_range": Excess("indices", lambda: kernel("for (int i : range(-2000000000, 2000000000)) a += i;")),
-    "long_range": Excess("indices", lambda: kernel("for (int i : range(5000000000LL)) a += i;")),
-    "long_ndrange_axis": Excess(
-        "indices", lambda: kernel("for (auto p : ndrange(2, 5000000000LL)) a += p.x;")
-    ),
+    "long_range": Excess(BOUND, lambda: kernel("for (int i : range(5000000000LL)) a += i;")),
+    "long_ndrange_axis": Excess(BOUND, lambda: kernel("for (auto p : ndrange(2, 5000000000LL)) a += p.x;")),
     "iterations": Excess(
         "iterations", lambda: kernel("for (auto p : ndrange(1 << 30, 1 << 30, 1 << 30)) a += p.x;")
     ),

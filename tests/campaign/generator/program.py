@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from . import storage
+from . import grids, storage
 from .expressions import literal, value
 from .kinds import U32, FixedArray, Scalar, Struct, declare
 from .marks import removable
@@ -11,7 +11,7 @@ from .scope import PRIVATE, READ, Choices, Index, Place, Scope
 from .statements import block, function_body, local, loop_somewhere, random_parameters
 from .storage import View, listed
 
-KERNELS = 20
+KERNELS, GRID_KERNELS = 20, 2
 
 
 @dataclass(frozen=True)
@@ -228,8 +228,14 @@ def generate(seed, kernels=KERNELS):
         text += removable(choose.write({plain_function: 3, template: 1, procedure: 1}, scope))
     text += start_kernel(choose, scope) + digest_kernel(scope)
     calls = [Call("start")]
-    for number in range(kernels - 2):
+    for number in range(kernels - 2 - GRID_KERNELS):
         source, call = kernel(choose, scope, f"k{number}")
         text += source
         calls += [call, Call("digest")]
+    shared = grids.random_grids(choose)
+    text += removable(shared.declarations())
+    for number in range(GRID_KERNELS):
+        body = grids.kernel_body(choose, shared, is_first=number == 0)
+        text += removable(f"[[tic::kernel]] u32 on_grids{number}(u32 p) {{\n{body}}}")
+        calls.append(Call(f"on_grids{number}", (choose.randrange(100),)))
     return Program(text, tuple(calls))

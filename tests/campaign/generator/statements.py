@@ -313,5 +313,6 @@ SIMPLE = {
     variable: 5, index_constant: 1, reference: 2.5, field_reference: 1.5, witness: 0.7, jump: 3, invoke: 2,
     fill: 0.3, message: 0.3, updates.fold: 2, updates.assign: 7, updates.store_and_reload: 2,
     updates.compound: 4, updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
+    updates.churn: 2, updates.fold_comparisons: 0.7,
 }  # fmt: skip
 NESTING = {branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5}

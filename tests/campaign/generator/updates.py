@@ -1,6 +1,6 @@
 """Statements that change a place, or the structure of a sparse tree."""
 
-from .expressions import READABLE, literal, place, subscript, value
+from .expressions import READABLE, any_float, literal, place, subscript, value
 from .kinds import BOOL, F16, F32, U32, FixedArray, Scalar, Vector, scalars_of
 from .marks import plain
 from .scope import PRIVATE, READ, Unfit
@@ -17,6 +17,16 @@ COMMUTING = {
 
 def fold(choose, scope):
     return f"fold({scope.hash}, {value(choose, scope, choose.scalar(), 3)});"
+
+
+def fold_comparisons(choose, scope):
+    """Every comparison of a NaN, an infinity or any other float, with a tame one."""
+    kind = choose.floating()
+    odd = any_float(choose, scope, kind, 1)
+    if choose.chance(0.5):
+        odd = f"{kind.name}(bit_cast<float>(0x7f800000u | ({scope.hash} & 0x80400000u)))"
+    tests = " + ".join(f"{1 << k} * (a {op} b)" for k, op in enumerate(("<", "<=", ">", ">=", "==", "!=")))
+    return f"{{ auto a = {odd}, b = {value(choose, scope, kind, 1)}; fold({scope.hash}, {tests}); }}"
 
 
 def assign(choose, scope):
@@ -137,6 +147,22 @@ def restructure(choose, scope):
         if choose.chance(0.2):
             options.append(f"{node.name}.deactivate_all();")
     return choose.choice(options)
+
+
+def churn(choose, scope):
+    """Frees slots from the middle of a pool's list, and uses them again."""
+    if scope.loop is not None or scope.trips > 2:
+        raise Unfit
+    tree = choose.pick(view.storage.tree for view in scope.views if view.storage.tree)
+    node, name = choose.choice(tree.nodes), choose.name("i")
+    cell = listed(
+        f"wrap({scope.hash} >> {5 * axis + 4}, {count})" for axis, (_, count) in enumerate(node.box)
+    )
+    step = f"{scope.hash} = scramble({scope.hash} + 9);\n"
+    step += f"if ({name} < 12 || {name} % 4 == 0) {node.name}.activate({cell});\n"
+    step += f"else {node.name}.deactivate({cell});"
+    choose.cost = max(choose.cost, scope.trips * 100)
+    return f"for (int {name} = 0; {name} < 24; ++{name}) {{ {step} }}"
 
 
 def use_list(choose, scope):

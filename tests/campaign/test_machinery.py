@@ -1,0 +1,52 @@
+"""The campaign must notice a wrong result, and shrink the program to what causes it."""
+
+import argparse
+import contextlib
+import io
+import tempfile
+import unittest
+from pathlib import Path
+
+from campaign import Campaign
+from generator.marks import plain
+from generator.program import generate
+from runners import INTERPRETER, Outcome
+from shrink import shrink
+
+
+class Machinery(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_a_seed_always_gives_the_same_program(self):
+        self.assertEqual(generate(7), generate(7))
+        self.assertNotEqual(generate(7).marked, generate(8).marked)
+
+    def test_a_wrong_result_is_reported_and_kept(self):
+        def one_wrong(source, calls):
+            *right, last = INTERPRETER(source, calls).lines
+            return Outcome((*right, str(int(last) ^ 1)))
+
+        options = argparse.Namespace(
+            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True
+        )
+        campaign = Campaign(options, self.folder)
+        campaign.runners["wrong"] = one_wrong
+        with contextlib.redirect_stdout(io.StringIO()):
+            record = campaign.run(1)
+            self.assertEqual(campaign.summarise([record]), 1)
+        self.assertEqual(record["passed"], ["native"])
+        self.assertRegex(record["failed"]["wrong"], r"wrong result: call \d+, on_grids")
+        self.assertIn("wrong result", (self.folder / "seed1.tk").read_text())
+
+    def test_shrinking_keeps_the_cause_in_a_program_that_runs(self):
+        source, program = self.folder / "small.tk", generate(2, kernels=7)
+
+        def has_cause(candidate):
+            source.write_text(plain(candidate.marked))
+            return "} else {" in source.read_text() and not INTERPRETER(source, candidate.calls).fault
+
+        self.assertTrue(has_cause(program))
+        small = shrink(program, has_cause)
+        self.assertTrue(has_cause(small))
+        self.assertLess(len(plain(small.marked)), len(plain(program.marked)) / 5)

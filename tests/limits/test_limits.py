@@ -1,0 +1,83 @@
+"""What the compiler does past its limits and well inside them. bench/compile_cost measures the price."""
+
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from excesses import EXCESSES, HEADER, kernel
+from harness import ROOT, run
+
+sys.path.append(str(ROOT / "bench"))
+import growing_programs
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.source = self.folder / "source.tk"
+
+
+class Refusals(InFolder):
+    def test_each_excess_is_an_error_at_a_line_of_the_source(self):
+        for name, excess in EXCESSES.items():
+            with self.subTest(name):
+                bundle = self.folder / "out"
+                result = run(
+                    "tic", "build", excess.write(self.folder), "--target", "cpu", "-o", bundle, status=1
+                )
+                first = next(line[:400] for line in result.stderr.splitlines() if "error: " in line[:400])
+                self.assertRegex(first, r"(excess\.tk|included\.h):\d+:\d+: (fatal )?error: ")
+                self.assertIn(excess.message, first)
+                self.assertFalse(bundle.exists())
+
+
+class Within(InFolder):
+    def result_of(self, body):
+        self.source.write_text(HEADER + kernel(body))
+        return int(run("tic", "run", self.source, "--target", "cpu", "--call", "run(3)").stdout)
+
+    def test_a_long_expression(self):
+        self.assertEqual(self.result_of("a = a" + " + a" * 4000 + ";"), 3 * 4001)
+
+    def test_deep_parentheses(self):
+        self.assertEqual(self.result_of("a = " + "(1 + " * 1000 + "a" + ")" * 1000 + ";"), 1003)
+
+    def test_a_long_chain_of_branches(self):
+        chain = "".join(f"if (a == {k}) a = f[a] + {7 * k}; else " for k in range(500, 0, -1))
+        self.assertEqual(self.result_of(chain + ";"), 21)
+
+    def test_many_statements_and_a_long_list(self):
+        table = f"constexpr int t[] = {{{', '.join(map(str, range(20_000)))}}};"
+        self.assertEqual(self.result_of(table + "a += 2;" * 10_000 + "a = t[a - 10000];"), 10_003)
+
+
+class LongKernels(InFolder):
+    """The CPU's code for these is cut into several functions, which must not change what it computes."""
+
+    CHECK = """
+[[tic::kernel]] void fill() { for (int i : a) a[i] = float(i % 7) / 8; }
+[[tic::kernel]] u32 digest() {
+  u32 total = 0;
+  for (int i : range(100)) total += (b[i] == b[i] ? bit_cast<u32>(b[i]) : 1) * (2 * i + 1);
+  return total;
+}
+"""
+    STEPS = """
+int v{k} = int(a[i + {k}] * 8) + total;
+bool odd{k} = (v{k} & 1) != 0;
+if (odd{k}) total += int(a[(i * {k}) & 255] * 8); else kept[v{k} & 31] += {k};
+for (int j = 0; j < (v{k} & 3); ++j) total ^= j + {k};
+"""
+
+    def test_values_masks_and_locals_cross_the_cuts(self):
+        steps = growing_programs.lines(150, lambda k: self.STEPS.format(k=k))
+        uses = growing_programs.lines(150, lambda k: f"total = total * 3 + (odd{k} ? v{k} : kept[{k % 32}]);")
+        body = growing_programs.loop(f"int total = i, kept[32];\n{steps}{uses}y = float(total & 0xffff);\n")
+        self.source.write_text(growing_programs.HEADER + growing_programs.kernel(body) + self.CHECK)
+        calls = ["--call", "fill()", "--call", "run(100)", "--call", "digest()"]
+        expected = run("tic-interpret", self.source, *calls).stdout
+        for flags in ([], ["-O0"]):
+            self.assertEqual(
+                run("tic", "run", self.source, "--target", "cpu", *flags, *calls).stdout, expected
+            )
