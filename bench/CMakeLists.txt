@@ -1,5 +1,7 @@
 add_executable(tic-time-bundle time_bundle.cpp)
 target_link_libraries(tic-time-bundle PRIVATE tic_runtime)
+add_executable(tic-count-memory count_memory.cpp)
+target_link_libraries(tic-count-memory PRIVATE tic_runtime)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM benchmarks REPLACE "/CMakeLists.txt$" "")

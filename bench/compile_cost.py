@@ -68,7 +68,7 @@ def report_growth(tic: Path, folder: Path, options: argparse.Namespace) -> bool:
 
 def report_limits(tic: Path, folder: Path, options: argparse.Namespace) -> bool:
     sys.path.append(str(ROOT / "tests/limits"))
-    from excesses import EXCESSES
+    from excesses import EXCESSES  # type: ignore[import-not-found]
 
     print_row("Excess", "Cost", "Exit status")
     holds = True

@@ -1,6 +1,7 @@
 """Builds and runs the programs that the benchmarks need."""
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,13 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
+TOOLS = Path(os.environ.get("TIC_BENCH_TOOLS") or ROOT / "build/bench-tools").resolve()
+CHECKSUMS: dict[str, float] = json.loads((BENCH / "workloads/checksums.json").read_text())
+PATIENCE_SECONDS = 900
+
+
+class Failure(Exception):
+    """A program is missing, or did not do its job."""
 
 
 def add_build_option(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +26,23 @@ def add_build_option(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="use this build folder as it is (default: run scripts/build)",
     )
+
+
+def add_workloads_argument(parser: argparse.ArgumentParser) -> None:
+    def workload(name: str) -> str:
+        if name not in CHECKSUMS:
+            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(CHECKSUMS)}")
+        return name
+
+    parser.add_argument(
+        "workloads", nargs="*", type=workload, default=list(CHECKSUMS), help=f"any of {', '.join(CHECKSUMS)}"
+    )
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
 
 
 def find_or_build(build: Path | None, *names: str) -> list[Path]:
@@ -40,3 +65,27 @@ def run(*command: str | Path, environment: dict[str, str] | None = None) -> str:
         shown = textwrap.shorten(" ".join(map(str, command)), width=300)
         sys.exit(f"error: exit status {result.returncode} from {shown}")
     return result.stdout
+
+
+def attempt(*command: str | Path, environment: dict[str, str] | None = None) -> str:
+    """Returns a command's standard output, or raises a Failure with the end of its standard error."""
+    try:
+        result = subprocess.run(
+            command,
+            env=os.environ | (environment or {}),
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=PATIENCE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Failure(str(error)) from error
+    if result.returncode != 0:
+        last_words = " / ".join(line.strip() for line in result.stderr.strip().splitlines()[-3:])
+        raise Failure(f"exit status {result.returncode}: {last_words}")
+    return result.stdout
+
+
+def install(tool: str) -> Path:
+    """Returns the program of a tool in requirements/."""
+    return Path(attempt(BENCH / "install", tool).strip())

@@ -44,12 +44,12 @@ inline Timing time_workload(const runtime::Device& device, const runtime::Bundle
 
   std::vector<double> times_ms;
   double total_ms = 0;
-  while (times_ms.size() < most_timed_steps && total_ms < time_limit_ms) {
+  do {
     const auto began = Clock::now();
     run(step);
     times_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - began).count());
     total_ms += times_ms.back();
-  }
+  } while (times_ms.size() < most_timed_steps && total_ms < time_limit_ms);
   std::ranges::sort(times_ms);
   return {checksum, times_ms[times_ms.size() / 2]};
 }

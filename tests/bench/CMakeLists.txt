@@ -1,0 +1,1 @@
+add_python_test(bench/run -m unittest test_run)
