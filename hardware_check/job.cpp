@@ -10,6 +10,7 @@
 #include "cli/devices.h"
 #include "cli/error.h"
 #include "cli/test.h"
+#include "hardware_check/peer.h"
 
 namespace tic::hardware_check {
 namespace {
@@ -28,13 +29,26 @@ std::string missing_capability(const TicTarget& target, const TicDeviceInfo& dev
   return "";
 }
 
-void run_workload(const runtime::Device& device, const runtime::Bundle& bundle, double expected,
-                  const Child::Tell& tell) {
-  tell({{"test", workload_test}});
-  const bench::Timing timing = bench::time_workload(device, bundle, timing_limit_ms);
+void judge_workload(const bench::Timing& timing, double expected, const Child::Tell& tell) {
   const bool is_right = std::abs(timing.checksum - expected) <= checksum_tolerance * std::abs(expected);
   if (!is_right) cli::fail(std::setprecision(9), "the checksum is ", timing.checksum, ", not ", expected);
   tell({{"finished", {{workload_test, ""}}}, {"step_ms", timing.step_ms}, {"test", ""}});
+}
+
+void run_workload(const runtime::Device& device, const runtime::Bundle& bundle, double expected,
+                  const Child::Tell& tell) {
+  tell({{"test", workload_test}});
+  judge_workload(bench::time_workload(device, bundle, timing_limit_ms), expected, tell);
+}
+
+void run_peer(const std::filesystem::path& peer, const Device& device, double expected,
+              const Child::Tell& tell) {
+  tell({{"test", workload_test}});
+  const PeerResult result = time_peer(peer, device.select, timing_limit_ms);
+  if (result.timing)
+    judge_workload(*result.timing, expected, tell);
+  else
+    tell({{"lacks", concat("what the peer needs: ", result.refusal)}});
 }
 
 // Any fault but a failed check may have spoiled the device, and so ends the process.
@@ -54,6 +68,13 @@ void run_tests(const runtime::Device& device, const runtime::Bundle& bundle,
 
 Job::Job(const Check& check, const Device& device, std::chrono::seconds timeout)
     : timeout_(timeout), result_{.check = &check, .device = &device} {
+  if (!check.peer.empty()) {
+    remaining_ = {workload_test};
+    if (device.is_real()) return;
+    result_.skipped = take_remaining();
+    result_.reason = "a peer needs a real device";
+    return;
+  }
   try {
     bundle_ = cli::load_bundle(check.bundle);
     for (const TicKernel* kernel : bundle_.kernels())
@@ -73,6 +94,8 @@ Job::Job(const Check& check, const Device& device, std::chrono::seconds timeout)
 
 void Job::work(const Child::Tell& tell) const {
   const Check& check = *result_.check;
+  if (!check.peer.empty() && check.checksum)
+    return run_peer(check.peer, *result_.device, *check.checksum, tell);
   const std::string& target = result_.device->target;
   const runtime::Device device = cli::value_of(
       cli::open_device(target, result_.device->select, {.minimum_limits = check.minimum_limits}));

@@ -18,6 +18,13 @@ PROGRAMS = {"tic-run": "tic-run", "tic-hardware-check": "check"}
 EVERY_TARGET = ("cpu", "vulkan", "opengl", "cuda", "gles")
 SPEED_UPS = ("--enable", "float_atomics,subgroups")
 CUBINS = ("--cuda-arch", "sm_75,sm_80,sm_90")
+# With cubins, a driver older than the toolkit can run the peers; the PTX serves later devices.
+NVCC_FLAGS = (
+    *("-std=c++17", "-O3", "--use_fast_math", "-Xlinker=--strip-all"),
+    *(f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (75, 80, 90)),
+    "-gencode=arch=compute_90,code=compute_90",
+)
+PEER_CHECKSUMS = CHECKSUMS | {"copy": 1}
 MIB = 1 << 20
 
 
@@ -35,7 +42,14 @@ class Check:
         return f"{self.group}/{self.source.stem}"
 
     @property
+    def is_peer(self) -> bool:
+        return self.source.suffix == ".cu"
+
+    @property
     def bundle(self) -> str:
+        """Or a peer's program."""
+        if self.is_peer:
+            return f"bundles/{self.name}"
         return f"bundles/{self.minimum_limits_of or self.group}/{self.source.stem}.tic"
 
     def matches(self, pattern: str) -> bool:
@@ -44,22 +58,25 @@ class Check:
     def entry(self) -> dict[str, object]:
         entry: dict[str, object] = {
             "name": self.name,
-            "bundle": self.bundle,
+            "peer" if self.is_peer else "bundle": self.bundle,
             "targets": self.targets,
             "minimum_limits": bool(self.minimum_limits_of),
         }
+        if self.is_peer:
+            return entry | {"checksum": PEER_CHECKSUMS[self.source.stem]}
         return entry | (
             {"checksum": CHECKSUMS[self.source.stem]} if self.group.startswith("workloads") else {}
         )
 
 
-def list_checks(has_ptxas: bool) -> list[Check]:
+def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
     """In the order of running: what says most about a device in the least time comes first."""
     acceptance, language, workloads = (
         sorted((ROOT / folder).glob("*.tk"))
         for folder in ("testdata/acceptance", "testdata/language", "bench/workloads")
     )
     updates = [file for file in language if file.stem in ("atomics", "conflicts", "reductions", "scatters")]
+    peers = sorted((ROOT / "bench/peers/cuda").glob("*.cu")) if has_nvcc else []
     shader_targets = ("vulkan", "opengl", "gles")
     return [
         *(Check("acceptance", file) for file in acceptance),
@@ -70,6 +87,7 @@ def list_checks(has_ptxas: bool) -> list[Check]:
         *(Check("language", file) for file in language),
         *(Check("workloads-speed-ups", file, ("vulkan",), SPEED_UPS) for file in workloads),
         *(Check("workloads-fast-math", file, EVERY_TARGET[:4], ("--fast-math",)) for file in workloads),
+        *(Check("cuda-peers", file, ("cuda",), NVCC_FLAGS) for file in peers),
         *(Check("minimum-limits", file, shader_targets, (), "acceptance") for file in acceptance),
         *(Check("minimum-limits", file, shader_targets, (), "language") for file in language),
     ]
@@ -81,8 +99,9 @@ def build_bundle(tic: Path, check: Check, folder: Path) -> str:
     bundle.parent.mkdir(parents=True, exist_ok=True)
 
     def build(targets: tuple[str, ...]) -> str:
-        command: list[str | Path] = [tic, "build", check.source, "--target", ",".join(targets), "-o", bundle]
-        result = subprocess.run([*command, *check.flags], capture_output=True, text=True, errors="replace")
+        compiler = ["nvcc"] if check.is_peer else [str(tic), "build", "--target", ",".join(targets)]
+        command = [*compiler, str(check.source), "-o", str(bundle), *check.flags]
+        result = subprocess.run(command, capture_output=True, text=True, errors="replace")
         return f"cannot build {check.name}:\n{result.stderr}" if result.returncode != 0 else ""
 
     complaint = build(check.targets)
@@ -182,7 +201,10 @@ def main() -> None:
     has_ptxas = finds_ptxas(programs / "tic")
     if not has_ptxas:
         print("skipped the group 'cubins': ptxas was not found", file=sys.stderr)
-    checks = [Check("added", file) for file in arguments.add] + list_checks(has_ptxas)
+    has_nvcc = shutil.which("nvcc") is not None
+    if not has_nvcc:
+        print("skipped the group 'cuda-peers': nvcc was not found", file=sys.stderr)
+    checks = [Check("added", file) for file in arguments.add] + list_checks(has_ptxas, has_nvcc)
     patterns = [pattern for word in arguments.only for pattern in word.split(",")]
     for pattern in patterns:
         if not any(check.matches(pattern) for check in checks):

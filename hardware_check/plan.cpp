@@ -21,10 +21,12 @@ bool matches(const std::string& name, const std::string& pattern) {
 }
 
 Check read_check(const Json& entry, const std::filesystem::path& folder) {
-  Check check = {.name = entry.at("name"),
-                 .bundle = folder / entry.at("bundle").get<std::string>(),
-                 .targets = entry.at("targets"),
-                 .minimum_limits = entry.at("minimum_limits")};
+  Check check = {
+      .name = entry.at("name"), .targets = entry.at("targets"), .minimum_limits = entry.at("minimum_limits")};
+  if (entry.contains("peer"))
+    check.peer = folder / entry.at("peer").get<std::string>();
+  else
+    check.bundle = folder / entry.at("bundle").get<std::string>();
   if (entry.contains("checksum")) check.checksum = entry.at("checksum").get<double>();
   return check;
 }

@@ -12,10 +12,11 @@ namespace tic::hardware_check {
 
 using cli::Json;
 
-// One bundle, run one way.
+// One bundle, run one way, or a peer: a workload as a program of its own, to compare speeds with.
 struct Check {
   std::string name;  // GROUP/FILE
   std::filesystem::path bundle;
+  std::filesystem::path peer;  // empty for a bundle
   std::vector<std::string> targets;
   bool minimum_limits = false;
   std::optional<double> checksum;  // of a workload; any other bundle holds tests

@@ -1,6 +1,7 @@
 #include "hardware_check/report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -132,9 +133,41 @@ void Report::print_timings(const std::vector<Device>& devices) {
     print(format_table("milliseconds a step", table, "l" + std::string(devices.size(), 'r')));
 }
 
+std::optional<double> Report::step_ms(const std::string& check, const Device& device) const {
+  for (const Result& result : results_)
+    if (result.check->name == check && result.device == &device) return result.step_ms;
+  return std::nullopt;
+}
+
+void Report::print_speed_ups(const Device& device) {
+  const std::string ours = "workloads-fast-math/";
+  cli::Table table;
+  double product = 1;
+  for (const Result& result : results_) {
+    if (result.check->peer.empty() || result.device != &device || !result.step_ms) continue;
+    const std::string workload = result.check->peer.filename();
+    if (const std::optional<double> time = step_ms(ours + workload, device)) {
+      product *= *result.step_ms / *time;
+      table.push_back({workload, fixed(*result.step_ms / *time, 2) + "x"});
+    }
+  }
+  if (!table.empty()) {
+    table.push_back({"geometric mean", fixed(std::pow(product, 1.0 / table.size()), 2) + "x"});
+    print(format_table(concat("speed-up of --fast-math over CUDA C++ on ", device.label()).c_str(), table,
+                       "lr"));
+  }
+  // The copy moves the bytes that a step of stream must.
+  const std::optional<double> copy = step_ms("cuda-peers/copy", device),
+                              stream = step_ms(ours + "stream", device);
+  if (copy && stream)
+    print(concat("\nstream reaches ", fixed(100 * *copy / *stream, 0), "% of the copy bandwidth of ",
+                 device.label(), "\n"));
+}
+
 void Report::print_summary(const std::vector<Device>& devices) {
   print_failures();
   print_timings(devices);
+  for (const Device& device : devices) print_speed_ups(device);
   cli::Table table = {{"device", "name", "passed", "failed", "skipped", "not run"}};
   for (const Device& device : devices) {
     table.push_back({device.label(), device.name});

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ class Report {
  private:
   void print_failures();
   void print_timings(const std::vector<Device>& devices);
+  void print_speed_ups(const Device& device);
+  std::optional<double> step_ms(const std::string& check, const Device& device) const;
 
   std::filesystem::path folder_;
   std::ofstream text_file_;

@@ -1,5 +1,6 @@
 """Packs a small hardware check, and runs it from elsewhere on the software devices."""
 
+import json
 import shutil
 
 from harness import BIN, ROOT, CommandTest
@@ -29,6 +30,24 @@ class HardwareCheck(CommandTest):
         self.pack("--only", "wrong", "--add", self.write("wrong.tk", WRONG))
         shutil.move(self.folder / "packed", self.folder / "moved é")
         self.assertIn("wrong.tk:2: check failed", self.check("--target", "cpu", status=1))
+
+    def test_a_peer_is_checked_and_compared(self):
+        self.pack("--only", "workloads-fast-math/mpm")
+        shutil.move(self.folder / "packed", self.folder / "moved é")
+        plan = self.folder / "moved é/checks.json"
+        (ours,) = json.loads(plan.read_text())
+        plan.write_text(json.dumps([ours, ours | {"name": "cuda-peers/mpm", "peer": "mpm"}]))
+
+        # A script on the CPU stands in for a CUDA program on a GPU.
+        def check_with(script, **expectations):
+            self.write("moved é/mpm", f"#!/bin/sh\n{script}\n")
+            (self.folder / "moved é/mpm").chmod(0o755)
+            return self.check("--target", "cpu", **expectations)
+
+        self.assertRegex(check_with(f"echo {ours['checksum']} 1e6"), r"geometric mean +\d{3,}\.\d\dx")
+        self.assertIn("the checksum is 5, not", check_with("echo 5 1", status=1))
+        self.assertIn("out of memory", check_with("echo out of memory; exit 1", status=1))
+        self.assertRegex(check_with("echo old driver; exit 77"), "skipped.*old driver")
 
     def test_the_size_limit_and_foreign_folders(self):
         self.pack("--only", "acceptance/textures", "--limit", 0.1, status=1, error="MiB")

@@ -1,0 +1,78 @@
+// Included once by every CUDA peer, which defines init(), step() and checksum(). Its arguments are the
+// device's index and a time limit in milliseconds. Times and prints as ../harness.h does, with a wait
+// after each step. The exit status is 77 if the device cannot be used.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+#include "vectors.cuh"
+
+void init();
+void step();
+double checksum();
+
+inline void require(cudaError_t error, int exit_status = 1) {
+  if (error == cudaSuccess) return;
+  std::printf("%s\n", cudaGetErrorString(error));
+  std::exit(exit_status);
+}
+
+template <class T>
+T* zeros(int count) {
+  T* data = nullptr;
+  require(cudaMalloc(&data, count * sizeof(T)));
+  require(cudaMemset(data, 0, count * sizeof(T)));
+  return data;
+}
+
+template <class T, class Term>
+double sum_on_host(const T* data, int count, Term term) {
+  std::vector<T> values(count);
+  require(cudaMemcpy(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost));
+  double sum = 0;
+  for (const T& value : values) sum += term(value);
+  return sum;
+}
+
+constexpr int block_size = 256;
+
+// Kernels do not test their index, because every workload fills whole blocks.
+template <int threads, class... Parameter, class... Argument>
+void launch(void (*kernel)(Parameter...), Argument... arguments) {
+  static_assert(threads % block_size == 0);
+  kernel<<<threads / block_size, block_size>>>(arguments...);
+}
+
+__device__ inline int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+__device__ inline float noise(unsigned key) {
+  key = (key ^ (key >> 16)) * 0x7feb352du;
+  key = (key ^ (key >> 15)) * 0x846ca68bu;
+  return float((key ^ (key >> 16)) >> 8) / 16777216.0f;
+}
+
+int main(int argc, char** argv) {
+  using Clock = std::chrono::steady_clock;
+  const double limit_ms = argc > 2 ? std::atof(argv[2]) : 5000;
+  require(cudaSetDevice(argc > 1 ? std::atoi(argv[1]) : 0), 77);
+  init();
+  for (int i = 0; i < 10; ++i) step();
+  require(cudaGetLastError());
+  const double sum = checksum();
+
+  std::vector<double> times_ms;
+  double total_ms = 0;
+  do {
+    const auto began = Clock::now();
+    step();
+    require(cudaDeviceSynchronize());
+    times_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - began).count());
+    total_ms += times_ms.back();
+  } while (times_ms.size() < 100 && total_ms < limit_ms);
+  std::sort(times_ms.begin(), times_ms.end());
+  std::printf("%.9g %.5f\n", sum, times_ms[times_ms.size() / 2]);
+}
