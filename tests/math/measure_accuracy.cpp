@@ -5,6 +5,7 @@
 //
 // A round is five random arguments. A device is `host` (the header as host code), a CPU variant or a GPU
 // target.
+#include <array>
 #include <cstdio>
 #include <fstream>
 #include <sstream>
