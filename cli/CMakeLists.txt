@@ -3,6 +3,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 # Linked statically, so that tic-run can be copied to a machine that has only the system's libraries.
 find_library(TIC_STB_LIBRARY libstb.a HINTS ${stb_LIBRARY_DIRS} REQUIRED)
+set(ZLIB_USE_STATIC_LIBS ON)
+find_package(ZLIB REQUIRED)
 
 # All that tic and tic-run share. It uses the runtime and none of the compiler's code.
 add_library(tic_cli STATIC
@@ -13,7 +15,8 @@ add_library(tic_cli STATIC
   live/controls.cpp live/progress.cpp live/show.cpp live/watch.cpp live/window.cpp)
 target_include_directories(tic_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tic_cli SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
-target_link_libraries(tic_cli PUBLIC tic_runtime nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(tic_cli PUBLIC tic_runtime nlohmann_json::nlohmann_json
+                      PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # Adds a library that defines embedded_smoke_files(). Further arguments go to add_custom_command.
 function(add_smoke_files name folder pattern)

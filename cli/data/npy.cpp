@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <map>
 
 #include "cli/data/literal.h"
 #include "cli/data/values.h"
@@ -17,7 +18,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t header_alignment = 64;
-constexpr size_t max_item_size = size_t{1} << 20;
+constexpr size_t max_numpy_axes = 64;
 
 // One scalar of an item, named by its path in it, such as `.position[1]`.
 struct Leaf {
@@ -37,6 +38,10 @@ struct Item {
   bool operator==(const Item&) const = default;
 };
 
+bool has_kind(const Item& item, Scalar::Kind kind) {
+  return std::ranges::any_of(item.leaves, [&](const Leaf& leaf) { return leaf.scalar.kind == kind; });
+}
+
 struct Header {
   Item item;
   Shape shape;
@@ -51,27 +56,36 @@ void add_leaves(const Type& type, const std::string& path, size_t offset, std::v
     add_leaves(member.type, concat(path, ".", member.name), offset + member.offset, leaves);
 }
 
-void add_dtype(const Literal& dtype, const std::string& path, Item& item);
+// A short dtype can repeat its members without end, so the work is bounded by the element that it should fit.
+struct Flattening {
+  explicit Flattening(const Type& element) : steps_left(4096 + 16 * element.size) {}
 
-void add_subarray(const Literal& dtype, const Shape& axes, size_t axis, const std::string& path, Item& item) {
-  if (axis == axes.size()) return add_dtype(dtype, path, item);
+  Item item;
+  size_t steps_left;
+};
+
+void add_dtype(const Literal& dtype, const std::string& path, Flattening& flat);
+
+void add_subarray(const Literal& dtype, const Shape& axes, size_t axis, const std::string& path,
+                  Flattening& flat) {
+  if (flat.steps_left-- == 0) fail("the dtype has far too many members");
+  if (axis == axes.size()) return add_dtype(dtype, path, flat);
   for (size_t i = 0; i < axes[axis]; ++i)
-    add_subarray(dtype, axes, axis + 1, concat(path, "[", i, "]"), item);
+    add_subarray(dtype, axes, axis + 1, concat(path, "[", i, "]"), flat);
 }
 
 // A dtype is a string such as '<f4', or a list of (name, dtype) and (name, dtype, shape).
-void add_dtype(const Literal& dtype, const std::string& path, Item& item) {
-  if (item.size > max_item_size) fail("the dtype is too large");
+void add_dtype(const Literal& dtype, const std::string& path, Flattening& flat) {
   for (const Literal& member : dtype.items) {
-    if (member.items.size() < 2) fail("the header has a malformed dtype");
     const Shape axes = member.items.size() > 2 ? parse_shape(member.items[2]) : Shape{};
-    if (byte_count(axes, 1) > max_item_size) fail("the dtype is too large");
+    if (member.items.size() < 2 || axes.size() > max_numpy_axes) fail("the header has a malformed dtype");
     // A name can come after a title.
     const Literal& name = member.items[0].items.empty() ? member.items[0] : member.items[0].items.back();
-    add_subarray(member.items[1], axes, 0, concat(path, ".", name.text), item);
+    add_subarray(member.items[1], axes, 0, concat(path, ".", name.text), flat);
   }
   if (dtype.is_list()) return;
 
+  Item& item = flat.item;
   const std::string code = dtype.text.substr(dtype.text.find_first_of("<>|=") == 0 ? 1 : 0);
   const bool is_padding = code.starts_with('V') && path.ends_with('.');
   if (is_padding) {
@@ -107,7 +121,7 @@ std::string latin1_to_utf8(std::string_view text) {
 }
 
 // Leaves only the data in `file`.
-Header take_header(std::string_view& file) {
+Header take_header(std::string_view& file, const Type& element) {
   if (file.starts_with("PK")) fail("this is a .npz archive; write one array with numpy.save");
   if (!file.starts_with(magic)) fail("this is not a .npy file");
   take(file, magic.size());
@@ -124,18 +138,18 @@ Header take_header(std::string_view& file) {
     if (found == dictionary.items.end()) fail("the header has no '", key, "'");
     return *found;
   };
-  Header header{.shape = parse_shape(entry("shape")), .fortran_order = entry("fortran_order").text == "True"};
-  add_dtype(entry("descr"), "", header.item);
-  return header;
+  Flattening flat(element);
+  add_dtype(entry("descr"), "", flat);
+  return {std::move(flat.item), parse_shape(entry("shape")), entry("fortran_order").text == "True"};
 }
 
 // The file's leaf for each wanted one.
 std::vector<Leaf> match_leaves(const Item& found, const Item& wanted, const Type& base) {
+  std::map<std::string_view, const Leaf*> by_path;
+  for (const Leaf& leaf : found.leaves) by_path[leaf.path] = &leaf;
   std::vector<Leaf> matches;
-  for (const Leaf& leaf : wanted.leaves) {
-    const auto match = std::ranges::find(found.leaves, leaf.path, &Leaf::path);
-    if (match != found.leaves.end()) matches.push_back(*match);
-  }
+  for (const Leaf& leaf : wanted.leaves)
+    if (const auto match = by_path.find(leaf.path); match != by_path.end()) matches.push_back(*match->second);
   if (matches.size() == wanted.leaves.size() && matches.size() == found.leaves.size()) return matches;
   const auto describe = [](const Item& item) {
     const bool is_plain = item.leaves.size() == 1 && item.leaves.front().path.empty();
@@ -176,7 +190,9 @@ Bytes convert(const Header& header, std::string_view data, const Type& base) {
   const std::vector<Leaf> sources = match_leaves(header.item, wanted, base);
 
   Bytes bytes(byte_count(header.shape, base.size));
-  if (header.item == wanted && !header.fortran_order) {
+  // NumPy takes any byte but 0 for true, and a kernel only 1.
+  const bool has_bool = has_kind(wanted, Scalar::Kind::boolean);
+  if (header.item == wanted && !header.fortran_order && !has_bool) {
     std::copy_n(reinterpret_cast<const std::byte*>(data.data()), bytes.size(), bytes.begin());
     return bytes;
   }
@@ -217,14 +233,12 @@ std::string format_dtype(const Type& base) {
 }  // namespace
 
 NpySummary summarize_npy(std::string_view file) {
-  const Header header = take_header(file);
-  return {header.shape, std::ranges::any_of(header.item.leaves, [](const Leaf& leaf) {
-            return leaf.scalar.kind == Scalar::Kind::real;
-          })};
+  const Header header = take_header(file, {});
+  return {header.shape, has_kind(header.item, Scalar::Kind::real)};
 }
 
 Tensor decode_npy(std::string_view file, const Type& element, const Shape& expected) {
-  const Header header = take_header(file);
+  const Header header = take_header(file, element);
   Shape expected_with_axes = expected;
   const Type& base = strip_axes(element, expected_with_axes);
   if (!shape_matches(header.shape, expected_with_axes))

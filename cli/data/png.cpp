@@ -2,9 +2,9 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <zlib.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
 #include <cmath>
 #include <cstdint>
@@ -34,33 +34,25 @@ uint8_t to_sample(Number value, Scalar scalar) {
   return static_cast<uint8_t>(std::lround(std::clamp(static_cast<double>(value), 0.0, 255.0)));
 }
 
-uint32_t crc_of(std::string_view bytes) {
-  static constexpr auto table = [] {
-    std::array<uint32_t, 256> entries{};
-    for (uint32_t byte = 0; byte < entries.size(); ++byte) {
-      uint32_t& entry = entries[byte] = byte;
-      for (int bit = 0; bit < 8; ++bit) entry = entry >> 1 ^ (entry & 1) * 0xedb88320;
-    }
-    return entries;
-  }();
-  uint32_t crc = ~0U;
-  for (const uint8_t byte : bytes) crc = table[(crc ^ byte) & 0xff] ^ crc >> 8;
-  return ~crc;
+uLong crc_of(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-// stb skips the checksums, and makes a wrong picture of a damaged file. It reports one that is cut short.
+// stb skips the checksums, and makes a wrong picture of a damaged file. It also guesses at other formats.
 void check_chunks(std::string_view file) {
   constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
-  if (!file.starts_with(signature)) return;
+  if (file.starts_with("\xff\xd8")) fail("this is a JPEG file; convert it to PNG");
+  if (!file.starts_with(signature)) fail("this is not a PNG file");
   const auto word_at = [&](size_t at) {
     size_t word = 0;
     for (const uint8_t byte : file.substr(at, 4)) word = word << 8 | byte;
     return word;
   };
   // A chunk is its length, its type, its data and a checksum.
-  for (size_t at = signature.size(); at < file.size() && at + word_at(at) + 12 <= file.size();
-       at += word_at(at) + 12) {
+  for (size_t at = signature.size();; at += word_at(at) + 12) {
+    if (at + word_at(at) + 12 > file.size()) fail("the file is cut short");
     const std::string_view chunk = file.substr(at + 4, word_at(at) + 4), type = chunk.substr(0, 4);
+    if (type == "IEND") return;
     const bool holds_pixels = type == "IHDR" || type == "PLTE" || type == "tRNS" || type == "IDAT";
     if (holds_pixels && crc_of(chunk) != word_at(at + 4 + chunk.size()))
       fail("the picture is damaged: its ", type, " chunk does not match its checksum");
@@ -76,6 +68,7 @@ void check_png_type(const Type& element, size_t rank, const char* remedy) {
 }
 
 int png_channel_count(std::string_view file) {
+  check_chunks(file);
   int width = 0;
   int height = 0;
   int channels = 0;
@@ -95,7 +88,10 @@ Tensor decode_png(std::string_view file, const Type& element, const Shape& expec
   const std::unique_ptr<uint16_t[], void (*)(void*)> samples(
       stbi_load_16_from_memory(data, size, &width, &height, &channels_in_file, channel_count(element)),
       stbi_image_free);
-  if (!samples) fail("this is not a readable PNG file (", stbi_failure_reason(), ")");
+  if (!samples) {
+    const char* reason = stbi_failure_reason();
+    fail("this is not a readable PNG file (", reason != nullptr ? reason : "its pixels are malformed", ")");
+  }
   const bool was_16_bit = stbi_is_16_bit_from_memory(data, size) != 0;
 
   Tensor tensor{.shape = {static_cast<size_t>(height), static_cast<size_t>(width)}};

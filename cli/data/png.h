@@ -12,7 +12,7 @@ namespace tic::cli {
 // Fails unless such an array can be a picture.
 void check_png_type(const Type& element, size_t rank, const char* remedy = "; use a .npy file");
 
-// 0 if the file is not a picture.
+// 0 if its header is malformed.
 int png_channel_count(std::string_view file);
 
 Tensor decode_png(std::string_view file, const Type& element, const Shape& expected);

@@ -1,6 +1,7 @@
 #include "cli/data/type.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 #include <utility>
 
@@ -54,7 +55,7 @@ const Type& strip_axes(const Type& type, Shape& axes) {
 size_t byte_count(const Shape& shape, size_t element_size) {
   size_t count = element_size;
   for (size_t extent : shape)
-    if (__builtin_mul_overflow(count, extent, &count))
+    if (__builtin_mul_overflow(count, extent, &count) || count > PTRDIFF_MAX)
       fail("the shape ", format_shape(shape), " is too large");
   return count;
 }

@@ -56,6 +56,8 @@ class Files(CommandTest):
         self.assertEqual(self.convert("gain", "in.npy", npy("<f8", (), [0.5])), ("<f4", (), [0.5]))
         bits = [1, 0, 0, 1, 1, 0]
         self.assertEqual(self.convert("mask", "in.npy", npy("<i8", (2, 3), bits)), ("|b1", (2, 3), bits))
+        self.convert("mask", "in.npy", npy("|b1", (2, 3), bytes([2, 0, 0, 255, 1, 0])))
+        self.assertEqual((self.folder / "out.npy").read_bytes()[-6:], bytes(bits))
 
     def test_structs_are_structured_dtypes_matched_by_name(self):
         dtype = [("links", "<i8", (3,)), (("A title", "kind"), "<i4"), ("position", ">f8", (2,))]
@@ -104,6 +106,8 @@ class Files(CommandTest):
             ("gain", npy("<c8", (), bytes(8)), "dtype '<c8' is not supported"),
             ("gain", npy("|O", (), b"pickle"), "Python objects"),
             ("gain", npy([("x", "<f4")], (), bytes(4)), "structured dtype"),
+            ("gain", npy([("x", [("y", [], (1000, 1000))], (1000, 1000))], (), b""), "too many members"),
+            ("gain", npy([("x", "<f4", (1,) * 3000)], (), bytes(4)), "malformed dtype"),
             ("particles", npy("<f4", (2,), [1, 2]), "kind, position[0]"),
             ("grey", good[:-1], "cut short"),
             ("grey", good[:20], "cut short"),
@@ -179,8 +183,12 @@ class Files(CommandTest):
     def test_wrong_png_files_are_explained(self):
         good = png([[1, 2, 3], [4, 5, 6]], 1)
         self.refuse("grey", "bad.png", png([[1, 2]] * 3, 1), "shape (3, 2), but must have (2, 3)")
-        self.refuse("grey", "bad.png", good[:45], "not a readable PNG")
+        self.refuse("grey", "bad.png", good[:45], "cut short")
+        self.refuse("grey", "bad.png", good[:-12], "cut short")
+        self.refuse("grey", "bad.png", good[:8] + good[-12:], "not a readable PNG")
         self.refuse("grey", "bad.png", good[:45] + b"?" + good[46:], "damaged: its IDAT chunk")
-        self.refuse("grey", "bad.png", b"", "not a readable PNG")
+        self.refuse("grey", "bad.png", b"", "not a PNG file")
+        self.refuse("grey", "bad.png", b"P5 3 2 255 abcdef", "not a PNG file")
+        self.refuse("grey", "bad.png", b"\xff\xd8\xff\xe0", "JPEG")
         self.refuse("bytes", "bad.png", png([[300] * 3] * 2, 1, depth=16), "300 is out of range")
         self.refuse("counts", "good.png", good, "2 axes")

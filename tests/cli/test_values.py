@@ -90,6 +90,7 @@ ERRORS = {
     "shape_of([1, 2])": "nested 2 deep",
     "shape_of([[[1, 2]], []])": "differ in length",
     "shape_of(zeros(1e10, 1e10))": "too large",
+    "shape_of(zeros(1152921504606846976, 1))": "too large",
 }
 
 
