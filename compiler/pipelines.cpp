@@ -13,7 +13,9 @@ namespace {
 
 // `simplify` runs even at -O0: without it locals would stay in memory and plans would read back.
 Pipeline for_level(bool optimize, Pipeline pipeline) {
-  constexpr std::string_view optional[] = {"forward_memory", "hoist_invariants", "privatize_scatters"};
+  constexpr std::string_view optional[] = {"forward_memory",       "hoist_invariants", "privatize_scatters",
+                                           "sink_exit_code",       "fuse_loops",       "tile_sweeps",
+                                           "tile_divergent_loops", "access_by_lines"};
   if (!optimize)
     std::erase_if(pipeline,
                   [&](const passes::Pass& pass) { return std::ranges::count(optional, pass.name) != 0; });
@@ -45,16 +47,21 @@ Pipeline common_pipeline(Program& program, bool optimize) {
       TIC_PASS(lower_half),
       TIC_PASS(lower_messages),
       TIC_PASS(simplify),
+      TIC_PASS(sink_exit_code),
+      TIC_PASS(simplify),
   });
 }
 
 Pipeline cpu_pipeline(bool optimize) {
   return for_level(optimize, {
       TIC_PASS(assign_cpu_storage),
+      TIC_PASS(fuse_loops),
+      TIC_PASS(tile_sweeps),
       TIC_PASS(lower_layouts),
       TIC_PASS(share_serial_locals),
       TIC_PASS(simplify),
       TIC_PASS(privatize_scatters),
+      TIC_PASS(tile_divergent_loops),
       TIC_PASS(simplify),
       TIC_PASS(form_chunks),
       TIC_PASS(simplify),
@@ -68,6 +75,7 @@ Pipeline cpu_variant_pipeline(int width, bool optimize) {
       TIC_PASS(make_copy_updates_plain),
       TIC_PASS(expand_atomics),
       TIC_PASS(simplify),
+      TIC_PASS(access_by_lines),
       TIC_PASS(hoist_invariants),
       TIC_PASS(merge_common),
       TIC_PASS(guard_partial_ops),
@@ -78,6 +86,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
   Pipeline pipeline{
       TIC_PASS(move_tables_to_buffer),
       storage_pass(target),
+      TIC_PASS(fuse_loops),
       TIC_PASS(lower_layouts),
       TIC_PASS(share_serial_locals),
       TIC_PASS(split_wide_atomics),

@@ -234,7 +234,7 @@ class Verifier {
     if (instruction.op == Op::broadcast)
       return require(results[0]->type.is_vector() && results[0]->type.element() == operands[0]->type,
                      "wrong types");
-    if (instruction.op == Op::mask_bits)
+    if (instruction.op == Op::mask_bits || instruction.op == Op::any_lane)
       return require(!results[0]->type.is_vector(), "the result is a vector");
     if (instruction.op == Op::if_ || instruction.op == Op::break_if)
       return require(!operands[0]->type.is_vector(), "the condition is a vector");

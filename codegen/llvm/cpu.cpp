@@ -8,6 +8,7 @@
 #include "codegen/codegen.h"
 #include "codegen/llvm/back_end.h"
 #include "codegen/llvm/emit.h"
+#include "codegen/llvm/wide_masks.h"
 #include "ir/activity.h"
 
 namespace tic::codegen {
@@ -95,6 +96,8 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
     back_end.prepare();
     if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
       llvm::for_each(out, fence_bit_blends);
+    else
+      llvm::for_each(out, keep_masks_wide);
     return back_end.write(llvm::CodeGenFileType::ObjectFile);
   });
 }

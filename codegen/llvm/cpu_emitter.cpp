@@ -8,8 +8,8 @@ namespace tic::codegen {
 using ir::Op;
 namespace {
 
-// The members of the Launch struct in docs/bundles.md, all pointers.
-enum LaunchMember : uint8_t { buffers, arrays, arguments, pool, run_chunks };
+// The members of the Launch struct in docs/bundles.md, each as large as a pointer.
+enum LaunchMember : uint8_t { buffers, arrays, arguments, pool, run_chunks, threads };
 
 class CpuEmitter final : public FunctionEmitter {
  public:
@@ -64,6 +64,16 @@ class CpuEmitter final : public FunctionEmitter {
       case Op::mask_bits:
         return give(
             b.CreateZExt(b.CreateBitCast(x[0], b.getIntNTy(instruction.operands[0]->type.lanes)), type()));
+      case Op::any_lane:
+        return give(
+            b.CreateIsNotNull(b.CreateBitCast(x[0], b.getIntNTy(instruction.operands[0]->type.lanes))));
+      case Op::rotate_lanes: {
+        auto order = llvm::createSequentialMask(1, instruction.result()->type.lanes, 0);
+        order.back() = 0;
+        return give(b.CreateShuffleVector(x[0], order));
+      }
+      case Op::thread_count: return give(b.CreatePtrToInt(pointer_at(launch, threads), type()));
+      case Op::prefetch: return emit_prefetch(instruction, x);
       case Op::read_pair: return emit_pair(instruction, x);
       case Op::read_strided:
       case Op::write_strided: return emit_strided(instruction, x);
@@ -93,6 +103,13 @@ class CpuEmitter final : public FunctionEmitter {
 
   llvm::Value* address_of(const ir::Instruction& access, llvm::Type* type, const Operands& x) override {
     return b.CreateGEP(type->getScalarType(), b.CreatePtrAdd(x[0], b.getInt64(access.immediates[0])), x[1]);
+  }
+
+  void emit_prefetch(const ir::Instruction& hint, const Operands& x) {
+    constexpr int for_reading = 0, into_second_level = 2, data = 1;
+    b.CreateIntrinsic(llvm::Intrinsic::prefetch, {b.getPtrTy()},
+                      {address_of(hint, b.getInt8Ty(), x), b.getInt32(for_reading),
+                       b.getInt32(into_second_level), b.getInt32(data)});
   }
 
   void emit_pair(const ir::Instruction& access, const Operands& x) {

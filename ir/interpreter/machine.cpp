@@ -7,6 +7,8 @@ namespace {
 
 // The compiler refuses recursion, but only after the front end.
 constexpr int max_call_depth = 2000;
+// An odd number divides work unevenly.
+constexpr int pretended_threads = 3;
 
 int64_t scaled_index(const Step& step, const uint64_t* slots) {
   auto index = static_cast<uint64_t>(static_cast<int64_t>(slots[step.b] << step.c) >> step.c);
@@ -125,6 +127,7 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::print: return report(step, frame);
     case Op::check_index:
     case Op::check_list: return check_index(step, frame);
+    case Op::prefetch:
     case Op::texture_use: break;
     case Op::draw: return draw(step, frame);
     case Op::illegal_exit: trap(step, "a jump leaves a parallel loop");
@@ -148,6 +151,13 @@ void Machine::run_other(const Step& step, Frame& frame) {
       *result = 0;
       for (int k = 0; k < source.operands[0]->type.lanes; ++k) *result |= slots[step.a + k] << k;
       break;
+    case Op::any_lane:
+      *result = *std::max_element(slots + step.a, slots + step.a + source.operands[0]->type.lanes);
+      break;
+    case Op::rotate_lanes:
+      std::rotate_copy(slots + step.a, slots + step.a + 1, slots + step.a + step.lanes, result);
+      break;
+    case Op::thread_count: *result = pretended_threads; break;
     case Op::own_copy: *result = claim_copy(step); break;
     case Op::launch:
     case Op::dispatch:

@@ -1,5 +1,6 @@
 #include "ir/clone.h"
 #include "passes/cpu/cpu.h"
+#include "passes/cpu/latency.h"
 #include "passes/cpu/private_copies.h"
 #include "passes/lower/groups.h"
 
@@ -7,8 +8,7 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-// Chunks begin at multiples of this many iterations along a row, which every vector width divides.
-constexpr int64_t block_size = 32;
+constexpr int64_t usual_block_size = 32;
 constexpr int64_t max_chunks = 256;
 // Years of work. A larger count stays near this one, since it could otherwise wrap around to a small one.
 constexpr int64_t max_blocks = INT64_MAX / max_chunks;
@@ -39,7 +39,8 @@ class Chunker {
   Chunker(Rewriter& rewriter, const Instruction& loop)
       : b(rewriter), loop(loop), extents(axis_extents(b, loop)) {
     axis = vector_axis(extents);
-    has_short_rows = extents[axis]->is_constant() && extents[axis]->bits <= block_size;
+    if (study_inner_loops(loop.regions[0]).are_arithmetic) block_size = max_lanes_in_flight;
+    has_short_rows = extents[axis]->is_constant() && std::cmp_less_equal(extents[axis]->bits, block_size);
     for (Value*& extent : extents) extent = b.resize(extent, i64, false);
     blocks_per_row = b.apply(Op::udiv, b.apply(Op::add, extents[axis], block_size - 1), block_size);
     blocks = blocks_per_row;
@@ -113,6 +114,8 @@ class Chunker {
   const Instruction& loop;
   Values extents;
   size_t axis;
+  // Chunks begin at multiples of this many iterations along a row, which every vector width divides.
+  int64_t block_size = usual_block_size;
   bool has_short_rows;
   Value *blocks_per_row, *blocks, *chunks;
 };
@@ -121,8 +124,9 @@ class Chunker {
 
 bool form_chunks(Function& function) {
   return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
-    if (instruction.op == Op::parallel_for) Chunker(rewriter, instruction).build();
-    return instruction.op == Op::parallel_for;
+    if (instruction.op != Op::parallel_for || instruction.enclosing(Op::for_groups) != nullptr) return false;
+    Chunker(rewriter, instruction).build();
+    return true;
   });
 }
 

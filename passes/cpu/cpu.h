@@ -1,4 +1,4 @@
-// Buffer-stage passes that turn parallel loops into threaded vector code. On the CPU the kernel itself is
+// Passes that turn parallel loops into threaded vector code. On the CPU the kernel itself is
 // the launch plan.
 #pragma once
 
@@ -6,6 +6,14 @@
 #include "passes/pass.h"
 
 namespace tic::passes {
+
+// Runs a sequence of stencil loops, or a serial loop of them, band by band, so that several sweeps find the
+// rows in the cache. Runs at the field stage, and makes its own chunks.
+bool tile_sweeps(ir::Function& function);
+
+// Reorders a loop of several axes, whose iterations leave an inner loop at different times, into square
+// tiles.
+bool tile_divergent_loops(ir::Function& function);
 
 // Where a loop only adds to a field of a few MiB, gives each running chunk a copy to add to and sums the
 // copies afterwards. Keeps the loop as it was for counts too small to pay for that.
@@ -26,5 +34,12 @@ bool outline_chunks(ir::Function& function);
 // What is the same in all lanes stays scalar; divergent branches and loops run under masks.
 bool vectorize(ir::Function& function, int width);
 Pass vectorize_pass(int width);
+
+// Cuts each vector of more than `width` lanes into several. `vectorize` ends with it.
+bool split_vectors(ir::Function& function, int width);
+
+// Makes gathers and scatters test whether their indices are a few runs of neighbours, as when an image is
+// warped, and then use one contiguous access for each run.
+bool access_by_lines(ir::Function& function);
 
 }  // namespace tic::passes

@@ -2,10 +2,14 @@
 // the way, what holds in the first and last lanes holds in those between.
 #include "passes/cpu/lane_guards.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include "ir/clone.h"
 
 namespace tic::passes {
 using namespace ir;
+namespace {
 
 Value* build_lane_guard(Builder& b, const Region& body, const LaneShapes& shapes, Value* first, Value* last) {
   Cloner in_first(b), in_last(b);
@@ -46,6 +50,33 @@ Value* build_lane_guard(Builder& b, const Region& body, const LaneShapes& shapes
     }
   }
   return guard;
+}
+
+}  // namespace
+
+Value* count_safe_indices(Builder& b, const Region& body, const LaneShapes& shapes, Value* first, Value* left,
+                          int width) {
+  // Over a longer stretch, a value could wrap all the way around.
+  int64_t longest = 1 << 30;
+  bool divides = false;
+  for (const Instruction* assumed : shapes.assumptions) {
+    divides |= assumed->has_any(costly);
+    for (const Value* operand : assumed->operands)
+      longest = std::min<int64_t>(longest, (1 << 30) / std::max(std::abs(shapes(operand).stride), 1));
+  }
+  Value* whole = b.apply(Op::and_, b.apply(Op::umin, left, divides ? width : longest), -width);
+  if (shapes.assumptions.empty()) return whole;
+  // A border is usually in a row's first vector and its last.
+  Values tries{whole};
+  if (!divides)
+    tries = {whole, b.apply(Op::smax, b.apply(Op::sub, whole, width), b.apply(Op::umin, whole, width)),
+             b.apply(Op::umin, whole, width)};
+  Value* count = b.word(0);
+  for (Value* tried : tries | std::views::reverse) {
+    Value* last = b.apply(Op::add, first, b.apply(Op::sub, tried, 1));
+    count = b.select(build_lane_guard(b, body, shapes, first, last), tried, count);
+  }
+  return count;
 }
 
 }  // namespace tic::passes

@@ -6,8 +6,9 @@
 
 namespace tic::passes {
 
-// Builds the condition that every assumption of `shapes` holds for the indices from `first` to `last`.
-ir::Value* build_lane_guard(ir::Builder& builder, const ir::Region& body, const LaneShapes& shapes,
-                            ir::Value* first, ir::Value* last);
+// Of the `left` indices from `first` on, how many run as whole vectors in which every assumption of `shapes`
+// holds. It may say fewer, but never 0 if the first vector qualifies.
+ir::Value* count_safe_indices(ir::Builder& builder, const ir::Region& body, const LaneShapes& shapes,
+                              ir::Value* first, ir::Value* left, int width);
 
 }  // namespace tic::passes

@@ -20,8 +20,8 @@ LaneShape affine(int64_t stride) {
 
 LaneShapes::LaneShapes(const Region& body, int width, bool speculate)
     : body(body), width(width), speculate(speculate) {
-  shapes[body.arguments[0]] = affine(1);
-  known_on_entry[body.arguments[0]] = true;
+  shapes[body.arguments.back()] = affine(1);
+  known_on_entry[body.arguments.back()] = true;
   // Loop arguments start as their first values and can only become varying, so this ends.
   do {
     changed = false;

@@ -26,6 +26,8 @@ class LaneShapes {
   LaneShape operator()(const ir::Value* value) const;
   // Whether all lanes that enter the loop leave it together.
   bool exits_together(const ir::Instruction& loop) const;
+  // Whether pure ops compute it from the index and from values outside the loop.
+  bool is_known_on_entry(const ir::Value* value) const;
 
   // The instructions speculated on, in program order.
   std::vector<const ir::Instruction*> assumptions;
@@ -35,7 +37,6 @@ class LaneShapes {
   void analyse_loop(const ir::Instruction& loop);
   LaneShape shape_of_pure(const ir::Instruction& instruction) const;
   std::optional<LaneShape> speculated_shape(const ir::Instruction& instruction) const;
-  bool is_known_on_entry(const ir::Value* value) const;
   void join(const ir::Value* value, LaneShape shape);
 
   const ir::Region& body;
@@ -43,7 +44,6 @@ class LaneShapes {
   bool speculate;
   bool changed = false;
   std::unordered_map<const ir::Value*, LaneShape> shapes;
-  // Computed by pure ops from the index and from values outside the loop.
   std::unordered_map<const ir::Value*, bool> known_on_entry;
 };
 

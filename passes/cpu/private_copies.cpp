@@ -192,13 +192,16 @@ Value* claim_copy(Builder& b, int64_t count) {
 
 void release_copy(Builder& b, Value* copy) { exchange_lock(b, copy, 0); }
 
+bool is_copy_update(const Instruction& update, const Module& module) {
+  const Instruction* field = update.op == Op::rmw ? update.operands[0]->made_by(Op::field) : nullptr;
+  if (field == nullptr || module.fields[field->immediates[0]].role != FieldRole::copies) return false;
+  return update.immediate_op(1) != Op::second && update.immediate_op(1) != Op::umax;  // the header's
+}
+
 bool make_copy_updates_plain(Function& function) {
   return expand_each(function, [](Rewriter& b, Instruction& update) {
-    const Instruction* field = update.op == Op::rmw ? update.operands[0]->made_by(Op::field) : nullptr;
-    if (field == nullptr || b.function.module.fields[field->immediates[0]].role != FieldRole::copies)
-      return false;
+    if (!is_copy_update(update, b.function.module)) return false;
     Op op = update.immediate_op(1);
-    if (op == Op::second || op == Op::umax) return false;  // the header's
     Value* old = b.read(update.result()->type, update.operands[0], update.operands[1], update.immediates[0]);
     b.write(update.operands[0], update.operands[1], update.immediates[0],
             b.apply(op, old, update.operands[2]));

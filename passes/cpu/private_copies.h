@@ -10,4 +10,7 @@ namespace tic::passes {
 ir::Value* claim_copy(ir::Builder& builder, int64_t count);
 void release_copy(ir::Builder& builder, ir::Value* copy);
 
+// Whether it adds to a copy, which has a cache line to spare at its end.
+bool is_copy_update(const ir::Instruction& update, const ir::Module& module);
+
 }  // namespace tic::passes

@@ -4,6 +4,7 @@
 #include "ir/clone.h"
 #include "passes/cpu/cpu.h"
 #include "passes/cpu/lane_guards.h"
+#include "passes/cpu/latency.h"
 #include "passes/cpu/widener.h"
 #include "passes/lower/groups.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 // A longer body gains too little from a second, unmasked copy to pay for compiling it.
 constexpr size_t max_copied_body = 600;
+constexpr size_t max_short_loop = 24, max_interleaved_body = 2400;
 // Each lane has its own locals, on the stack.
 constexpr int64_t max_local_bytes = 256 << 10;
 
@@ -20,6 +22,22 @@ int64_t local_bytes(const Region& body) {
   int64_t bytes = 0;
   for (const Instruction* local : find_all(body, Op::local)) bytes += local->immediates[0];
   return bytes;
+}
+
+// Independent vectors hide each other's latency, until they no longer fit the registers.
+int vectors_in_flight(Builder& b, const Instruction& loop, int width) {
+  const Region& body = loop.regions[0];
+  InnerLoops inner = study_inner_loops(body);
+  if (!inner.are_arithmetic) return 1;
+  // Only the widest vectors come with 32 registers.
+  int vectors = inner.diverge && inner.length <= max_short_loop && 4 * width == max_lanes_in_flight ? 4 : 2;
+  const Value* count = axis_extents(b, loop)[0];
+  auto is_too_many = [&] {
+    return count_instructions(body) * vectors > max_interleaved_body ||
+           (count->is_constant() && std::cmp_less_equal(count->bits, vectors * width / 2));
+  };
+  while (vectors > 1 && is_too_many()) vectors /= 2;
+  return vectors;
 }
 
 Values run_serially(Builder& b, const Instruction& loop) {
@@ -44,48 +62,52 @@ Values combine_lanes(Builder& b, const Instruction& loop, const Values& vectors,
 }
 
 // Full vectors away from borders take an unmasked copy of the body; all others take the general, masked one.
-Values run_in_lanes(Builder& b, const Instruction& loop, int width) {
+Values run_in_lanes(Builder& b, const Instruction& loop, int native_width) {
   const Region& body = loop.regions[0];
-  bool has_fast_copy = count_instructions(body) <= max_copied_body;
+  int vectors = vectors_in_flight(b, loop, native_width), width = vectors * native_width;
+  bool has_fast_copy = count_instructions(body) * vectors <= max_copied_body;
   LaneShapes general(body, width, false), speculated(body, width, true);
   Values identities = reduction_identities(b, loop);
   for (Value*& identity : identities) identity = b.constant(identity->type.with_lanes(width), identity->bits);
   Value* count = axis_extents(b, loop)[0];
+  // As a row of a small block is. Its masks are then constants.
+  bool is_one_vector = count->is_constant() && count->bits > 0 && std::cmp_less_equal(count->bits, width);
 
-  // Takes and gives the first index, the iterations left and the totals so far.
-  auto run_vector = [&](const Values& state) {
-    Value *first = state[0], *left = state[1];
-    Values so_far = tail(state, 2);
-    Value* lanes_used = b.apply(Op::umin, left, width);
-    auto run_masked = [&] {
-      Type lanes = i32.with_lanes(width);
-      Value* lane_ids = b.make(Op::lane_ids, lanes, {});
-      Value* mask = b.apply(Op::slt, lane_ids, b.make(Op::broadcast, lanes, {lanes_used}));
-      Values shares = widen_body(b, body, general, {width, first, mask, !has_fast_copy});
-      for (size_t k = 0; k < shares.size(); ++k) shares[k] = b.select(mask, shares[k], identities[k]);
-      return combine_reductions(b, loop, so_far, shares);
-    };
-    auto run_full = [&] {
-      return combine_reductions(b, loop, so_far,
-                                widen_body(b, body, speculated, {width, first, nullptr, true}));
-    };
-    Values next;
-    if (has_fast_copy) {
-      Value* is_inside = build_lane_guard(b, body, speculated, first, b.apply(Op::add, first, width - 1));
-      next =
-          b.branch(b.apply(Op::and_, b.apply(Op::ule, b.word(width), left), is_inside), run_full, run_masked);
-    } else {
-      next = run_masked();
-    }
-    return joined({b.apply(Op::add, first, width), b.apply(Op::sub, left, lanes_used)}, next);
+  // These take and give the first index, the iterations left and the totals so far.
+  auto advanced = [&](const Values& state, Value* used, const Values& totals) {
+    return joined({b.apply(Op::add, state[0], used), b.apply(Op::sub, state[1], used)}, totals);
+  };
+  auto run_masked = [&](const Values& state) {
+    Value* used = b.apply(Op::umin, state[1], width);
+    Type lanes = i32.with_lanes(width);
+    Value* lane_ids = b.make(Op::lane_ids, lanes, {});
+    Value* mask = b.apply(Op::slt, lane_ids, b.make(Op::broadcast, lanes, {used}));
+    Values shares = widen_body(b, body, general, {width, state[0], nullptr, mask, !has_fast_copy});
+    for (size_t k = 0; k < shares.size(); ++k) shares[k] = b.select(mask, shares[k], identities[k]);
+    return advanced(state, used, combine_reductions(b, loop, tail(state, 2), shares));
+  };
+  auto run_full = [&](const Values& state, Value* used) {
+    Value* end = b.resize(used, i64, false);
+    return advanced(
+        state, used, b.loop(joined({b.constant(i64, 0)}, tail(state, 2)), [&](const Values& so_far) {
+          Values shares = widen_body(b, body, speculated, {width, state[0], so_far[0], nullptr, true});
+          Values totals = combine_reductions(b, loop, tail(so_far, 1), shares);
+          Value* next = b.apply(Op::add, so_far[0], width);
+          b.break_if(is_one_vector ? b.truth(true) : b.apply(Op::ule, end, next), totals);
+          return joined({next}, totals);
+        }));
+  };
+  auto run_some = [&](const Values& state) {
+    if (!has_fast_copy) return run_masked(state);
+    Value* safe = count_safe_indices(b, body, speculated, state[0], state[1], width);
+    return b.branch(
+        b.apply(Op::ne, safe, 0), [&] { return run_full(state, safe); }, [&] { return run_masked(state); });
   };
   Values start = joined({loop.operands[0], count}, identities);
-  // A row of a small block is one vector, whose masks are then constants.
-  if (count->is_constant() && count->bits > 0 && std::cmp_less_equal(count->bits, width))
-    return combine_lanes(b, loop, tail(run_vector(start), 2), width);
+  if (is_one_vector) return combine_lanes(b, loop, tail(run_some(start), 2), width);
   Values totals = b.loop(start, [&](const Values& state) {
     b.break_if(b.apply(Op::eq, state[1], 0), tail(state, 2));
-    return run_vector(state);
+    return run_some(state);
   });
   return combine_lanes(b, loop, totals, width);
 }
@@ -93,7 +115,7 @@ Values run_in_lanes(Builder& b, const Instruction& loop, int width) {
 }  // namespace
 
 bool vectorize(Function& function, int width) {
-  return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
+  bool changed = expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
     if (loop.op != Op::parallel_for || loop.operands.size() != 2) return false;
     bool fits = local_bytes(loop.regions[0]) * width <= max_local_bytes;
     if (width > 1)
@@ -104,6 +126,8 @@ bool vectorize(Function& function, int width) {
                      width > 1 && fits ? run_in_lanes(rewriter, loop, width) : run_serially(rewriter, loop));
     return true;
   });
+  split_vectors(function, width);
+  return changed;
 }
 
 Pass vectorize_pass(int width) {

@@ -6,6 +6,7 @@
 
 #include "ir/clone.h"
 #include "passes/cpu/access_groups.h"
+#include "passes/cpu/lane_atomics.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -16,11 +17,23 @@ constexpr size_t max_unskipped = 16;
 
 class Widener {
  public:
-  Widener(const Builder& builder, const LaneShapes& shapes, Lanes lanes)
-      : b(builder), shapes(shapes), width(lanes.width), mask(lanes.mask), remark(lanes.remark), copy(b) {}
+  Widener(const Builder& builder, const Region& body, const LaneShapes& shapes, Lanes lanes)
+      : b(builder),
+        body(body),
+        shapes(shapes),
+        width(lanes.width),
+        advance(lanes.advance),
+        mask(lanes.mask),
+        remark(lanes.remark),
+        copy(b),
+        at_start(b) {
+    at_start.bind(body.arguments[0], lanes.start);
+    copy.bind(body.arguments[0], advance != nullptr
+                                     ? b.apply(Op::add, lanes.start, b.resize(advance, i32, false))
+                                     : lanes.start);
+  }
 
-  Values run(const Region& body, Value* first_index) {
-    copy.bind(body.arguments[0], first_index);
+  Values run() {
     widen(body);
     return vectors(body.yields);
   }
@@ -33,7 +46,7 @@ class Widener {
   Value* active_where(Value* condition) {
     return mask != nullptr ? b.apply(Op::and_, mask, condition) : condition;
   }
-  Value* any(Value* lanes) { return b.apply(Op::ne, b.make(Op::mask_bits, i32, {lanes}), 0); }
+  Value* any(Value* lanes) { return b.make(Op::any_lane, boolean, {lanes}); }
 
   Value* spread(Value* first, int64_t stride) {
     Value* base = broadcast(first);
@@ -122,7 +135,7 @@ class Widener {
     }
     Value* index = nullptr;
     if (!is_private)
-      index = shape.is_consecutive() ? copy(operands[1]) : vector(operands[1]);
+      index = shape.is_consecutive() ? first_index_of(access) : vector(operands[1]);
     else if (shape.is_uniform())  // The lanes' copies of a local are interleaved scalar by scalar.
       index = b.apply(Op::mul, copy(operands[1]), width);
     else
@@ -134,6 +147,14 @@ class Widener {
     if (mask != nullptr) widened.push_back(mask);
     Instruction& result = b.emit(access.op, widened, {access.immediates[0] * (is_private ? width : 1)});
     if (is_read) copy.bind(access.result(), b.function.add_result(result, wide(access.result()->type)));
+  }
+
+  // An access that every iteration makes is always in bounds, so its index does not wrap. In 64 bits, the
+  // part that does not advance leaves the loop.
+  Value* first_index_of(const Instruction& access) {
+    Value* index = access.operands[1];
+    if (advance == nullptr || access.parent != &body || !shapes.is_known_on_entry(index)) return copy(index);
+    return b.apply(Op::add, b.resize(recompute(at_start, body, index), i64, true), advance);
   }
 
   void widen_group(const AccessGroup& group) {
@@ -170,29 +191,9 @@ class Widener {
 
   void run_lane_by_lane(const std::vector<const Instruction*>& atomics) {
     if (atomics.empty()) return;
-    std::unordered_map<const Value*, Value*> spilled;
-    for (const Instruction* atomic : atomics) {
-      for (Value* operand : tail(atomic->operands, 1))
-        if (!shapes(operand).is_uniform() && !spilled.contains(operand))
-          spilled[operand] = spill_lanes(b, vector(operand));
-      spilled[atomic->result()] = b.local(atomic->result()->type.bytes() * width);
-    }
-    Value* bits = mask != nullptr ? b.make(Op::mask_bits, i32, {mask}) : b.word(-1);
-    b.for_range(b.word(0), b.word(width), [&](Value* lane) {
-      b.when(b.apply(Op::ne, b.apply(Op::and_, b.apply(Op::lshr, bits, lane), 1), 0), [&] {
-        for (const Instruction* atomic : atomics) {
-          Values operands = atomic->operands;
-          for (Value*& operand : operands)
-            operand = shapes(operand).is_uniform() ? copy(operand)
-                                                   : b.read(operand->type, spilled[operand], lane, 0);
-          b.write(spilled[atomic->result()], lane, 0,
-                  b.make(atomic->op, atomic->result()->type, operands, atomic->immediates));
-        }
-      });
-    });
-    for (const Instruction* atomic : atomics)
-      copy.bind(atomic->result(),
-                b.read(wide(atomic->result()->type), spilled[atomic->result()], b.word(0), 0));
+    auto widened = [&](Value* value) { return shapes(value).is_uniform() ? copy(value) : vector(value); };
+    Values results = run_atomics(b, atomics, widened, mask, width);
+    for (size_t k = 0; k < atomics.size(); ++k) copy.bind(atomics[k]->result(), results[k]);
   }
 
   void widen_if(const Instruction& branch) {
@@ -226,21 +227,21 @@ class Widener {
 
   // Lanes that have left keep computing, on values that nothing uses; only their memory accesses are masked.
   void widen_loop(const Instruction& loop) {
-    const Region& body = loop.regions[0];
+    const Region& inner = loop.regions[0];
     bool together = shapes.exits_together(loop);
-    Values initial = shaped_for(body.arguments, loop.operands);
+    Values initial = shaped_for(inner.arguments, loop.operands);
     if (!together) initial = joined(joined(initial, {active()}), zeros_like(loop.results));
     Value* outer = mask;
     copy.bind(loop.results, b.loop(initial, [&](const Values& arguments) {
-      copy.bind(body.arguments, arguments);
+      copy.bind(inner.arguments, arguments);
       if (together) {
-        widen(body);
-        return shaped_for(body.arguments, body.yields);
+        widen(inner);
+        return shaped_for(inner.arguments, inner.yields);
       }
-      mask = arguments[body.arguments.size()];
-      Values left = tail(arguments, body.arguments.size() + 1);
-      widen(body, &left);
-      return joined(joined(shaped_for(body.arguments, body.yields), {mask}), left);
+      mask = arguments[inner.arguments.size()];
+      Values left = tail(arguments, inner.arguments.size() + 1);
+      widen(inner, &left);
+      return joined(joined(shaped_for(inner.arguments, inner.yields), {mask}), left);
     }));
     mask = outer;
   }
@@ -249,26 +250,31 @@ class Widener {
     Value* condition = exit.operands[0];
     Values results = tail(exit.operands, 1);
     if (left == nullptr) return b.break_if(copy(condition), shaped_for(exit.parent->owner->results, results));
-    // Lanes that stay will overwrite what they record here.
-    *left = blend(mask, vectors(results), *left);
+    // After a lone exit, lanes that stay will overwrite what they record here. With several, results often
+    // belong to one of them, and lanes that leave by another keep the zeros that they started with.
+    bool is_alone = exits_of(*exit.parent->owner).size() == 1;
+    Value* recording = is_alone ? mask : active_where(vector(condition));
+    for (size_t k = 0; k < results.size(); ++k)
+      if (!results[k]->is(0)) (*left)[k] = b.select(recording, vector(results[k]), (*left)[k]);
     if (shapes(condition).is_uniform()) return b.break_if(copy(condition), *left);
     mask = active_where(b.invert(vector(condition)));
     b.break_if(b.invert(any(mask)), *left);
   }
 
   Builder b;
+  const Region& body;
   const LaneShapes& shapes;
   int width;
-  Value* mask;
+  Value *advance, *mask;
   bool remark;
-  Cloner copy;
+  Cloner copy, at_start;
   AccessGroups groups;
 };
 
 }  // namespace
 
 Values widen_body(Builder& builder, const Region& body, const LaneShapes& shapes, Lanes lanes) {
-  return Widener(builder, shapes, lanes).run(body, lanes.first_index);
+  return Widener(builder, body, shapes, lanes).run();
 }
 
 Value* spill_lanes(Builder& builder, Value* vector) {

@@ -8,9 +8,10 @@ namespace tic::passes {
 
 struct Lanes {
   int width;
-  ir::Value* first_index;
-  ir::Value* mask;  // null for all lanes; never empty
-  bool remark;      // whether to report gathers and scatters
+  ir::Value* start;    // the index of lane 0 is the sum of these two
+  ir::Value* advance;  // 64 bits wide, or null; the shapes hold all the way
+  ir::Value* mask;     // null for all lanes; never empty
+  bool remark;         // whether to report gathers and scatters
 };
 
 // Returns the body's yields as vectors.

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <set>
 
+#include "passes/analysis/place.h"
 #include "passes/lower/lower.h"
 #include "passes/lower/support.h"
 
@@ -11,7 +13,8 @@ struct StorageRules {
   const char* target;
   int64_t shared_buffer_limit;  // trees share a buffer up to this size; a larger tree has its own
   int64_t tree_limit;
-  bool stagger;  // keep large trees and planes out of each other's cache sets
+  bool
+      for_caches;  // keep large trees and planes out of each other's cache sets, and scattered elements whole
 };
 
 constexpr int64_t mebibyte = 1 << 20, cache_line = 64, tree_alignment = 256, cache_way = 4096;
@@ -25,15 +28,30 @@ constexpr size_t max_small_opengl_buffers = 6;
 constexpr StorageRules cuda_rules{"a GPU", INT64_MAX, int64_t{1} << 40, false};
 // Below this many cells a field stays in cache whatever its layout.
 constexpr int64_t min_planar_cells = 16;
+// Other loops reach this many with a few shuffles.
+constexpr int64_t max_whole_scalars = 4;
 
 bool stands_alone(const Field& field) {
   return field.role == FieldRole::pool || field.role == FieldRole::structure ||
          (field.role == FieldRole::user && field.node == no_node);
 }
 
+// Atomics run lane by lane on the CPU, and then an element in one piece costs one cache line.
+std::set<int64_t> fields_with_atomics(const Module& module) {
+  std::set<int64_t> found;
+  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    for (const Instruction* atomic : find_all(kernel->body, Op::atomic))
+      if (const Instruction* field = place_of(atomic->operands[0]).root->made_by(Op::field))
+        found.insert(field->immediates[0]);
+  }
+  return found;
+}
+
 class Allocator {
  public:
-  Allocator(Module& module, const StorageRules& rules) : module(module), rules(rules) {}
+  Allocator(Module& module, const StorageRules& rules) : module(module), rules(rules) {
+    if (rules.for_caches) scattered = fields_with_atomics(module);
+  }
 
   void run() {
     module.buffers = {0};
@@ -97,7 +115,7 @@ class Allocator {
     int64_t cells = add_level(block, extents, 1, location);
     if (may_pad) {
       cells = round_up(cells, cache_line / 4);
-      if (rules.stagger && cells % (cache_way / 16) == 0) cells += 5 * cache_line / 4;
+      if (rules.for_caches && cells % (cache_way / 16) == 0) cells += 5 * cache_line / 4;
     }
     module.fields[id].placement.planes = cells;
     block.size = times(block.size, cells, location);
@@ -132,7 +150,9 @@ class Allocator {
     const Field& field = module.fields[id];
     int64_t cells = 1;
     for (int64_t extent : field.shape) cells = times(cells, extent, field.location);
-    if (field.element_size > field.smallest_scalar && cells >= min_planar_cells)
+    bool stays_whole =
+        scattered.contains(id) && field.element_size <= max_whole_scalars * field.smallest_scalar;
+    if (field.element_size > field.smallest_scalar && cells >= min_planar_cells && !stays_whole)
       return allocate(planes_of(id, field.shape, true, field.location), field.location);
     Block block = whole_element(id);
     if (!field.shape.empty()) block.size = add_level(block, field.shape, block.size, field.location);
@@ -141,7 +161,7 @@ class Allocator {
 
   void allocate(const Block& tree, Location location) {
     if (tree.fields.empty()) return;
-    int64_t gap = rules.stagger && tree.size >= 16 * cache_way ? 3 * tree_alignment : 0;
+    int64_t gap = rules.for_caches && tree.size >= 16 * cache_way ? 3 * tree_alignment : 0;
     auto start_in = [&](int64_t used) {
       return round_up(used, std::max(tree_alignment, tree.alignment)) + gap;
     };
@@ -161,6 +181,7 @@ class Allocator {
 
   Module& module;
   const StorageRules& rules;
+  std::set<int64_t> scattered;
 };
 
 }  // namespace

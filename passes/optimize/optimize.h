@@ -44,4 +44,11 @@ bool demote_wide_atomics(ir::Function& function);
 // that is applied once after it.
 bool form_reductions(ir::Function& function);
 
+// Joins parallel loops over the same range, where an iteration of the later depends only on the same
+// iteration of the earlier. Runs once storage is assigned, since a task's buffers are limited.
+bool fuse_loops(ir::Function& function);
+
+// Moves long code that runs only on the way out of a loop to after it, where all lanes run it together.
+bool sink_exit_code(ir::Function& function);
+
 }  // namespace tic::passes

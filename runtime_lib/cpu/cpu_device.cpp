@@ -20,6 +20,7 @@ struct NativeLaunch {
   const void* arguments;
   void* pool;
   void (*run_chunks)(void* pool, ThreadPool::Task task, void* captures, int32_t chunks, int32_t loop);
+  size_t threads;
 };
 using NativeKernel = void (*)(const void* launch);
 
@@ -33,6 +34,7 @@ struct Resources {
   TicAllocator allocator;
   TicJobSystem jobs;
   ThreadPool pool;
+  uint32_t threads;
 };
 
 void run_chunks(void* resources, ThreadPool::Task task, void* captures, int32_t chunks, int32_t) {
@@ -74,8 +76,9 @@ class CpuExecutor final : public Executor {
     for (const ArrayView& view : launch.arrays) {
       array_addresses_.push_back(view.buffer ? view.buffer->memory->host_address() + view.offset : view.host);
     }
-    NativeLaunch native{buffer_addresses_.data(), array_addresses_.data(), launch.arguments, &resources_,
-                        run_chunks};
+    NativeLaunch native{
+        buffer_addresses_.data(), array_addresses_.data(), launch.arguments, &resources_, run_chunks,
+        resources_.threads};
     TimedPool timed{resources_};
     if (launch.timings) {
       timed.timings = {launch.timings, launch.code.sites.size()};
@@ -138,7 +141,7 @@ class CpuProgram final : public Program {
 class CpuDevice final : public Device {
  public:
   CpuDevice(const TicDeviceDesc& desc, const char* variant, uint32_t threads)
-      : resources_{desc.allocator, desc.jobs, ThreadPool(threads)},
+      : resources_{desc.allocator, desc.jobs, ThreadPool(desc.jobs.run ? 1 : threads), threads},
         name_(concat(
             platform(), " (", variant, ", ",
             desc.jobs.run ? "the caller's jobs" : concat(threads, threads == 1 ? " thread" : " threads"),
@@ -168,7 +171,7 @@ std::shared_ptr<Device> create_device(const TicDeviceDesc& desc) {
   if (!desc.allocator.allocate != !desc.allocator.release)
     fail(TIC_INVALID_ARGUMENT, "an allocator needs both 'allocate' and 'release'");
   const uint32_t threads = desc.threads > 0 ? desc.threads : std::min(system::usable_cores(), max_threads);
-  return std::make_shared<CpuDevice>(desc, choose_variant(desc.cpu_variant), desc.jobs.run ? 1 : threads);
+  return std::make_shared<CpuDevice>(desc, choose_variant(desc.cpu_variant), threads);
 }
 
 }  // namespace tic::rt::cpu
