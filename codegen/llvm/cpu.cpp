@@ -1,11 +1,9 @@
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/TargetParser/Host.h>
 
 #include <stdexcept>
 
 #include "codegen/codegen.h"
+#include "codegen/llvm/avx512_faults.h"
 #include "codegen/llvm/back_end.h"
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/wide_masks.h"
@@ -39,30 +37,6 @@ tic_probe_stack:
   ret
 )";
 
-bool may_be_bit_blend(llvm::Value* value) {
-  using namespace llvm::PatternMatch;
-  while (auto* cast = llvm::dyn_cast<llvm::BitCastInst>(value)) value = cast->getOperand(0);
-  return match(value, m_BitwiseLogic(m_Value(), m_Value())) ||
-         match(value, m_CopySign(m_Value(), m_Value())) ||
-         match(value, m_c_Add(m_And(m_Value(), m_Value()), m_Value()));
-}
-
-// LLVM 22 gives a masked VPTERNLOG with a constant operand the wrong truth table (llvm-project issue 157929).
-// A fence, which emits nothing, keeps a select from being merged into the bit operations that feed it.
-void fence_bit_blends(llvm::Function& function) {
-  for (llvm::Instruction& select : llvm::instructions(function)) {
-    auto* type = llvm::dyn_cast<llvm::FixedVectorType>(select.getType());
-    if (!llvm::isa<llvm::SelectInst>(select) || type == nullptr || type->getScalarSizeInBits() < 32) continue;
-    llvm::IRBuilder<> builder(&select);
-    auto* floats = llvm::VectorType::get(
-        type->getScalarSizeInBits() == 32 ? builder.getFloatTy() : builder.getDoubleTy(), type);
-    for (llvm::Use& arm : llvm::drop_begin(select.operands()))
-      if (may_be_bit_blend(arm))
-        arm = builder.CreateBitCast(builder.CreateArithmeticFence(builder.CreateBitCast(arm, floats), floats),
-                                    type);
-  }
-}
-
 }  // namespace
 
 const Platform& find_platform(const std::string& triple) {
@@ -95,7 +69,7 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
     if (platform.is_windows) out.setModuleInlineAsm(windows_probe);
     back_end.prepare();
     if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
-      llvm::for_each(out, fence_bit_blends);
+      llvm::for_each(out, avoid_avx512_faults);
     else
       llvm::for_each(out, keep_masks_wide);
     return back_end.write(llvm::CodeGenFileType::ObjectFile);

@@ -69,6 +69,14 @@ class Shrinker:
             self.remove(statements[len(statements) // 2 :])
             self.remove(statements[: len(statements) // 2])
 
+    def remove_calls(self):
+        for position in reversed(range(len(self.program.calls))):
+            candidate = replace(
+                self.program, calls=self.program.calls[:position] + self.program.calls[position + 1 :]
+            )
+            if candidate.calls and self.still_fails(candidate):
+                self.program = candidate
+
     def remove_statements(self, piece):
         self.remove(piece.nearest(STATEMENT))
         for statement in reversed(piece.nearest(STATEMENT)):
@@ -100,4 +108,5 @@ def shrink(program, still_fails, most_tries=400):
         size = len(shrinker.program.marked)
         shrinker.remove_statements(shrinker.root)
         shrinker.simplify(shrinker.root)
+    shrinker.remove_calls()
     return shrinker.program
