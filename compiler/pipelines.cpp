@@ -15,7 +15,7 @@ namespace {
 Pipeline for_level(bool optimize, Pipeline pipeline) {
   constexpr std::string_view optional[] = {"forward_memory",       "hoist_invariants", "privatize_scatters",
                                            "sink_exit_code",       "fuse_loops",       "tile_sweeps",
-                                           "tile_divergent_loops", "access_by_lines"};
+                                           "tile_divergent_loops", "access_by_lines", "pair_loop_trips"};
   if (!optimize)
     std::erase_if(pipeline,
                   [&](const passes::Pass& pass) { return std::ranges::count(optional, pass.name) != 0; });
@@ -92,6 +92,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(split_wide_atomics),
       TIC_PASS(expand_atomics),
       TIC_PASS(simplify),
+      TIC_PASS(pair_loop_trips),
       TIC_PASS(form_grids),
       TIC_PASS(simplify),
       TIC_PASS(split_tasks),
@@ -112,6 +113,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(protect_special_floats),
       TIC_PASS(hoist_invariants),
       TIC_PASS(mask_idle_lanes),
+      TIC_PASS(pin_loop_results),
       TIC_PASS(flatten_deep_branches),
       TIC_PASS(merge_common),
       TIC_PASS(guard_partial_ops),

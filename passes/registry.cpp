@@ -50,6 +50,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(access_by_lines),
       TIC_PASS(move_tables_to_buffer),
       TIC_PASS(split_wide_atomics),
+      TIC_PASS(pair_loop_trips),
       TIC_PASS(form_grids),
       TIC_PASS(split_tasks),
       TIC_PASS(add_packed_plans),
@@ -57,6 +58,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(make_dispatches_direct),
       TIC_PASS(protect_special_floats),
       TIC_PASS(mask_idle_lanes),
+      TIC_PASS(pin_loop_results),
       TIC_PASS(flatten_deep_branches),
   };
   return passes;

@@ -140,6 +140,7 @@ def escape(choose, grids):
         f"x += {number_at(source, 0, f'steps % {grids.columns}')};",
         "for (u32 k = 0; k < x % 3; ++k) x += k;",
         "kept[x % 17] += x;",
+        "if (x % 6 == 0) { for (int k = 0; k < 6; ++k) x = scramble(x + steps); break; }",
     )
     body = "".join(removable(each) for each in extras if choose.chance(0.25))
     limit = 3 if grids.is_large else choose.choice((9, 40))
@@ -152,6 +153,19 @@ def escape(choose, grids):
     )
 
 
+def last_trip(choose, grids):
+    """What a loop computed before its last update is used after it."""
+    target, source = choose.sample(NAMES, 2)
+    before = choose.choice(("x", "x * x + 7", "x % 3 == 0", number_at(source, "i", f"x % {grids.columns}")))
+    test = f"x % {3 if grids.is_large else choose.choice((4, 7))} != 0 && ++steps < 20"
+    steps = f"last = {before}; x = x * 747796405u + (x >> 9) + 1;"
+    loop = choose.choice((f"do {{ {steps} }} while ({test});", f"while ({test}) {{ {steps} }}"))
+    return (
+        f"{over(choose, grids)} {{ u32 x = {number_at(source)} + p, last = 0; int steps = 0;\n"
+        f"{loop}\n{target}[i, j] = {grids.element}(last + steps); }}"
+    )
+
+
 def kernel_body(choose, grids, is_first):
     """Of a kernel with the parameter `u32 p`."""
     stores = " ".join(f"{name}[i, j] = {grids.element}(x = scramble(x + 99));" for name in NAMES)
@@ -159,5 +173,5 @@ def kernel_body(choose, grids, is_first):
     every_cell = f"for (auto [i, j] : {NAMES[0]}) {{ u32 x = u32(i * 4099 + j);"
     text = f"u32 h = {literal(choose, U32)}, total = 0;\n"
     text += removable(f"{every_cell} {stores} }}") if is_first else ""
-    text += removable(choose.write({sweeps: 5, outdated_value: 1.5, gather: 2, escape: 2}, grids))
+    text += removable(choose.write({sweeps: 5, outdated_value: 1.5, gather: 2, escape: 2, last_trip: 1.5}, grids))
     return text + removable(f"{every_cell} {folds} total += scramble(x); }}") + "return h + total;\n"

@@ -1,0 +1,46 @@
+#include <algorithm>
+
+#include "ir/rewriter.h"
+#include "passes/gpu/gpu.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+// Whether a lane that has left would compute the same results again on each later trip.
+bool keeps_its_results(const Instruction& loop) {
+  const Region& body = loop.regions[0];
+  auto exit = std::ranges::find(body.body, Op::break_if, &Instruction::op);
+  if (exits_of(loop).size() != 1) return false;
+  auto comes_first = [&](const Instruction* instruction) { return std::find(body.body.begin(), exit, instruction) != exit; };
+  auto is_settled = [&](const Value* result) {
+    if (!body.defines(*result)) return true;
+    auto argument = std::ranges::find(body.arguments, result);
+    if (argument == body.arguments.end()) return false;
+    const Value* next = body.yields[argument - body.arguments.begin()];
+    return next->definition != nullptr && !comes_first(next->definition);
+  };
+  // The driver may also reuse an earlier read for one after the loop.
+  return std::all_of(body.body.begin(), exit, [](const Instruction* each) { return each->has_any(pure); }) &&
+         std::ranges::all_of(tail((*exit)->operands, 1), is_settled);
+}
+
+}  // namespace
+
+bool pin_loop_results(Function& function) {
+  if (function.kind != FunctionKind::task || function.group_size <= largest_serial_group) return false;
+  bool changed = false;
+  expand_each(function, [&](Rewriter& b, Instruction& loop) {
+    if (loop.op != Op::loop || loop.results.empty() || contains_op(loop.regions[0], Op::barrier) || keeps_its_results(loop))
+      return false;
+    Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -1);
+    Values zeros;
+    for (const Value* result : loop.results) zeros.push_back(b.constant(result->type, 0));
+    b.inside(loop.regions[0], [&] { prepend(b, [&] { b.break_if(never, zeros); }); });
+    changed = true;
+    return false;
+  });
+  return changed;
+}
+
+}  // namespace tic::passes
