@@ -8,7 +8,7 @@ find_package(ZLIB REQUIRED)
 
 # All that tic and tic-run share. It uses the runtime and none of the compiler's code.
 add_library(tic_cli STATIC
-  bundle.cpp command_line.cpp devices.cpp files.cpp run.cpp steps.cpp target_options.cpp test.cpp
+  bundle.cpp command_line.cpp devices.cpp files.cpp profile.cpp run.cpp steps.cpp target_options.cpp test.cpp
   data/array_file.cpp data/literal.cpp data/npy.cpp data/png.cpp data/scalar.cpp data/texture.cpp
   data/type.cpp data/values.cpp
   doctor/child.cpp doctor/doctor.cpp doctor/examine.cpp doctor/print_report.cpp doctor/smoke.cpp

@@ -16,6 +16,9 @@
 namespace tic::cli {
 namespace {
 
+// What CLI11 gives a flag without `=`.
+constexpr std::string_view flag_without_value = "true";
+
 using Verb = Command::Verb;
 
 constexpr uint64_t max_threads = 1024;
@@ -128,7 +131,8 @@ void add_run_and_test(CLI::App& app, Program program, Command& command) {
   CLI::App& test = add_verb(app, "test", "Run each parameterless kernel named test_* on fresh fields", input,
                             "Examples:\n" + examples(app, help::test_examples));
   for (CLI::App* verb : {&run, &test}) add_list(*verb, "--target", run_targets)->required();
-  run.add_flag("--profile", command.profile, "Print the time in each kernel and loop to stderr");
+  run.add_flag("--profile")
+      ->description("Print the time in each kernel and loop to stderr; =FILE.json: also write a trace");
   add_single(test, "--filter", "TEXT", "Run only the tests whose names contain this");
   add_steps(run);
   for (CLI::App* verb : {&run, &test}) {
@@ -205,11 +209,14 @@ void read_compiler_options(const CLI::App& verb, Command& command) {
   options.diagnostic_format = static_cast<compiler::DiagnosticFormat>(format - formats.begin());
   options.optimize = word_of(verb, "-O") != "0";
   options.print_ir = word_of(verb, "--print-ir");
-  // CLI11 gives a flag without `=` this value.
-  if (options.print_ir == "true") options.print_ir = "";
+  if (options.print_ir == flag_without_value) options.print_ir = "";
 }
 
 void read_device_options(const CLI::App& verb, Command& command) {
+  if (const auto profile = word_of(verb, "--profile")) {
+    command.profile = true;
+    if (*profile != flag_without_value) command.trace_file = *profile;
+  }
   if (const auto seed = word_of(verb, "--seed")) command.seed = parse_count("--seed", *seed, 0, UINT64_MAX);
   if (const auto threads = word_of(verb, "--threads"))
     command.devices.threads = parse_count("--threads", *threads, 1, max_threads);

@@ -61,6 +61,7 @@ struct Command {
   std::string shown;               // the field or texture in the window
   uint64_t seed = 0;
   bool profile = false;
+  std::string trace_file;
   std::string test_filter;
   bool json = false;
   bool draws_trees = false;

@@ -15,7 +15,7 @@ namespace {
 Pipeline for_level(bool optimize, Pipeline pipeline) {
   constexpr std::string_view optional[] = {"forward_memory",       "hoist_invariants", "privatize_scatters",
                                            "sink_exit_code",       "fuse_loops",       "tile_sweeps",
-                                           "tile_divergent_loops", "access_by_lines", "pair_loop_trips"};
+                                           "tile_divergent_loops", "access_by_lines",  "pair_loop_trips"};
   if (!optimize)
     std::erase_if(pipeline,
                   [&](const passes::Pass& pass) { return std::ranges::count(optional, pass.name) != 0; });

@@ -21,8 +21,8 @@ endif()
 # These run once, or spend their time in a driver, so they are compiled for size.
 file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
   messages.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/context.cpp vulkan/driver.cpp
-  vulkan/physical_device.cpp vulkan/pipelines.cpp system/${system}.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
+  vulkan/physical_device.cpp vulkan/pipelines.cpp system/${system}.cpp system/cpu_quota.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Oz>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp vulkan/*.cpp)
 add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources})

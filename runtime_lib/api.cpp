@@ -167,9 +167,9 @@ TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle, const 
                               TicInstance** instance) {
   return guarded([&] {
     TicInstance*& result = output(instance, "instance");
-    result = new TicInstance{std::make_unique<Instance>(required(device, "device")->device,
-                                                        required(bundle, "bundle")->bundle,
-                                                        read_desc(desc, "TicInstanceDesc"))};
+    result = new TicInstance{
+        std::make_unique<Instance>(required(device, "device")->device, required(bundle, "bundle")->bundle,
+                                   read_desc(desc, "TicInstanceDesc", offsetof(TicInstanceDesc, trace)))};
   });
 }
 

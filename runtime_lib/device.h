@@ -54,13 +54,11 @@ struct ArrayView {
 struct Timing {
   using Clock = std::chrono::steady_clock;
 
-  void add_since(Clock::time_point start) {
-    total += Clock::now() - start;
-    ++count;
-  }
+  void add_since(Clock::time_point start);
 
-  uint64_t count = 0;
-  Clock::duration total{};
+  TicProfileEntry entry{};
+  TicTraceCallback trace = nullptr;
+  void* trace_user = nullptr;
 };
 
 struct Launch {

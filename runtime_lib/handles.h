@@ -2,6 +2,8 @@
 #pragma once
 
 #include <tic/runtime.h>
+#include <algorithm>
+#include <cstring>
 
 #include "error.h"
 #include "instance.h"
@@ -46,11 +48,16 @@ T& output(T* pointer, const char* name) {
   return *required(pointer, name) = T{};
 }
 
+// A program built with an older header gives a shorter struct, whose later members are taken as zero.
 template <class Desc>
-Desc read_desc(const Desc* desc, const char* name) {
-  if (!desc) return {};
-  check_struct_size(desc, desc->struct_size, sizeof(Desc), name);
-  return *desc;
+Desc read_desc(const Desc* desc, const char* name, size_t oldest_size = sizeof(Desc)) {
+  Desc known{};
+  if (!desc) return known;
+  const size_t size =
+      std::clamp(desc->struct_size, oldest_size, sizeof(Desc)) / alignof(Desc) * alignof(Desc);
+  check_struct_size(desc, desc->struct_size, size, name);
+  std::memcpy(&known, desc, size);
+  return known;
 }
 
 // The bytes of an image's texels. Fails if the shape is not one.

@@ -30,7 +30,7 @@ Instance::Instance(std::shared_ptr<Device> device, std::shared_ptr<const Bundle>
   for (const InitialData& data : target_.initial) {
     executor_->buffer(0).write(data.offset, data.bytes.data(), data.bytes.size());
   }
-  if (desc.profile) profile_.emplace(*bundle_, codes_);
+  if (desc.profile) profile_.emplace(*bundle_, codes_, desc);
   if (desc.seed != 0) set_random_state({desc.seed});
 }
 

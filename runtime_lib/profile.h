@@ -12,17 +12,14 @@ class Profile {
     std::vector<Timing> sites;
   };
 
-  Profile(const Bundle& bundle, std::span<const KernelCode* const> codes);
+  Profile(const Bundle& bundle, std::span<const KernelCode* const> codes, const TicInstanceDesc& desc);
 
   KernelTimings& of(const Kernel& kernel) { return kernels_[kernel.index]; }
   // Valid until the next call.
   std::span<const TicProfileEntry* const> entries();
 
  private:
-  const Bundle& bundle_;
-  std::span<const KernelCode* const> codes_;  // by kernel
   std::vector<KernelTimings> kernels_;
-  std::vector<TicProfileEntry> entries_;
   std::vector<const TicProfileEntry*> pointers_;
 };
 

@@ -3,9 +3,11 @@
 #include <tic/vulkan.h>
 #include <tiny.h>
 
+#include <atomic>
 #include <bit>
 
 #include "compute_shader.h"
+#include "cpu/thread_pool.h"
 #include "time_workload.h"
 
 namespace {
@@ -65,6 +67,27 @@ bool time_launching(const rt::Device& device) {
   std::printf("an indirect call %.2f ns, a launch %.1f ns, through the header %.1f ns\n", call, plain, typed);
   const bool first = report("launch an empty CPU kernel", plain / call, 20, "calls");
   return report("the same, through the header", typed / again, 20, "calls") && first;
+}
+
+// Each chunk waits for the other to start, so the caller cannot run both.
+bool time_sharing() {
+  if (tic::rt::system::usable_cores() < 2) return std::puts("one core: sharing a loop is not measured") >= 0;
+  tic::rt::cpu::ThreadPool pool(2);
+  auto meet = [](void* counter, int32_t) {
+    auto& arrived = *static_cast<std::atomic<int>*>(counter);
+    ++arrived;
+    while (arrived < 2) {
+    }
+  };
+  auto loops = [&] {
+    return nanoseconds_each(200,
+                            [&] {
+                              alignas(128) std::atomic<int> arrived = 0;
+                              pool.run(meet, &arrived, 2);
+                            }) /
+           1e3;
+  };
+  return report("start and join a loop on two threads", compare(loops, loops).first, 1.5, "us");
 }
 
 double resident_kibibytes() {
@@ -131,6 +154,7 @@ int main() {
   const rt::Device device = value_of(rt::Device::create("cpu"));
   bool met = time_loading(device);
   met &= time_launching(device);
+  met &= time_sharing();
   auto instance = value_of(tiny::Instance::create(device, value_of(tiny::load_bundle())));
   met &= measure_growth("growth over a million CPU launches", [&] {
     nanoseconds_each(1000, [&] { tic::bench::require(tiny::one_loop(instance, 1)); });

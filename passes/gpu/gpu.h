@@ -43,13 +43,13 @@ bool protect_special_floats(ir::Function& function);
 bool mask_idle_lanes(ir::Function& function);
 constexpr int largest_serial_group = 2;
 
-// In Mesa 22's software drivers, a lane that has left a loop goes on computing the loop's values, and code after
-// the loop sees the latest. Only a result that depends on which exit was taken is kept for each lane. So this
-// gives loops an exit that is never taken.
+// In Mesa 22's software drivers, a lane that has left a loop goes on computing the loop's values, and code
+// after the loop sees the latest. Only a result that depends on which exit was taken is kept for each lane.
+// So this gives loops an exit that is never taken.
 bool pin_loop_results(ir::Function& function);
 
-// Gives a short loop of pure arithmetic one exit for every two trips, so that a trip need not wait for the test
-// of the one before. The second may be wasted.
+// Gives a short loop of pure arithmetic one exit for every two trips, so that a trip need not wait for the
+// test of the one before. The second may be wasted.
 bool pair_loop_trips(ir::Function& function);
 
 // Replaces deeply nested branches, as from a long `else if` chain, by one condition on each effect.

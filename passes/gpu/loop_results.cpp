@@ -12,7 +12,9 @@ bool keeps_its_results(const Instruction& loop) {
   const Region& body = loop.regions[0];
   auto exit = std::ranges::find(body.body, Op::break_if, &Instruction::op);
   if (exits_of(loop).size() != 1) return false;
-  auto comes_first = [&](const Instruction* instruction) { return std::find(body.body.begin(), exit, instruction) != exit; };
+  auto comes_first = [&](const Instruction* instruction) {
+    return std::find(body.body.begin(), exit, instruction) != exit;
+  };
   auto is_settled = [&](const Value* result) {
     if (!body.defines(*result)) return true;
     auto argument = std::ranges::find(body.arguments, result);
@@ -31,7 +33,8 @@ bool pin_loop_results(Function& function) {
   if (function.kind != FunctionKind::task || function.group_size <= largest_serial_group) return false;
   bool changed = false;
   expand_each(function, [&](Rewriter& b, Instruction& loop) {
-    if (loop.op != Op::loop || loop.results.empty() || contains_op(loop.regions[0], Op::barrier) || keeps_its_results(loop))
+    if (loop.op != Op::loop || loop.results.empty() || contains_op(loop.regions[0], Op::barrier) ||
+        keeps_its_results(loop))
       return false;
     Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -1);
     Values zeros;

@@ -14,7 +14,8 @@ constexpr size_t max_body = 24;
 bool is_short_and_pure(const Instruction& loop) {
   const auto& body = loop.regions[0].body;
   auto is_cheap = [](const Instruction* each) { return each->has_any(pure) && !each->has_any(costly); };
-  return body.size() <= max_body && exits_of(loop).size() == 1 && std::ranges::count_if(body, is_cheap) + 1 == std::ssize(body);
+  return body.size() <= max_body && exits_of(loop).size() == 1 &&
+         std::ranges::count_if(body, is_cheap) + 1 == std::ssize(body);
 }
 
 struct Trip {
@@ -39,7 +40,8 @@ Trip run_trip(Builder& b, const Region& body, const Values& arguments) {
 
 bool pair_loop_trips(Function& function) {
   return expand_each(function, [](Rewriter& b, Instruction& loop) {
-    if (loop.op != Op::loop || loop.enclosing(Op::parallel_for) == nullptr || !is_short_and_pure(loop)) return false;
+    if (loop.op != Op::loop || loop.enclosing(Op::parallel_for) == nullptr || !is_short_and_pure(loop))
+      return false;
     b.replace(loop, b.loop(loop.operands, [&](const Values& arguments) {
       Trip first = run_trip(b, loop.regions[0], arguments), second = run_trip(b, loop.regions[0], first.next);
       for (size_t k = 0; k < first.results.size(); ++k)

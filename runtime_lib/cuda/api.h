@@ -8,6 +8,8 @@ struct CUarray_st;
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
 struct CUmod_st;
 struct CUstream_st;
 
@@ -55,6 +57,8 @@ enum class Attribute : unsigned {
 };
 
 enum class JitOption : unsigned { error_log_buffer = 5, error_log_buffer_size_bytes = 6 };
+
+enum class CaptureMode : unsigned { relaxed = 2 };
 
 enum class MemoryType : unsigned { device = 2, array = 3 };
 
@@ -118,6 +122,15 @@ constexpr unsigned stream_non_blocking = 1, event_disable_timing = 2;
   X(cuEventSynchronize, CUevent_st*) \
   X(cuLaunchKernel, CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     CUstream_st*, void**, void**)
+
+// Null before CUDA 11.4.
+#define TIC_CUDA_GRAPH_FUNCTIONS(X) \
+  X(cuStreamBeginCapture_v2, CUstream_st*, CaptureMode) \
+  X(cuStreamEndCapture, CUstream_st*, CUgraph_st**) \
+  X(cuGraphInstantiateWithFlags, CUgraphExec_st**, CUgraph_st*, unsigned long long) \
+  X(cuGraphDestroy, CUgraph_st*) \
+  X(cuGraphLaunch, CUgraphExec_st*, CUstream_st*) \
+  X(cuGraphExecDestroy, CUgraphExec_st*)
 // clang-format on
 
 }  // namespace tic::rt::cuda

@@ -6,8 +6,8 @@
 namespace tic::rt::cuda {
 namespace {
 
-// CUDA 11.0, the first to have every function in api.h.
-constexpr int oldest_version = 11000;
+// CUDA 11.0, the first to have every function that tic needs.
+constexpr int oldest_version = 11000, oldest_with_graphs = 11040;
 
 void* find(void* library, const char* name) {
   void* address = system::find_symbol(library, name);
@@ -46,7 +46,8 @@ const char* advice_if_lost(Result result) {
   }
 }
 
-void start(Driver& driver) {
+// Gives the version.
+int start(Driver& driver) {
   const Result started = driver.cuInit(0);
   if (started == Result::stub_library) {
     fail(TIC_NO_DEVICE,
@@ -62,6 +63,7 @@ void start(Driver& driver) {
   if (version < oldest_version)
     fail(TIC_NO_DEVICE, "the driver has ", driver.version,
          ", but tic needs CUDA 11.0; update NVIDIA's driver");
+  return version;
 }
 
 }  // namespace
@@ -75,8 +77,11 @@ Driver open_driver() {
   Driver driver;
 #define TIC_LOAD(name, ...) driver.name = reinterpret_cast<decltype(driver.name)>(find(library, #name));
   TIC_CUDA_START_FUNCTIONS(TIC_LOAD)
-  start(driver);
+  const int version = start(driver);
   TIC_CUDA_FUNCTIONS(TIC_LOAD)
+  if (version >= oldest_with_graphs) {
+    TIC_CUDA_GRAPH_FUNCTIONS(TIC_LOAD)
+  }
 #undef TIC_LOAD
   driver.check(driver.cuDeviceGetCount(&driver.device_count), "count its devices");
   if (driver.device_count == 0)

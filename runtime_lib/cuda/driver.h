@@ -12,6 +12,7 @@ struct Driver {
 #define TIC_DECLARE(name, ...) Result (*name)(__VA_ARGS__) = nullptr;
   TIC_CUDA_START_FUNCTIONS(TIC_DECLARE)
   TIC_CUDA_FUNCTIONS(TIC_DECLARE)
+  TIC_CUDA_GRAPH_FUNCTIONS(TIC_DECLARE)
 #undef TIC_DECLARE
 
   // Fails with the matching status if `result` is an error. `action` completes "CUDA could not ...".

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bytes.h"
+#include "cuda/graphs.h"
 #include "cuda/launch_arrays.h"
 #include "error.h"
 
@@ -19,6 +20,7 @@ class CudaExecutor final : public Executor, private PlanDevice {
         mirror_layout_(target.control),
         mirror_(context, mirror_layout_.size()),
         latest_(context),
+        graphs_(context),
         launches_([this] { return std::make_unique<LaunchArrays>(context_); }) {
     std::memset(mirror_.data(), 0, mirror_.size());
     for (size_t size : target.buffers) buffers_.push_back(std::make_unique<DeviceMemory>(context, size));
@@ -36,7 +38,7 @@ class CudaExecutor final : public Executor, private PlanDevice {
     arrays_ = &static_cast<LaunchArrays&>(launches_.begin(launch));
     try {
       arrays_->copy_in(launch.arrays);
-      run_plan(launch.code.plan, launch.arguments, registers_, *this);
+      queue_plan(launch);
       mirror_control(launch.kernel);
       arrays_->close(launch.arrays);
     } catch (...) {
@@ -60,6 +62,22 @@ class CudaExecutor final : public Executor, private PlanDevice {
  private:
   Address control_address(size_t offset) const { return buffers_[0]->address() + offset; }
 
+  void queue_plan(const Launch& launch) {
+    const Graphs::Commands commands = [this](CUstream_st* stream) {
+      stream_ = stream;
+      commands_ = 0;
+      run_plan(launch_->code.plan, launch_->arguments, registers_, *this);
+      return commands_;
+    };
+    if (launch.timings || launch.code.reads_back) return void(commands(context_.stream()));
+    inputs_.assign(reinterpret_cast<const char*>(launch.arguments), launch.kernel.argument_size);
+    for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
+      const Address address = arrays_->address(slot);
+      inputs_.append(reinterpret_cast<const char*>(&address), sizeof address);
+    }
+    graphs_.queue(launch.kernel.index, inputs_, commands);
+  }
+
   // Each copy costs about as much as a small kernel, so words that the launch cannot change are left out.
   void mirror_control(const Kernel& kernel) {
     for (const auto& [from, to, size] : mirror_layout_.regions()) {
@@ -77,6 +95,7 @@ class CudaExecutor final : public Executor, private PlanDevice {
   // The driver copies the parameters before it returns.
   void start_task(size_t index, std::span<const std::byte> push, uint32_t groups) {
     const Task& task = target_.tasks[index];
+    ++commands_;
     addresses_.clear();
     parameters_.clear();
     for (const Binding& binding : task.bindings)
@@ -84,9 +103,9 @@ class CudaExecutor final : public Executor, private PlanDevice {
                                             : buffers_[binding.index]->address());
     for (Address& address : addresses_) parameters_.push_back(&address);
     if (!push.empty()) parameters_.push_back(const_cast<std::byte*>(push.data()));
-    const Result result = context_.cuLaunchKernel(
-        module_.function(index), groups, 1, 1, task.group_size, 1, 1, 0, context_.stream(),
-        parameters_.empty() ? nullptr : parameters_.data(), nullptr);
+    const Result result =
+        context_.cuLaunchKernel(module_.function(index), groups, 1, 1, task.group_size, 1, 1, 0, stream_,
+                                parameters_.empty() ? nullptr : parameters_.data(), nullptr);
     if (result != Result::success) {
       context_.report(result, concat("launch kernel '", launch_->kernel.name, "' at ", task.site.file, ":",
                                      task.site.line));
@@ -111,8 +130,11 @@ class CudaExecutor final : public Executor, private PlanDevice {
 
   // A fill carries its value with it, where a copy would need host memory that lasts until it runs.
   void upload(size_t offset, uint64_t bits, size_t size) override {
-    for (size_t done = 0; done < size; done += word_size)
-      context_.fill_words(control_address(offset + done), static_cast<uint32_t>(bits >> (8 * done)), 1);
+    for (size_t done = 0; done < size; done += word_size, ++commands_) {
+      const auto word = static_cast<uint32_t>(bits >> (8 * done));
+      context_.check(context_.cuMemsetD32Async(control_address(offset + done), word, 1, stream_),
+                     "fill memory");
+    }
   }
 
   uint32_t read_back(size_t offset) override {
@@ -130,11 +152,15 @@ class CudaExecutor final : public Executor, private PlanDevice {
   ControlMirror mirror_layout_;
   PinnedMemory mirror_;
   Marker latest_;
+  Graphs graphs_;
   LaunchQueue launches_;
 
   // Of the launch being queued.
   const Launch* launch_ = nullptr;
   LaunchArrays* arrays_ = nullptr;
+  CUstream_st* stream_ = nullptr;
+  size_t commands_ = 0;
+  std::string inputs_;
   std::vector<uint64_t> registers_;
   std::vector<Address> addresses_;
   std::vector<void*> parameters_;

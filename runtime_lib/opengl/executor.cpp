@@ -3,6 +3,7 @@
 #include "bytes.h"
 #include "error.h"
 #include "opengl/launch_arrays.h"
+#include "plan/hazards.h"
 
 namespace tic::rt::opengl {
 namespace {
@@ -90,6 +91,7 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
     dispatch_count_ = 0;
     arrays_->copy_in(launch.arrays);
     gl_.check("copy a kernel's arrays");
+    hazards_.assume_the_worst();
     run_plan(launch.code.plan, launch.arguments, registers_, *this);
     arrays_->copy_out(launch.arrays);
     for (const auto& [from, to, size] : mirror_layout_.regions()) {
@@ -147,7 +149,8 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
 
   void dispatch(size_t site, std::span<const std::byte> push, uint32_t groups) override {
     run_task(site, push, [&] {
-      gl_.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+      if (hazards_.needs_barrier(target_.tasks[launch_->code.tasks[site]]))
+        gl_.glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
       gl_.glDispatchCompute(groups, 1, 1);
     });
   }
@@ -158,6 +161,7 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
       gl_.glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, control_buffer().name());
       gl_.glDispatchComputeIndirect(offset);
     });
+    hazards_.assume_the_worst();
   }
 
   void upload(size_t offset, uint64_t bits, size_t size) override {
@@ -185,6 +189,7 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
   const Launch* launch_ = nullptr;
   LaunchArrays* arrays_ = nullptr;
   size_t dispatch_count_ = 0;
+  Hazards hazards_;
   std::vector<uint64_t> registers_;
 };
 

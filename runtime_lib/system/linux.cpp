@@ -13,6 +13,7 @@
 
 #include "bytes.h"
 #include "error.h"
+#include "system/cpu_quota.h"
 #include "system/system.h"
 
 namespace tic::rt::system {
@@ -112,8 +113,10 @@ std::error_code write_new_file(const std::filesystem::path& path, std::string_vi
 
 uint32_t usable_cores() {
   cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(std::thread::hardware_concurrency(), 1u);
+  const uint32_t allowed = sched_getaffinity(0, sizeof cores, &cores) == 0
+                               ? CPU_COUNT(&cores)
+                               : std::thread::hardware_concurrency();
+  return std::max(std::min(allowed, cpu_quota()), 1u);
 }
 
 // The thread blocks asynchronous signals, which are meant for the host's own threads.

@@ -57,7 +57,7 @@ class Pages {
 // Makes a file that does not exist yet, and returns once the disk has its contents.
 std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents);
 
-// The cores in this thread's affinity mask.
+// The cores in this thread's affinity mask, or as many as a container's CPU limit pays for.
 uint32_t usable_cores();
 
 struct Thread {

@@ -53,7 +53,7 @@ void CommandStream::closing_barrier() {
               VK_ACCESS_HOST_WRITE_BIT);
 }
 
-VkCommandBuffer CommandStream::next() {
+VkCommandBuffer CommandStream::next(bool waits) {
   if (!diverted_ && recorded_ == commands_per_batch) submit();
   if (!diverted_ && recorded_ == 0) begin_batch();
   // The first command may follow anything of the caller's. A barrier reaches back to earlier submissions, but
@@ -61,7 +61,7 @@ VkCommandBuffer CommandStream::next() {
   if (recorded_++ == 0)
     barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT, device_stages,
             device_reads | device_writes);
-  else
+  else if (waits)
     barrier(device_stages, device_writes, device_stages, device_reads | device_writes);
   return current();
 }

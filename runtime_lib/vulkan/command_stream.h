@@ -20,7 +20,8 @@ class CommandStream {
   ~CommandStream() { abandon(); }
 
   // Where to record one dispatch or transfer. Bound state does not last from one call to the next.
-  VkCommandBuffer next();
+  // Unless it `waits`, the command may overlap those since the last that did.
+  VkCommandBuffer next(bool waits = true);
   void copy(VkBuffer from, size_t from_offset, VkBuffer to, size_t to_offset, size_t size);
 
   // Between these two, commands go into the caller's command buffer, and nothing may be submitted.

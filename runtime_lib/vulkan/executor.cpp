@@ -2,6 +2,7 @@
 
 #include "bytes.h"
 #include "error.h"
+#include "plan/hazards.h"
 #include "vulkan/frames.h"
 
 namespace tic::rt::vulkan {
@@ -102,6 +103,7 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
       if (tasks_[task].binds_arrays) tasks_[task].set = VK_NULL_HANDLE;
     }
     if (arrays_) arrays_->copy_in(launch.arrays);
+    hazards_.assume_the_worst();
     run_plan(code_->plan, launch.arguments, registers_, *this);
     if (arrays_) arrays_->copy_out(launch.arrays);
   }
@@ -129,7 +131,7 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
     const size_t index = code_->tasks[site];
     TaskState& state = tasks_[index];
     if (!state.set && !target_.tasks[index].bindings.empty()) make_set(target_.tasks[index], state);
-    VkCommandBuffer commands = stream_.next();
+    VkCommandBuffer commands = stream_.next(hazards_.needs_barrier(target_.tasks[index]));
     VkPipelineLayout layout = state.pipeline->layout;
     context_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, state.pipeline->handle);
     if (state.set) {
@@ -167,13 +169,17 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
   }
 
   void dispatch_indirect(size_t site, std::span<const std::byte> push, size_t offset) override {
+    // It also reads its counts.
+    hazards_.assume_the_worst();
     run_task(site, push, [&](VkCommandBuffer commands) {
       context_.vkCmdDispatchIndirect(commands, control_buffer(), offset);
     });
+    hazards_.assume_the_worst();
   }
 
   void upload(size_t offset, uint64_t bits, size_t size) override {
     context_.vkCmdUpdateBuffer(stream_.next(), control_buffer(), offset, size, &bits);
+    hazards_.assume_the_worst();
   }
 
   uint32_t read_back(size_t offset) override {
@@ -197,6 +203,7 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
   const KernelCode* code_ = nullptr;
   LaunchArrays* arrays_ = nullptr;
   Timing* timings_ = nullptr;
+  Hazards hazards_;
   std::vector<uint64_t> registers_;
   std::vector<VkDescriptorBufferInfo> bindings_;
 

@@ -1,5 +1,6 @@
 """The order of `run`'s steps, their checking in advance, and array arguments."""
 
+import json
 import shutil
 
 from formats import npy, read_npy
@@ -129,6 +130,20 @@ class Steps(CommandTest):
             self.assertRegex(result.stderr, r"total +steps\.tk:25 +3 +\d+\.\d+ +\d+\.\d+ +100\.0%")
             self.assertRegex(result.stderr, r"parallel loop +steps\.tk:27 +3 ")
             self.assertNotIn("increment", result.stderr)
+
+    def test_a_trace_nests_each_loop_in_its_kernel(self):
+        file = self.folder / "trace é.json"
+        for target in TARGETS:
+            self.tic(
+                "run", self.bundle, "--target", target, f"--profile={file}", "--repeat", 3, "--call", "total"
+            )
+            spans = [event for event in json.loads(file.read_text())["traceEvents"] if event["ph"] == "X"]
+            kernels = [span for span in spans if span["name"] == "total"]
+            loops = [span for span in spans if span["name"] == "parallel loop steps.tk:27"]
+            self.assertEqual(len(kernels), 3)
+            for kernel, loop in zip(kernels, loops, strict=True):
+                self.assertLessEqual(kernel["ts"], loop["ts"])
+                self.assertLessEqual(loop["ts"] + loop["dur"], kernel["ts"] + kernel["dur"])
 
     def test_missing_and_damaged_bundles(self):
         self.bundle = shutil.copytree(self.bundle, self.folder / "copy.tic")

@@ -42,6 +42,14 @@ class Driver(unittest.TestCase):
         (copy / "manifest.json").write_text(json.dumps(manifest))
         return copy
 
+    def test_a_repeated_launch_is_a_graph_where_the_driver_has_them(self):
+        calls = ["count_up(5, [1])"] * 3 + ["count_up(5, [2])"] + ["count_up(6, [1])"] * 2
+        steps = [part for call in calls[:-1] for part in ("--call", call)]
+        for version, graphs in ((12040, ["6", "6", "6", "7"]), (11030, [])):
+            result = self.call(*steps, call=calls[-1], settings=f"reports_graphs=1 version={version}")
+            self.assertEqual(result.stdout.split(), ["5", "10", "15", "25", "31", "37"])
+            self.assertEqual(re.findall(r"graph of (\d+) commands", result.stderr), graphs)
+
     def test_the_oldest_driver_and_gpu_that_serve(self):
         self.assertEqual(self.call(settings="version=11000 capability=75").stdout, "1498500\n")
 

@@ -22,12 +22,14 @@ template <class T> struct Theirs { using Type = T; };
 template <class T> struct Theirs<T*> { using Type = typename Theirs<T>::Type*; };
 template <> struct Theirs<Result> { using Type = CUresult; };
 template <> struct Theirs<Attribute> { using Type = CUdevice_attribute; };
+template <> struct Theirs<CaptureMode> { using Type = CUstreamCaptureMode; };
 template <> struct Theirs<JitOption> { using Type = CUjit_option; };
 template <> struct Theirs<const Copy3d> { using Type = const CUDA_MEMCPY3D; };
 template <class... T> using Function = CUresult(typename Theirs<T>::Type...);
 #define COMPARE(name, ...) static_assert(std::is_same_v<decltype(name), Function<__VA_ARGS__>>, #name);
 TIC_CUDA_START_FUNCTIONS(COMPARE)
 TIC_CUDA_FUNCTIONS(COMPARE)
+TIC_CUDA_GRAPH_FUNCTIONS(COMPARE)
 #define SAME(ours, theirs) static_assert(offsetof(Copy3d, ours) == offsetof(CUDA_MEMCPY3D, theirs));
 SAME(from.type, srcMemoryType) SAME(from.address, srcDevice) SAME(from.array, srcArray)
 SAME(from.pitch, srcPitch) SAME(from.height, srcHeight) SAME(to.type, dstMemoryType)
@@ -39,6 +41,7 @@ static_assert(event_disable_timing == CU_EVENT_DISABLE_TIMING);
 """
 PREFIXES = {
     "Result": "CUDA_ERROR_",
+    "CaptureMode": "CU_STREAM_CAPTURE_MODE_",
     "Attribute": "CU_DEVICE_ATTRIBUTE_",
     "JitOption": "CU_JIT_",
     "MemoryType": "CU_MEMORYTYPE_",

@@ -17,7 +17,7 @@ Settings read_settings() {
       {"version", &settings.version},           {"capability", &settings.capability},
       {"devices", &settings.devices},           {"memory_mib", &settings.memory_mib},
       {"compute_mode", &settings.compute_mode}, {"init_result", &settings.init_result},
-      {"refuses_ptx", &settings.refuses_ptx}};
+      {"refuses_ptx", &settings.refuses_ptx},   {"reports_graphs", &settings.reports_graphs}};
   const char* text = std::getenv("TIC_CUDA_DOUBLE");
   std::istringstream stream(text ? text : "");
   for (std::string name; std::getline(stream >> std::ws, name, '=');) stream >> *names.at(name);
@@ -44,7 +44,8 @@ int attribute_value(unsigned attribute) {
 }
 
 void report_leaks(const Context& context) {
-  const size_t objects = context.streams.size() + context.events.size() + context.modules.size();
+  const size_t objects = context.streams.size() + context.events.size() + context.modules.size() +
+                         context.graphs.size() + context.executable_graphs.size();
   if (context.sticky_error == CUDA_SUCCESS && objects + context.memory.count() != 0)
     complain(join("a context ended with ", objects, " objects and ", context.memory.count(), " allocations"));
 }

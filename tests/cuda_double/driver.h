@@ -27,10 +27,14 @@ struct Settings {
   int compute_mode = 0;
   int init_result = 0;
   int refuses_ptx = 0;
+  int reports_graphs = 0;  // a line on stderr for each launch of one
 };
 
+using Work = std::deque<std::function<void()>>;
+
 struct Stream {
-  std::deque<std::function<void()>> queue;
+  Work queue;
+  bool is_capturing = false;
   uint64_t done = 0;
 
   uint64_t end() const { return done + queue.size(); }
@@ -62,6 +66,7 @@ struct Context {
   std::list<Event> events;
   std::list<Program> modules;
   std::list<Array> arrays;
+  std::list<Work> graphs, executable_graphs;
 };
 
 struct Driver {

@@ -62,6 +62,7 @@ std::byte* side_bytes(Context& context, const Copy3d& copy, const Copy3d::Side& 
 }  // namespace
 
 void Context::advance(Stream& stream, uint64_t position) {
+  if (stream.is_capturing) fail(CUDA_ERROR_INVALID_VALUE, "a stream cannot be waited for while it captures");
   try {
     for (; stream.done < position; ++stream.done) {
       stream.queue.front()();

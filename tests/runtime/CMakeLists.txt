@@ -33,7 +33,7 @@ target_link_libraries(tic_runtime_test_support PUBLIC tic_test_main tic::runtime
 target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${bundles}")
 
 add_executable(tic_runtime_tests
-  array_test.cpp bundle_test.cpp device_test.cpp element_test.cpp field_test.cpp launch_test.cpp
+  array_test.cpp bundle_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp launch_test.cpp
   limit_test.cpp message_test.cpp plan_test.cpp texture_test.cpp)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool is also tested on its own.

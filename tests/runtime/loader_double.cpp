@@ -102,6 +102,14 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count
   return REAL(vkCreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
 }
 
+void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+             VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier* memory, uint32_t buffer_count,
+             const VkBufferMemoryBarrier* buffers, uint32_t image_count, const VkImageMemoryBarrier* images) {
+  ++imitation().barriers;
+  REAL(vkCmdPipelineBarrier)(commands, from, to, flags, count, memory, buffer_count, buffers, image_count,
+                             images);
+}
+
 void update_sets(VkDevice device, uint32_t count, const VkWriteDescriptorSet* writes, uint32_t copy_count,
                  const VkCopyDescriptorSet* copies) {
   for (uint32_t i = 0; i < count; ++i) {
@@ -136,6 +144,7 @@ PFN_vkVoidFunction intercept(const std::string& name, PFN_vkVoidFunction real) {
       REPLACE(vkWaitForFences, wait),
       REPLACE(vkGetFenceStatus, fence_status),
       REPLACE(vkCreateComputePipelines, create_pipelines),
+      REPLACE(vkCmdPipelineBarrier, barrier),
       REPLACE(vkUpdateDescriptorSets, update_sets)};
   real_functions[name] = real;
   return replacements.contains(name) ? replacements.at(name) : real;

@@ -21,7 +21,7 @@ struct Imitation {
   bool fences_stay_busy = false;  // for vkGetFenceStatus
 
   // Observed.
-  int submissions = 0, waits = 0, pipelines = 0;
+  int submissions = 0, waits = 0, pipelines = 0, barriers = 0;
   std::vector<VkDeviceSize> bound_offsets;
 };
 

@@ -177,3 +177,15 @@ TEST_CASE_METHOD(FreshImitation, "a lost device is a status from every call that
     expect_error(status, TIC_DEVICE_LOST, "the device was lost");
   }
 }
+
+TEST_CASE_METHOD(FreshImitation, "a barrier stands only between loops that depend on each other") {
+  Module module(create(), bundle_path("many_arrays"));
+  auto barriers = [&](bool chained) {
+    std::vector<int> first{1, 2}, second{3, 4, 5};
+    imitation().barriers = 0;
+    expect_ok(module.run("double_both", array(first), array(second), chained));
+    CHECK(second == std::vector<int>{6, 8, 10});
+    return imitation().barriers;
+  };
+  CHECK(barriers(true) == barriers(false) + 1);
+}

@@ -173,5 +173,7 @@ def kernel_body(choose, grids, is_first):
     every_cell = f"for (auto [i, j] : {NAMES[0]}) {{ u32 x = u32(i * 4099 + j);"
     text = f"u32 h = {literal(choose, U32)}, total = 0;\n"
     text += removable(f"{every_cell} {stores} }}") if is_first else ""
-    text += removable(choose.write({sweeps: 5, outdated_value: 1.5, gather: 2, escape: 2, last_trip: 1.5}, grids))
+    text += removable(
+        choose.write({sweeps: 5, outdated_value: 1.5, gather: 2, escape: 2, last_trip: 1.5}, grids)
+    )
     return text + removable(f"{every_cell} {folds} total += scramble(x); }}") + "return h + total;\n"
