@@ -15,9 +15,28 @@ function(add_python_test name)
     ENVIRONMENT "TIC_BIN=$<TARGET_FILE_DIR:tic>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/compiler")
 endfunction()
 
+# Under a sanitizer, ctest lists these tests as disabled.
+function(exclude_from_sanitizers reason)
+  if(TIC_SANITIZER)
+    list(JOIN ARGN ", " names)
+    message(NOTICE "Not under a sanitizer: ${names} (${reason})")
+    set_tests_properties(${ARGN} PROPERTIES DISABLED ON)
+  endif()
+endfunction()
+
+# For a test that replaces operator new with malloc, and leaves operator delete to the address sanitizer.
+function(allow_own_operator_new)
+  set_tests_properties(${ARGN} PROPERTIES
+    ENVIRONMENT_MODIFICATION ASAN_OPTIONS=path_list_append:alloc_dealloc_mismatch=0)
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt$" "")
-if(NOT TIC_BUILD_COMPILER)
+if(TIC_HOST_COMPILER AND TIC_SANITIZER STREQUAL "thread")
+  add_executable(tic IMPORTED)
+  set_target_properties(tic PROPERTIES IMPORTED_LOCATION ${TIC_HOST_COMPILER})
+  set(suites cuda_double opengl runtime)
+elseif(NOT TIC_BUILD_COMPILER)
   set(suites math)
 endif()
 foreach(suite IN LISTS suites)

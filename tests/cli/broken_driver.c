@@ -5,5 +5,7 @@
 
 __attribute__((constructor)) static void misbehave(void) {
   if (getenv("TIC_TEST_HANG")) pause();
+  // Past a sanitizer's handler.
+  signal(SIGSEGV, SIG_DFL);
   raise(SIGSEGV);
 }

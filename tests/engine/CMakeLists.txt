@@ -24,6 +24,7 @@ set_target_properties(tic_engine_tests tic_engine_c_test PROPERTIES RUNTIME_OUTP
 add_test(NAME engine/c_header COMMAND tic_engine_c_test)
 add_test(NAME engine/steady_state COMMAND tic_engine_tests "[steady]")
 add_test(NAME engine/api COMMAND tic_engine_tests "~[steady]")
+allow_own_operator_new(engine/steady_state engine/api)
 set_tests_properties(engine/api PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)|misuse found" ENVIRONMENT
   "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_SETTINGS_PATH=${PROJECT_SOURCE_DIR}/tests/compiler/vk_layer_settings.txt")
 add_python_test(engine/compiling_headers -m unittest test_headers)

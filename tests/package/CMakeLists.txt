@@ -1,5 +1,6 @@
 foreach(suite Examples Rebuilds Packages FetchedRuntime)
   add_python_test(package/${suite} -m unittest test_package.${suite})
+  exclude_from_sanitizers("it builds projects that have no sanitizer" package/${suite})
 endforeach()
 
 # The tests build the examples against the installed package. These copies give the linter their commands.

@@ -100,8 +100,11 @@ foreach(name cpu vulkan opengl cuda_double)
   add_runtime_test(cpp17_consumer/${name} tic_runtime_cpp17_consumer ${target} ${bundles}/launches.tic)
   add_runtime_test(allocations/${name} ${CMAKE_COMMAND} -E env TIC_TEST_TARGET=${target}
     $<TARGET_FILE:tic_runtime_allocation_tests> $<IF:$<STREQUAL:${target},cpu>,*,~[cpu]>)
+  allow_own_operator_new(runtime/allocations/${name})
   # Without the layers, whose own memory is not flat.
   add_device_test(memory/${name} ${target} "[memory]" --unset=VK_INSTANCE_LAYERS)
+  exclude_from_sanitizers("it measures the C library's heap, which is then unused" runtime/memory/${name})
 endforeach()
 add_runtime_test(shared_library ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:tic_runtime_shared>
   -DSTRIP=${CMAKE_STRIP} -DCONFIG=$<CONFIG> -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_library.cmake)
+exclude_from_sanitizers("it limits the library's size and dependencies" runtime/shared_library)
