@@ -73,6 +73,10 @@ void add_compiler_options(CLI::App& app, Command& command) {
   add_list(app, "--disable", "Do without float64, int64 or int64_atomics");
   add_list(app, "--cuda-arch", "Add cubins, such as sm_75,sm_90; needs ptxas");
   app.add_flag("--fast-math", command.compiler_options.fast_math, "Let floating point depart from IEEE");
+  app.add_option("--checkpoint-memory", command.compiler_options.checkpoint_mebibytes,
+                 "The most storage for each gradient's checkpoints")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 1 << 20).description(""));
   app.add_flag("--remarks", command.compiler_options.remarks, "Say what was optimised, by source line");
   // A flag, so that only `=` gives it a value and a file name after it stays a file name.
   app.add_flag("--print-ir")->description("Print the final IR; =PASS: after that pass; =all: after each");

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "cli/bundle.h"
 #include "cli/devices.h"
 #include "cli/error.h"
 #include "cli/files.h"

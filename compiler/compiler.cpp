@@ -105,7 +105,7 @@ class Compilation {
     Report& shared = new_report("");
     ir::run_activity("the front end", [&] { ir::verify(*program.module); });
     print_after(front_end, *program.module, shared);
-    apply(common_pipeline(program, options.optimize), *program.module, shared);
+    apply(common_pipeline(program, options.optimize, options.checkpoint_mebibytes), *program.module, shared);
     check_read_only_storage(program);
     find_read_only_textures(program);
     // Lowering for these adds 64-bit addresses, which are not the program's own.

@@ -38,6 +38,7 @@ struct Options {
   std::vector<std::string> defines;                       // NAME or NAME=VALUE
   std::map<std::string, bool, std::less<>> capabilities;  // those enabled or disabled by name
   std::vector<int> cuda_architectures;                    // to add cubins for; 75 is sm_75
+  int64_t checkpoint_mebibytes = 0;                       // for each gradient; 0 lets the compiler choose
   bool debug = false;
   bool fast_math = false;
   bool optimize = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/gradients.h"
 #include "compiler/index_checks.h"
 #include "passes/cpu/cpu.h"
 #include "passes/gpu/gpu.h"
@@ -30,12 +31,13 @@ passes::Pass storage_pass(Target target) {
 }  // namespace
 
 // clang-format off
-Pipeline common_pipeline(Program& program, bool optimize) {
+Pipeline common_pipeline(Program& program, bool optimize, int64_t checkpoint_mebibytes) {
   return for_level(optimize, {
       TIC_PASS(inline_calls),
       {"lower_index_checks", [&](ir::Module&) { return lower_index_checks(program); }},
       TIC_PASS(suppress_bad_accesses),
       TIC_PASS(lower_random),
+      {"differentiate", [=, &program](ir::Module&) { return differentiate_program(program, checkpoint_mebibytes); }},
       TIC_PASS(forward_memory),
       TIC_PASS(simplify),
       optimize ? TIC_PASS(demote_atomics) : TIC_PASS(demote_wide_atomics),

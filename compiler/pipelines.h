@@ -12,7 +12,7 @@ namespace tic::compiler {
 using Pipeline = std::vector<passes::Pass>;
 
 // The field stage, which all targets share.
-Pipeline common_pipeline(Program& program, bool optimize);
+Pipeline common_pipeline(Program& program, bool optimize, int64_t checkpoint_mebibytes = 0);
 // What all CPU variants share, and then each one's own.
 Pipeline cpu_pipeline(bool optimize);
 Pipeline cpu_variant_pipeline(int width, bool optimize);

@@ -25,7 +25,7 @@ int width_of(const Options& options, const std::string& cpu_variant) {
 
 Pipeline whole_pipeline(const Options& options, const std::string& cpu_variant, Program& program) {
   Target target = options.targets.at(0);
-  Pipeline whole = common_pipeline(program, options.optimize);
+  Pipeline whole = common_pipeline(program, options.optimize, options.checkpoint_mebibytes);
   auto append = [&](const Pipeline& part) { whole.insert(whole.end(), part.begin(), part.end()); };
   if (target == Target::cpu) {
     append(cpu_pipeline(options.optimize));

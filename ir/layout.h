@@ -56,6 +56,10 @@ inline bool is_sparse(const std::vector<LayoutNode>& nodes, int node) {
   return node != no_node && (nodes[node].kind != NodeKind::dense || is_sparse(nodes, nodes[node].parent));
 }
 
+inline int root_of(const std::vector<LayoutNode>& nodes, int node) {
+  return nodes[node].parent == no_node ? node : root_of(nodes, nodes[node].parent);
+}
+
 // docs/bundles.md gives the address formula.
 struct Placement {
   struct Level {
@@ -71,7 +75,7 @@ struct Placement {
 };
 
 // Only `user` fields appear in the manifest's list. A `node` has indices to loop over and no data.
-// A `pool` holds a sparse field's elements, and a `structure` is a NodeTable.
+// A `pool` holds a sparse field's elements, and a `structure` is a NodeTable. `scratch` serves gradients.
 enum class FieldRole : uint8_t {
   user,
   node,
@@ -84,7 +88,8 @@ enum class FieldRole : uint8_t {
   tables,
   copies,
   pool,
-  structure
+  structure,
+  scratch
 };
 
 struct Field {

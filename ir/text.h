@@ -25,9 +25,9 @@ inline constexpr std::pair<std::string_view, int Settings::*> setting_names[] = 
 inline constexpr std::array<std::string_view, 3> float_mode_names = {"fusable", "precise", "fast"};
 inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper", "kernel", "plan", "task"};
 inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
-inline constexpr std::array<std::string_view, 12> field_role_names = {
-    "user", "node",  "seed",   "random_counter", "fault", "result",
-    "log",  "frame", "tables", "copies",         "pool",  "structure"};
+inline constexpr std::array<std::string_view, 13> field_role_names = {
+    "user",  "node",   "seed",   "random_counter", "fault",     "result", "log",
+    "frame", "tables", "copies", "pool",           "structure", "scratch"};
 inline constexpr std::array<std::string_view, 4> node_kind_names = {"dense", "pointer", "bitmasked",
                                                                     "dynamic"};
 

@@ -193,6 +193,9 @@ class Verifier {
       case Op::break_if:
         return require(instruction.parent->owner != nullptr && instruction.parent->owner->op == Op::loop,
                        "it is not directly in a loop");
+      case Op::differentiate:
+        return require(regions[0].arguments.empty() && regions[0].yields.empty(),
+                       "the region takes or gives values");
       case Op::for_groups:
         return require(
             same_types(regions[0].arguments, joined(operands, operands)) && regions[0].yields.empty(),

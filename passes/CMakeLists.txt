@@ -12,6 +12,10 @@ add_library(tic_passes STATIC
   analysis/footprint.cpp optimize/fuse_loops.cpp optimize/sink_exits.cpp cpu/lane_tiles.cpp cpu/latency.cpp
   cpu/lane_atomics.cpp cpu/lines.cpp cpu/split_vectors.cpp cpu/sweeps.cpp cpu/time_tiles.cpp
   sparse/accesses.cpp sparse/cell_loops.cpp sparse/deactivation.cpp sparse/domains.cpp
-  sparse/lower.cpp sparse/pools.cpp sparse/tree.cpp)
+  sparse/lower.cpp sparse/pools.cpp sparse/tree.cpp sparse/tree_copies.cpp
+  gradients/activity.cpp gradients/adjoints.cpp gradients/companions.cpp gradients/copies.cpp gradients/differentiate.cpp
+  gradients/loop_reversal.cpp gradients/nonlinear_reductions.cpp gradients/normalize.cpp gradients/races.cpp
+  gradients/reverse.cpp gradients/rules.cpp gradients/schedule.cpp gradients/scratch.cpp gradients/shadows.cpp
+  gradients/slice.cpp gradients/sweep.cpp gradients/tangents.cpp gradients/touches.cpp gradients/undo.cpp)
 target_link_libraries(tic_passes PUBLIC tic_ir)
 target_precompile_headers(tic_passes REUSE_FROM tic_ir)

@@ -1,5 +1,6 @@
 #include "passes/cpu/cpu.h"
 #include "passes/gpu/gpu.h"
+#include "passes/gradients/gradients.h"
 #include "passes/lower/lower.h"
 #include "passes/optimize/optimize.h"
 #include "passes/pass.h"
@@ -28,6 +29,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(check_texture_uses),
       TIC_PASS(suppress_bad_accesses),
       TIC_PASS(lower_random),
+      TIC_PASS(differentiate),
       TIC_PASS(lower_sparse),
       TIC_PASS(lower_half),
       TIC_PASS(lower_messages),

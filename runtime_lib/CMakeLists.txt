@@ -20,11 +20,12 @@ if(WIN32)
 endif()
 # These run once, or spend their time in a driver, so they are compiled for size.
 file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
-  messages.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/context.cpp vulkan/driver.cpp
-  vulkan/physical_device.cpp vulkan/pipelines.cpp system/${system}.cpp system/cpu_quota.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Oz>)
+  device.cpp log.cpp messages.cpp packed_arrays.cpp recording.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/*.cpp
+  system/${system}.cpp system/cpu_quota.cpp)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS
+  "$<$<NOT:$<CONFIG:Debug>>:-Os>;$<$<AND:$<CONFIG:Release>,$<PLATFORM_ID:Linux>>:-fno-asynchronous-unwind-tables>")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp vulkan/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp)
 add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources})
 target_include_directories(tic_runtime_objects PRIVATE . include)
 target_include_directories(tic_runtime_objects SYSTEM PRIVATE ${borrowed})

@@ -78,10 +78,19 @@ class Comparison {
     if (calls.empty()) fail("there is no test to run; a test is a kernel named test_* with no parameters");
   }
 
+  // Gradients mean nothing until their pass has run.
+  size_t first_stage(const std::vector<std::string>& names) const {
+    bool differentiates = std::ranges::any_of(module.functions, [](const auto& function) {
+      return function && (contains_op(function->body, ir::Op::differentiate) ||
+                          contains_op(function->body, ir::Op::companion));
+    });
+    return differentiates ? std::ranges::find(names, "differentiate") - names.begin() : 0;
+  }
+
   std::set<size_t> choose_stages(const std::vector<std::string>& names) const {
     // The last is there in case a pass wrongly says that it changed nothing.
-    if (request.at_every_pass) return {0, names.size() - 1};
-    if (request.stages.empty()) return {0};
+    if (request.at_every_pass) return {first_stage(names), names.size() - 1};
+    if (request.stages.empty()) return {first_stage(names)};
     std::set<size_t> chosen;
     for (const std::string& name : request.stages) {
       auto found = name == "last" ? names.end() - 1 : std::ranges::find(names, name);

@@ -153,6 +153,10 @@ class FunctionLowering {
   Value* lower_structure(const clang::CallExpr& source, llvm::StringRef name);
   Value* lower_atomic(const clang::CallExpr& source, llvm::StringRef name);
 
+  // gradients.cpp
+  Value* lower_gradient_builtin(const clang::CallExpr& source, const clang::FunctionDecl& callee);
+  void call_closure(const Expr* closure);
+
   // messages.cpp
   void lower_message(const clang::CallExpr& source, Message::Kind kind);
   void lower_c_assertion_failure(const clang::CallExpr& source);

@@ -92,6 +92,7 @@ std::optional<ir::Value*> FunctionLowering::try_intrinsic(const CallExpr& source
   llvm::StringRef name = annotation_of(&callee);
   if (name == "atomic") return lower_atomic(source, callee.getName());
   if (name == "structure") return lower_structure(source, callee.getName());
+  if (name == "gradient") return lower_gradient_builtin(source, callee);
   if (name == "layout")
     refuse("a layout tree is fixed at compile time; build it in the initialiser of a global");
   if (name == "print" || name == "check" || name == "assert") {

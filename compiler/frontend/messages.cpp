@@ -16,7 +16,8 @@ const StringLiteral* as_string(const Expr* expression) {
 
 void FunctionLowering::lower_message(const CallExpr& source, Message::Kind kind) {
   bool is_check = kind != Message::Kind::print;
-  Message message{.kind = kind, .location = b.location, .text = {""}};
+  Message message{
+      .kind = kind, .location = b.location ? b.location : unit.location_of(unit.user_line()), .text = {""}};
   ir::Values operands;
   unsigned next = 0;
   if (is_check) {

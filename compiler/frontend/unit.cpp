@@ -6,12 +6,28 @@
 
 #include "compiler/frontend/function.h"
 #include "compiler/frontend/kernels.h"
-#include "ir/activity.h"
-
 #include "compiler/frontend/watchdog.h"
+#include "ir/activity.h"
 
 namespace tic::compiler {
 using namespace clang;
+namespace {
+
+// Whether anything has instantiated tic::detail::differentiate.
+bool differentiates(ASTContext& ast) {
+  const Decl* found = ast.getTranslationUnitDecl();
+  for (const char* name : {"tic", "detail", "differentiate"}) {
+    const auto* scope = dyn_cast<DeclContext>(found);
+    DeclContext::lookup_result members =
+        scope != nullptr ? scope->lookup(&ast.Idents.get(name)) : DeclContext::lookup_result();
+    if (members.empty()) return false;
+    found = members.front();
+  }
+  const auto* function = dyn_cast<FunctionTemplateDecl>(found);
+  return function != nullptr && !function->specializations().empty();
+}
+
+}  // namespace
 
 llvm::StringRef annotation_of(const Decl* declaration) {
   if (declaration == nullptr) return {};
@@ -26,6 +42,7 @@ llvm::StringRef annotation_of(const Decl* declaration) {
 
 void Unit::lower() {
   module.settings.checks_bounds = options.debug ? 1 : 0;
+  uses_gradients = differentiates(ast);
   std::vector<const FunctionDecl*> kernels;
   collect(ast.getTranslationUnitDecl(), kernels);
   for (const FunctionDecl* kernel : kernels) attempt([&] { lower_kernel(*this, *kernel); });

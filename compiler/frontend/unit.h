@@ -58,6 +58,7 @@ class Unit {
   ir::Module& module;
   Types types;
   Globals globals;
+  bool uses_gradients = false;                    // if not, derivative rules are left out
   std::deque<clang::APValue> computed_constants;  // tables are found again by their value's address
 
  private:

@@ -139,6 +139,13 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::deactivate:
     case Op::deactivate_all:
     case Op::clear_list: use_structure(step, slots[step.a]); break;
+    case Op::save_tree:
+    case Op::load_tree:
+    case Op::resize_list: use_structure(step, slots[step.a], frame.signed_lane(source.operands[1])); break;
+    case Op::derive: *result = slots[step.a]; break;
+    case Op::differentiate:
+    case Op::companion:
+    case Op::pair_arrays: trap(step, "gradients can be interpreted only from the stage 'differentiate' on");
     case Op::parallel_for: return run_parallel_loop(step, frame);
     case Op::for_groups:
       return run_groups(frame,

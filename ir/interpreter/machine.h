@@ -90,7 +90,7 @@ class Machine {
   void check_index(const Step& step, Frame& frame);
   bool activate(int node, int64_t cell);
   void deactivate(const Deactivation& deactivation);
-  uint64_t use_structure(const Step& step, Reference reference);
+  uint64_t use_structure(const Step& step, Reference reference, int64_t number = 0);
   bool visits(const Step& step, const Grid& grid, int64_t cell);
 
   // loops.cpp

@@ -74,7 +74,7 @@ bool Machine::visits(const Step& step, const Grid& grid, int64_t cell) {
   return false;
 }
 
-uint64_t Machine::use_structure(const Step& step, Reference reference) {
+uint64_t Machine::use_structure(const Step& step, Reference reference, int64_t number) {
   constexpr uint64_t list_is_full = UINT32_MAX;
   if (reference >= out_of_bounds) {
     bad_access(step, reference);
@@ -87,6 +87,12 @@ uint64_t Machine::use_structure(const Step& step, Reference reference) {
   if (step.op == Op::is_active) return trees.is_active(node, cell) ? 1 : 0;
   if (step.op == Op::activate) return activate(node, cell) ? 1 : 0;
   if (node == no_node) trap(step, memory.describe(reference) + " is in no tree");
+  if (step.op == Op::save_tree || step.op == Op::load_tree) {
+    if (number < 0 || number >= step.source->immediates[1]) trap(step, "there is no such copy");
+    Trees::CopyKey key(step.source->immediates[0], number);
+    step.op == Op::save_tree ? trees.save(node, key) : trees.load(node, key);
+    return 0;
+  }
   if (step.op == Op::deactivate || step.op == Op::deactivate_all) {
     Deactivation deactivation{node, step.op == Op::deactivate ? std::optional(cell) : std::nullopt};
     if (loop != nullptr)
@@ -99,6 +105,7 @@ uint64_t Machine::use_structure(const Step& step, Reference reference) {
   int64_t& length = trees.list_length(node, cell);
   if (step.op == Op::extend_list)
     return activate(node, cell) && length < grid.shape.back() ? length++ : list_is_full;
+  if (step.op == Op::resize_list && number >= 0 && number <= grid.shape.back()) length = number;
   if (step.op == Op::clear_list) trees.clear_list(node, cell);
   return length;
 }

@@ -147,4 +147,35 @@ void Trees::deactivate_all(int node) {
     for (const Coordinates& each : active_cells(node)) deactivate(node, cell_at(node, each));
 }
 
+void Trees::save(int node, CopyKey key) {
+  for (int id = 0; id < std::ssize(nodes); ++id) {
+    if (root_of(module.nodes, id) != root_of(module.nodes, node)) continue;
+    Copy& copy = copies[key][id] = {nodes[id].cells};
+    for (const Cell& cell : nodes[id].cells) copy.lengths.push_back(cell.block->length);
+    for (auto [part, field] : module.nodes[id].contents) {
+      if (part == LayoutNode::Part::child) continue;
+      const Storage& storage = memory[field_reference(field)];
+      copy.elements[field].assign(storage.data, storage.data + storage.size);
+    }
+  }
+}
+
+// Cells keep their numbers, so those that the copy lacks are the last ones.
+void Trees::load(int node, CopyKey key) {
+  for (auto& [id, copy] : copies[key]) {
+    if (root_of(module.nodes, id) != root_of(module.nodes, node)) continue;
+    Node& own = nodes[id];
+    for (auto& [parent, block] : own.blocks) block.length = 0;
+    for (size_t cell = 0; cell < own.cells.size(); ++cell) {
+      own.cells[cell].is_on = cell < copy.cells.size() && copy.cells[cell].is_on;
+      if (cell < copy.cells.size()) own.cells[cell].block->length = copy.lengths[cell];
+    }
+    own.cells_on = std::ranges::count(own.cells, true, &Cell::is_on);
+    for (const auto& [field, bytes] : copy.elements) {
+      const Storage& storage = memory[field_reference(field)];
+      std::fill(std::ranges::copy(bytes, storage.data).out, storage.data + storage.size, std::byte{});
+    }
+  }
+}
+
 }  // namespace tic::ir::interpreter

@@ -30,6 +30,11 @@ class Trees {
   int64_t& list_length(int node, int64_t cell) const { return nodes[node].cells[cell].block->length; }
   void clear_list(int node, int64_t cell) { clear_block(node, *nodes[node].cells[cell].block); }
 
+  // Keep and bring back a copy of the whole tree that holds the node.
+  using CopyKey = std::pair<int64_t, int64_t>;
+  void save(int node, CopyKey key);
+  void load(int node, CopyKey key);
+
  private:
   // A sparse node's cells under one cell of its parent.
   struct Block {
@@ -53,6 +58,12 @@ class Trees {
     std::map<int, std::vector<std::byte>> elements;  // of each field
   };
 
+  struct Copy {
+    std::vector<Cell> cells;
+    std::vector<int64_t> lengths;  // of each cell's block
+    std::map<int, std::vector<std::byte>> elements;
+  };
+
   void make_room(int node);
   void clear_block(int node, Block& block);
   Coordinates coordinates_of(int node, int64_t cell) const;
@@ -61,6 +72,7 @@ class Trees {
   const Module& module;
   Memory& memory;
   std::vector<Node> nodes;
+  std::map<CopyKey, std::map<int, Copy>> copies;  // by node
 };
 
 }  // namespace tic::ir::interpreter

@@ -123,6 +123,7 @@ bool is_always_in_bounds(const Place& place, const Module& module) {
 Writes::Writes(const Instruction& instruction) {
   auto note = [&](const Instruction& inner) {
     if (inner.op == Op::call || inner.op == Op::call_indirect || is_deactivation(inner)) anything = true;
+    if (inner.op == Op::differentiate) differentiates = true;
     if (!is_place_access(inner) || !inner.has_any(writes)) return;
     Place place = accessed_place(inner);
     if (place.storage() == nullptr)
@@ -135,7 +136,7 @@ Writes::Writes(const Instruction& instruction) {
 }
 
 bool Writes::may_change(const Place& place) const {
-  if (anything || place.storage() == nullptr) return true;
+  if (anything || differentiates || place.storage() == nullptr) return true;
   auto found = places.find(storage_key(*place.storage()));
   return found != places.end() &&
          std::ranges::any_of(found->second, [&](const Place& written) { return may_alias(written, place); });

@@ -38,7 +38,7 @@ inline bool is_structure_op(const ir::Instruction& instruction) {
 // Whether it sets elements of sparse fields to zero.
 inline bool is_deactivation(const ir::Instruction& instruction) {
   return instruction.op == ir::Op::deactivate || instruction.op == ir::Op::deactivate_all ||
-         instruction.op == ir::Op::clear_list;
+         instruction.op == ir::Op::clear_list || instruction.op == ir::Op::load_tree;
 }
 
 // Null unless the place is known to be in a field.
@@ -61,6 +61,7 @@ struct Writes {
   bool may_change(const Place& place) const;
 
   bool anything = false;
+  bool differentiates = false;  // `places` then lacks the derivatives, and no value may pass in or out
   std::map<StorageKey, std::vector<Place>> places;
 };
 

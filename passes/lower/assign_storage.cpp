@@ -33,7 +33,7 @@ constexpr int64_t max_whole_scalars = 4;
 
 bool stands_alone(const Field& field) {
   return field.role == FieldRole::pool || field.role == FieldRole::structure ||
-         (field.role == FieldRole::user && field.node == no_node);
+         ((field.role == FieldRole::user || field.role == FieldRole::scratch) && field.node == no_node);
 }
 
 // Atomics run lane by lane on the CPU, and then an element in one piece costs one cache line.

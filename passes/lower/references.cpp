@@ -133,8 +133,11 @@ class Resolver : public Rewriter {
 
 // A reference may outlive the region that declares its local, so the local moves to where all can see it.
 void widen_scope(Function& function, Instruction& local) {
-  Instruction* loop = local.enclosing(Op::parallel_for);
-  Region& home = loop != nullptr ? loop->regions[0] : function.body;
+  // No value leaves these two.
+  Instruction* owner = local.parent->owner;
+  while (owner != nullptr && owner->op != Op::parallel_for && owner->op != Op::differentiate)
+    owner = owner->parent->owner;
+  Region& home = owner != nullptr ? owner->regions[0] : function.body;
   std::erase(local.parent->body, &local);
   home.body.insert(home.body.begin(), &local);
   local.parent = &home;

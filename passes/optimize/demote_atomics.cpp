@@ -42,7 +42,7 @@ bool keep_apart(const Place& a, const Place& b, const Instruction& loop) {
   return true;
 }
 
-bool demote(Function& function, int least_bits) {
+bool demote(Function& function, bool (*is_wanted)(const Instruction&)) {
   std::unordered_set<const Instruction*> contended;
   for (const Instruction* loop : find_all(function.body, Op::parallel_for)) {
     // Only writes matter: a load that races with an update may see either value anyway.
@@ -60,7 +60,7 @@ bool demote(Function& function, int least_bits) {
   }
   return expand_each(function, [&](Rewriter& rewriter, Instruction& instruction) {
     if (!is_place_access(instruction) || !is_atomic_access(instruction) || contended.contains(&instruction) ||
-        instruction.result()->type.bits() < least_bits)
+        !is_wanted(instruction))
       return false;
     make_plain(rewriter, instruction);
     return true;
@@ -69,8 +69,17 @@ bool demote(Function& function, int least_bits) {
 
 }  // namespace
 
-bool demote_atomics(Function& function) { return demote(function, 0); }
+bool demote_atomics(Function& function) {
+  return demote(function, [](const Instruction&) { return true; });
+}
 
-bool demote_wide_atomics(Function& function) { return demote(function, 64); }
+bool demote_wide_atomics(Function& function) {
+  return demote(function, [](const Instruction& atomic) { return atomic.result()->type.bits() == 64; });
+}
+
+bool demote_differentiated_atomics(Function& function) {
+  return demote(function,
+                [](const Instruction& atomic) { return atomic.enclosing(Op::differentiate) != nullptr; });
+}
 
 }  // namespace tic::passes

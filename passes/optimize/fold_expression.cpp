@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "passes/analysis/place.h"
+#include "passes/gradients/gradients.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -206,6 +207,11 @@ class ExpressionFolder {
         const Field& field = module.fields[a->definition->immediates[0]];
         return constant((op == Op::extent ? field.shape : field.origin)[instruction.immediates[0]]);
       }
+      case Op::companion:
+        if (a->made_by(Op::field) == nullptr) return nullptr;
+        return build.field(companion_field(build.function.module,
+                                           static_cast<int>(a->definition->immediates[0]),
+                                           static_cast<Companion>(instruction.immediates[0])));
       case Op::visits: {
         Place place = place_of(a);
         const Field* field = field_of(place, module);

@@ -39,6 +39,8 @@ bool demote_atomics(ir::Function& function);
 // The same for 64 bits only. Even -O0 needs it, or a build would ask more of the device than an optimised
 // one.
 bool demote_wide_atomics(ir::Function& function);
+// The same for the atomics that are being differentiated.
+bool demote_differentiated_atomics(ir::Function& function);
 
 // Turns atomic updates of one place, whose results a parallel loop does not use, into a result of the loop
 // that is applied once after it.

@@ -15,6 +15,12 @@ bool is_private(const Instruction& access, const Instruction& local) {
   return access.enclosing(Op::parallel_for) == local.enclosing(Op::parallel_for);
 }
 
+// A `differentiate` gives no values either, so what it writes from outside stays in memory.
+bool may_write_as_value(const Instruction& access, const Instruction& local) {
+  return is_private(access, local) &&
+         access.enclosing(Op::differentiate) == local.enclosing(Op::differentiate);
+}
+
 // Compound assignment in a parallel loop is born atomic, whatever its target turns out to be.
 bool make_private_atomics_plain(Function& function) {
   return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
@@ -60,7 +66,8 @@ class Promoter : public Rewriter {
       if (!is_access) return;
       Place place = accessed_place(instruction);
       if (place.local() == nullptr) return;
-      if (place.steps.empty() && (instruction.op == Op::load || is_private(instruction, *place.local())))
+      if (place.steps.empty() &&
+          (instruction.op == Op::load || may_write_as_value(instruction, *place.local())))
         candidates.emplace_back(&instruction, std::move(place));
       else
         locals[place.local()].pinned.push_back(place);

@@ -44,7 +44,8 @@ bool is_visited(const Visit& visit, const Place& place, const Module& module) {
 std::set<int> grown_nodes(const Region& region, const Visit& visit, const Module& module) {
   std::set<int> nodes;
   walk(region, [&](const Instruction& instruction) {
-    bool changes_list = instruction.op == Op::extend_list || instruction.op == Op::clear_list;
+    bool changes_list = instruction.op == Op::extend_list || instruction.op == Op::resize_list ||
+                        instruction.op == Op::clear_list;
     bool activates =
         instruction.op == Op::activate || (is_place_access(instruction) && instruction.has_any(writes));
     if (!changes_list && !activates) return;

@@ -11,6 +11,7 @@
 #include "passes/sparse/cell_loops.h"
 #include "passes/sparse/deactivation.h"
 #include "passes/sparse/domains.h"
+#include "passes/sparse/tree_copies.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -22,7 +23,7 @@ constexpr int64_t max_coordinate_marks = int64_t{1} << 27;
 
 class SparseLowering : public Rewriter {
  public:
-  using Rewriter::Rewriter;
+  SparseLowering(Function& kernel, const TreeCopies& copies) : Rewriter(kernel), copies(copies) {}
 
  private:
   // What a parallel loop leaves to be done when it ends.
@@ -80,20 +81,20 @@ class SparseLowering : public Rewriter {
     if (instruction.op == Op::deactivate && is_list)
       throw SourceError(
           location, "a list has no gaps, so one cell of it cannot be deactivated; use the field's 'clear'");
-    Values results = lower_structure(instruction.op, place, node);
+    Values results = lower_structure(instruction, place, node);
     if (is_deactivation(instruction) && (!tree.is_parallel || instruction.op == Op::clear_list))
       locator.forget_all();
     return results;
   }
 
-  Values lower_structure(Op op, const Place& place, int node) {
+  Values lower_structure(const Instruction& instruction, const Place& place, int node) {
     auto if_it_exists = [&](Walk walk, const std::function<void(const Cell&)>& action) {
       return locator.with_cell(place, walk, [&](const Cell& cell) {
         when(cell.exists, [&] { action(cell); });
         return Values{};
       });
     };
-    switch (op) {
+    switch (instruction.op) {
       case Op::activate:
         if (!is_sparse(module.nodes, node)) return {};
         return if_it_exists(Walk::activate, [](const Cell&) {});
@@ -103,6 +104,12 @@ class SparseLowering : public Rewriter {
         mark(place, node);
         return {};
       case Op::deactivate_all: deactivate_all(node); return {};
+      case Op::save_tree:
+      case Op::load_tree: copies.lower(*this, instruction); return {};
+      case Op::resize_list:
+        return if_it_exists(Walk::look, [&](const Cell& cell) {
+          tree.set(node, state, cell.container, instruction.operands[1]);
+        });
       case Op::extend_list: return extend_list(place, node);
       case Op::list_length:
         return locator.with_cell(place, Walk::look, [&](const Cell& cell) {
@@ -234,6 +241,7 @@ class SparseLowering : public Rewriter {
       if (can_run_out(tree[node])) free_late_slots(tree, node);
   }
 
+  const TreeCopies& copies;
   Module& module = function.module;
   Tree tree{*this};
   Locator locator{tree};
@@ -245,11 +253,12 @@ class SparseLowering : public Rewriter {
 
 bool lower_sparse(Module& module) {
   bool changed = allocate_pools(module);
+  const TreeCopies copies(module);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
     note_function(*kernel);
     split_loops_by_domain(*kernel);
     refuse_growth_while_testing(*kernel);
-    if (!SparseLowering(*kernel).run()) continue;
+    if (!SparseLowering(*kernel, copies).run()) continue;
     changed = true;
     simplify(*kernel);
     // For the new atomics in serial code.

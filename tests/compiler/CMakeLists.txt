@@ -43,6 +43,8 @@ foreach(stem atomics conflicts reductions scatters)
     FLAGS --disable float_atomics,subgroups)
 endforeach()
 
+add_language_tests(gradients ${data}/gradients/*.tk ON avx2 avx512 vulkan opengl cuda_double validators)
+
 add_test_per_file(workloads workload.py ${PROJECT_SOURCE_DIR}/bench/workloads/*.tk)
 add_test_per_file(workloads-fast-math workload.py ${PROJECT_SOURCE_DIR}/bench/workloads/*.tk --fast-math)
 

@@ -69,7 +69,8 @@ class Workloads(unittest.TestCase):
                     tasks = program.tasks(variant, "step")
                     self.assertTrue(tasks)
                     for task in tasks:
-                        self.assertEqual(set(re.findall(r":[a-z]+\d*x(\d+)", task)), {str(lanes)})
+                        # A scatter adds each lane's neighbouring scalars as a shorter vector.
+                        self.assertEqual(max(map(int, re.findall(r":[a-z]+\d*x(\d+)", task))), lanes)
 
     def test_divergent_loops_carry_vectors(self):
         for name in ("julia", "raymarch"):
@@ -119,8 +120,9 @@ class Plans(unittest.TestCase):
     def dispatches(self, kernel):
         return self.program.plan_ops(kernel).count("dispatch")
 
-    def test_each_plain_loop_is_one_dispatch(self):
-        for kernel, loops in (("one_loop", 1), ("three_loops", 3), ("loop_after_a_read", 1)):
+    def test_each_plain_loop_is_at_most_one_dispatch(self):
+        # The first two of the three are fused.
+        for kernel, loops in (("one_loop", 1), ("three_loops", 2), ("loop_after_a_read", 1)):
             with self.subTest(kernel):
                 self.assertEqual(self.dispatches(kernel), loops)
 

@@ -43,10 +43,11 @@ class Driver(unittest.TestCase):
         return copy
 
     def test_a_repeated_launch_is_a_graph_where_the_driver_has_them(self):
-        calls = ["count_up(5, [1])"] * 3 + ["count_up(5, [2])"] + ["count_up(6, [1])"] * 2
-        steps = [part for call in calls[:-1] for part in ("--call", call)]
-        for version, graphs in ((12040, ["6", "6", "6", "7"]), (11030, [])):
-            result = self.call(*steps, call=calls[-1], settings=f"reports_graphs=1 version={version}")
+        steps = ["--repeat", 3, "--call", "count_up(5, [1])", "--call", "count_up(5, [2])", "--repeat", 2]
+        for version, graphs in ((12040, ["6", "6", "7"]), (11030, [])):
+            result = self.call(
+                *steps, call="count_up(6, [1])", settings=f"reports_graphs=1 version={version}"
+            )
             self.assertEqual(result.stdout.split(), ["5", "10", "15", "25", "31", "37"])
             self.assertEqual(re.findall(r"graph of (\d+) commands", result.stderr), graphs)
 

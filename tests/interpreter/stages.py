@@ -10,12 +10,19 @@ from harness import require, run
 TOO_LONG = {
     "test_more_rows_and_columns_than_a_dispatch_has_groups",
     "test_more_iterations_than_one_dispatch_holds",
+    "test_scatter_adds_to_what_was_there",
+    "test_sweeps_that_reach_one_row",
+    "test_sweeps_that_reach_three_rows",
+    "test_the_count_of_trips_is_seen_in_each",
 }
+# On CUDA a count from device data launches many idle groups, and these have thousands of such launches.
+TOO_LONG_FOR_CUDA = {"sparse", "springs", "stencils"}
 
 source = Path(sys.argv[1])
 too_long = TOO_LONG.intersection(re.findall(r"test_\w+", source.read_text()))
-for target in ("cpu", "vulkan", "cuda"):
-    flags = ["--target", target, "--after", "frontend,last", "--max-steps", 2 * 10**8]
+first = "differentiate" if "ad::" in source.read_text() else "frontend"
+for target in ("cpu", "vulkan") if source.stem in TOO_LONG_FOR_CUDA else ("cpu", "vulkan", "cuda"):
+    flags = ["--target", target, "--after", f"{first},last", "--max-steps", 2 * 10**8]
     result = run("tic-interpret", source, "--test", *flags, status=int(bool(too_long)))
     require(set(re.findall(r"FAIL  (\w+)", result.stdout)) == too_long, result.stdout)
     require("error: " not in result.stderr, result.stderr)

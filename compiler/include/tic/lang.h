@@ -8,10 +8,11 @@
 
 #include <tic/lang/atomics.h>
 #include <tic/lang/fields.h>
+#include <tic/lang/gradient_check.h>
+#include <tic/lang/gradients.h>
 #include <tic/lang/layouts.h>
 #include <tic/lang/messages.h>
 #include <tic/lang/random.h>
 #include <tic/lang/ranges.h>
-#include <tic/lang/reserved.h>
 #include <tic/lang/textures.h>
 #endif

@@ -23,6 +23,9 @@
 #include <tic/math/trigonometry.h>
 #include <tic/math/vec.h>
 
+#undef TIC_BINARY_WITH_SLOPES
+#undef TIC_UNARY_WITH_SLOPE
+#undef TIC_DERIVATIVE
 #undef TIC_BINARY_FUNCTION
 #undef TIC_UNARY_FUNCTION
 #undef TIC_ORDERED

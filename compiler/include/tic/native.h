@@ -22,6 +22,7 @@
 #include <tic/lang/random.h>
 #include <tic/lang/textures.h>
 #include <tic/native/atomics.h>
+#include <tic/native/gradients.h>
 #include <tic/native/layouts.h>
 #include <tic/native/loops.h>
 #include <tic/native/messages.h>

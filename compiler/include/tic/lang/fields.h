@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tic/lang/ranges.h>
-#include <tic/lang/reserved.h>
 
 namespace tic {
 namespace detail {

@@ -2,31 +2,10 @@
 // Each first scales its matrix by a power of two, so that no square overflows or underflows.
 #pragma once
 
-#include <tic/math/linear_systems.h>
+#include <tic/math/decomposition_changes.h>
 
 namespace tic {
 namespace detail {
-namespace storage {
-
-template <class T, int N>
-struct Svd {
-  mat<T, N, N> u;
-  vec<T, N> sigma;
-  mat<T, N, N> v;
-};
-
-template <class T, int N>
-struct Polar {
-  mat<T, N, N> rotation, stretch;
-};
-
-template <class T, int N>
-struct Eigensystem {
-  vec<T, N> values;
-  mat<T, N, N> vectors;
-};
-
-}  // namespace storage
 
 // A scaled matrix's rounding error to the fourth power. Squares below it are noise, which is not worth a
 // sweep and, in float, too near underflow to divide by.
@@ -134,11 +113,6 @@ constexpr vec<T, 2> nearest_rotation(mat<T, 2, 2> m) {
   return rotation_toward(vec<T, 2>(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)));
 }
 
-template <class T, int N>
-constexpr mat<T, N, N> symmetric_part(mat<T, N, N> m) {
-  return (m + tic::transpose(m)) * T(0.5f);
-}
-
 template <class T>
 constexpr storage::Eigensystem<T, 2> eigensystem(mat<T, 2, 2> m) {
   vec<T, 2> shear = vec<T, 2>(m(0, 0) - m(1, 1), m(0, 1) + m(1, 0)) * T(0.5f);
@@ -242,26 +216,36 @@ constexpr mat<T, 3, 3> polar_rotation(mat<T, 3, 3> m) {
 // only the last can be negative: it has the determinant's sign.
 template <class T, int N>
 constexpr detail::storage::Svd<T, N> svd(mat<T, N, N> m) {
-  T scale = detail::equilibrate(m);
-  detail::storage::Svd<T, N> parts = detail::singular_values(m);
-  return {parts.u, parts.sigma * scale, parts.v};
+  mat<T, N, N> scaled = m;
+  T scale = detail::equilibrate(scaled);
+  detail::storage::Svd<T, N> parts = detail::singular_values(scaled);
+  parts.sigma = parts.sigma * scale;
+  TIC_DERIVATIVE(parts, detail::svd_change(parts, detail::take_change(m)));
+  return parts;
 }
 
 // m == rotation * stretch, where stretch is symmetric and holds the reflection, if m has one.
 template <class T, int N>
 constexpr detail::storage::Polar<T, N> polar(mat<T, N, N> m) {
-  T scale = detail::equilibrate(m);
-  mat<T, N, N> rotation = detail::polar_rotation(m);
-  return {rotation, detail::symmetric_part(tic::transpose(rotation) * m) * scale};
+  mat<T, N, N> scaled = m;
+  T scale = detail::equilibrate(scaled);
+  mat<T, N, N> rotation = detail::polar_rotation(scaled);
+  detail::storage::Polar<T, N> parts{rotation,
+                                     detail::symmetric_part(tic::transpose(rotation) * scaled) * scale};
+  TIC_DERIVATIVE(parts, detail::polar_change(parts, detail::take_change(m), scale));
+  return parts;
 }
 
 // The symmetric part of m == vectors * diagonal(values) * transpose(vectors). The values descend, and the
 // eigenvectors are the columns of a rotation.
 template <class T, int N>
 constexpr detail::storage::Eigensystem<T, N> sym_eig(mat<T, N, N> m) {
-  T scale = detail::equilibrate(m);
-  detail::storage::Eigensystem<T, N> parts = detail::eigensystem(m);
-  return {parts.values * scale, parts.vectors};
+  mat<T, N, N> scaled = m;
+  T scale = detail::equilibrate(scaled);
+  detail::storage::Eigensystem<T, N> parts = detail::eigensystem(scaled);
+  parts.values = parts.values * scale;
+  TIC_DERIVATIVE(parts, detail::eigensystem_change(parts, detail::take_change(m), scale));
+  return parts;
 }
 
 }  // namespace tic

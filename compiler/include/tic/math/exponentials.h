@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tic/math/coefficients.h>
+#include <tic/math/derivatives.h>
 #include <tic/math/primitives.h>
 #include <tic/math/vec.h>
 
@@ -73,8 +74,8 @@ TIC_ORDERED constexpr T exponential_minus_one(T x) {
 
 }  // namespace detail
 
-TIC_UNARY_FUNCTION(exp, exponential)
-TIC_UNARY_FUNCTION(exp2, binary_exponential)
-TIC_UNARY_FUNCTION(expm1, exponential_minus_one)
+TIC_UNARY_WITH_SLOPE(exp, exponential, y)
+TIC_UNARY_WITH_SLOPE(exp2, binary_exponential, y* Constants<T>::ln2)
+TIC_UNARY_WITH_SLOPE(expm1, exponential_minus_one, exponential(x))
 
 }  // namespace tic

@@ -26,7 +26,11 @@ constexpr auto cross(vec<T, 2> a, vec<T, 2> b) {
 template <class T, int N>
 constexpr detail::Real<T> length(vec<T, N> v) {
   vec<detail::Working<detail::Real<T>>, N> real(v);
-  return detail::Real<T>(detail::square_root(tic::dot(real, real)));
+  auto square = tic::dot(real, real);
+  auto root = detail::square_root(square);
+  // The zero vector has no direction to grow in.
+  TIC_DERIVATIVE(root, detail::take_change(square) * (root == 0 ? root : 1 / (2 * root)));
+  return detail::Real<T>(root);
 }
 
 // The zero vector has no direction and gives NaN.

@@ -1,6 +1,7 @@
 // The hyperbolic functions and their inverses.
 #pragma once
 
+#include <tic/math/derivatives.h>
 #include <tic/math/exponentials.h>
 #include <tic/math/logarithms.h>
 
@@ -70,11 +71,11 @@ TIC_ORDERED constexpr T inverse_hyperbolic_tangent(T x) {
 
 }  // namespace detail
 
-TIC_UNARY_FUNCTION(sinh, hyperbolic_sine)
-TIC_UNARY_FUNCTION(cosh, hyperbolic_cosine)
-TIC_UNARY_FUNCTION(tanh, hyperbolic_tangent)
-TIC_UNARY_FUNCTION(asinh, inverse_hyperbolic_sine)
-TIC_UNARY_FUNCTION(acosh, inverse_hyperbolic_cosine)
-TIC_UNARY_FUNCTION(atanh, inverse_hyperbolic_tangent)
+TIC_UNARY_WITH_SLOPE(sinh, hyperbolic_sine, hyperbolic_cosine(x))
+TIC_UNARY_WITH_SLOPE(cosh, hyperbolic_cosine, hyperbolic_sine(x))
+TIC_UNARY_WITH_SLOPE(tanh, hyperbolic_tangent, (1 - y) * (1 + y))
+TIC_UNARY_WITH_SLOPE(asinh, inverse_hyperbolic_sine, 1 / square_root(x * x + 1))
+TIC_UNARY_WITH_SLOPE(acosh, inverse_hyperbolic_cosine, 1 / square_root((x - 1) * (x + 1)))
+TIC_UNARY_WITH_SLOPE(atanh, inverse_hyperbolic_tangent, 1 / ((1 - x) * (1 + x)))
 
 }  // namespace tic

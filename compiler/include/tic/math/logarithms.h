@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tic/math/coefficients.h>
+#include <tic/math/derivatives.h>
 #include <tic/math/extended.h>
 #include <tic/math/vec.h>
 
@@ -87,9 +88,9 @@ TIC_ORDERED constexpr T decimal_logarithm(T x) {
 
 }  // namespace detail
 
-TIC_UNARY_FUNCTION(log, logarithm)
-TIC_UNARY_FUNCTION(log2, binary_logarithm)
-TIC_UNARY_FUNCTION(log10, decimal_logarithm)
-TIC_UNARY_FUNCTION(log1p, logarithm_of_one_plus)
+TIC_UNARY_WITH_SLOPE(log, logarithm, 1 / x)
+TIC_UNARY_WITH_SLOPE(log2, binary_logarithm, Constants<T>::log2_e / x)
+TIC_UNARY_WITH_SLOPE(log10, decimal_logarithm, T(0.4342944819032518) / x)
+TIC_UNARY_WITH_SLOPE(log1p, logarithm_of_one_plus, 1 / (1 + x))
 
 }  // namespace tic

@@ -1,6 +1,7 @@
 // pow, cbrt and hypot.
 #pragma once
 
+#include <tic/math/derivatives.h>
 #include <tic/math/exponentials.h>
 #include <tic/math/logarithms.h>
 
@@ -51,6 +52,12 @@ constexpr T power(T x, T y) {
   return is_zero(y) || to_bits(x) == Encoding<T>::one_bits ? T(1) : result;
 }
 
+template <class T>
+constexpr T power_slope(T x, T y) {
+  if (y == 2) return 2 * x;
+  return y == 0 ? T(0) : y * power(x, y - 1);
+}
+
 // One step of Newton's method toward the cube root of `cube`.
 template <class T>
 TIC_ORDERED constexpr T refine_cube_root(T root, T cube) {
@@ -85,8 +92,8 @@ TIC_ORDERED constexpr T hypotenuse(T x, T y) {
 
 }  // namespace detail
 
-TIC_BINARY_FUNCTION(pow, power)
-TIC_UNARY_FUNCTION(cbrt, cube_root)
-TIC_BINARY_FUNCTION(hypot, hypotenuse)
+TIC_BINARY_WITH_SLOPES(pow, power, power_slope(a, b), a > 0 ? y * logarithm(a) : T(0))
+TIC_UNARY_WITH_SLOPE(cbrt, cube_root, 1 / (3 * y * y))
+TIC_BINARY_WITH_SLOPES(hypot, hypotenuse, y == 0 ? T(0) : a / y, y == 0 ? T(0) : b / y)
 
 }  // namespace tic

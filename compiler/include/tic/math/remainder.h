@@ -1,6 +1,7 @@
 // fmod, which is exact for any ratio of its arguments.
 #pragma once
 
+#include <tic/math/derivatives.h>
 #include <tic/math/extended.h>
 #include <tic/math/primitives.h>
 #include <tic/math/vec.h>
@@ -35,6 +36,6 @@ TIC_ORDERED constexpr T truncated_remainder(T x, T y) {
 
 }  // namespace detail
 
-TIC_BINARY_FUNCTION(fmod, truncated_remainder)
+TIC_BINARY_WITH_SLOPES(fmod, truncated_remainder, 1, round_to_even((y - a) / b))
 
 }  // namespace tic

@@ -1,6 +1,7 @@
 // The simple functions of shading languages. Each takes scalars, vectors or a mixture, and works per element.
 #pragma once
 
+#include <tic/math/derivatives.h>
 #include <tic/math/primitives.h>
 #include <tic/math/vec.h>
 
@@ -173,6 +174,6 @@ TIC_UNARY_FUNCTION(sqrt, square_root)
 TIC_UNARY_FUNCTION(rsqrt, reciprocal_square_root)
 TIC_UNARY_FUNCTION(radians, to_radians)
 TIC_UNARY_FUNCTION(degrees, to_degrees)
-TIC_BINARY_FUNCTION(copysign, with_sign_of)
+TIC_BINARY_WITH_SLOPES(copysign, with_sign_of, sign_bit(a) == sign_bit(b) ? T(1) : T(-1), 0)
 
 }  // namespace tic

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tic/math/angle_reduction.h>
+#include <tic/math/derivatives.h>
 #include <tic/math/vec.h>
 
 namespace tic {
@@ -111,12 +112,12 @@ constexpr T arctangent(T x) {
 
 }  // namespace detail
 
-TIC_UNARY_FUNCTION(sin, sine)
-TIC_UNARY_FUNCTION(cos, cosine)
-TIC_UNARY_FUNCTION(tan, tangent)
-TIC_UNARY_FUNCTION(asin, arcsine)
-TIC_UNARY_FUNCTION(acos, arccosine)
-TIC_UNARY_FUNCTION(atan, arctangent)
-TIC_BINARY_FUNCTION(atan2, angle_of_point)
+TIC_UNARY_WITH_SLOPE(sin, sine, cosine(x))
+TIC_UNARY_WITH_SLOPE(cos, cosine, -sine(x))
+TIC_UNARY_WITH_SLOPE(tan, tangent, 1 + y * y)
+TIC_UNARY_WITH_SLOPE(asin, arcsine, 1 / square_root((1 - x) * (1 + x)))
+TIC_UNARY_WITH_SLOPE(acos, arccosine, -1 / square_root((1 - x) * (1 + x)))
+TIC_UNARY_WITH_SLOPE(atan, arctangent, 1 / (1 + x * x))
+TIC_BINARY_WITH_SLOPES(atan2, angle_of_point, b / (a * a + b * b), -a / (a * a + b * b))
 
 }  // namespace tic

@@ -1,0 +1,178 @@
+#include <algorithm>
+
+#include "ir/activity.h"
+#include "ir/rewriter.h"
+#include "passes/gradients/companions.h"
+#include "passes/gradients/modes.h"
+#include "passes/gradients/normalize.h"
+#include "passes/optimize/optimize.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+Differentiation mode_of(const Instruction& root) { return static_cast<Differentiation>(root.immediates[0]); }
+bool has_derivatives(const Instruction& root) { return mode_of(root) <= Differentiation::forward; }
+Companion kind_of(const Instruction& root) {
+  return mode_of(root) == Differentiation::forward ? Companion::tangent : Companion::gradient;
+}
+
+ArrayPairs take_pairs(Function& kernel) {
+  ArrayPairs pairs;
+  expand_each(kernel, [&](Rewriter&, Instruction& pair) {
+    if (pair.op != Op::pair_arrays) return false;
+    const Instruction *values = pair.operands[0]->made_by(Op::array),
+                      *derivatives = pair.operands[1]->made_by(Op::array);
+    if (values == nullptr || derivatives == nullptr || pair.parent != &kernel.body ||
+        values->immediates == derivatives->immediates ||
+        pairs.emplace(values->immediates[0], derivatives).first->second->immediates !=
+            derivatives->immediates)
+      throw SourceError(pair.location,
+                        "ad::pair holds for the whole kernel; call it outside any branch or loop, with "
+                        "two of the kernel's arrays, and give each array one partner");
+    return true;
+  });
+  return pairs;
+}
+
+void check_position(const Instruction& root) {
+  if (root.enclosing(Op::differentiate) != nullptr)
+    throw SourceError(root.location,
+                      "this is itself being differentiated, and tic has no second derivatives");
+  if (!has_derivatives(root) && root.enclosing(Op::parallel_for) != nullptr)
+    throw SourceError(root.location, "this works on whole fields, so it cannot stand in a parallel loop");
+}
+
+void clear_companions(Builder& b) {
+  Module& module = b.function.module;
+  for (int id = 0; id < std::ssize(module.fields); ++id) {
+    if (module.fields[id].role != FieldRole::user || !primal_field(module, id)) continue;
+    if (int node = module.fields[id].node; node != no_node) {
+      b.emit(Op::deactivate_all, {b.field(node_field(module, root_of(module.nodes, node)))});
+      continue;
+    }
+    Values extents;
+    for (int64_t extent : module.fields[id].shape) extents.push_back(b.word(extent));
+    for_each_index(b, extents, [&](const Values& indices) {
+      Value* element = b.make(Op::element, ref, joined({b.field(id)}, indices));
+      for (auto [offset, type] : module.fields[id].scalars)
+        b.store(b.member(element, offset), b.constant(type, 0));
+    });
+  }
+}
+
+class Differentiator {
+ public:
+  Differentiator(Module& module, const GradientOptions& options) : module(module), options(options) {}
+
+  bool run() {
+    bool changed = false;
+    for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+      note_function(*kernel);
+      pairs[kernel] = take_pairs(*kernel);
+      changed |= !pairs[kernel].empty();
+      if (contains_op(kernel->body, Op::differentiate)) prepare(*kernels.emplace_back(kernel));
+    }
+    add_companions();
+    for (Function* kernel : kernels) {
+      note_function(*kernel);
+      for (Instruction* root : find_all(kernel->body, Op::differentiate)) replace(*kernel, *root);
+      if (shared.contains("top")) free_log_after_loops(*kernel);
+    }
+    for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+      note_function(*kernel);
+      if (!drop_rules(*kernel) && std::ranges::count(kernels, kernel) == 0) continue;
+      simplify(*kernel);
+      changed = true;
+    }
+    return changed;
+  }
+
+ private:
+  static void prepare(Function& kernel) {
+    for (const Instruction* root : find_all(kernel.body, Op::differentiate)) check_position(*root);
+    simplify(kernel);
+    demote_differentiated_atomics(kernel);
+    normalize_writes(kernel);
+    if (forward_memory(kernel)) simplify(kernel);
+    remove_dead_code(kernel);
+    normalize_loops(kernel);
+  }
+
+  Activity activity_of(const Function& kernel, const Instruction& root) {
+    return {module, root.regions[0], kind_of(root), pairs.at(&kernel)};
+  }
+
+  // A field that one function writes may carry a derivative into another.
+  void add_companions() {
+    for (size_t known = 0; known != module.fields.size();) {
+      known = module.fields.size();
+      for (const Function* kernel : kernels)
+        for (const Instruction* root : find_all(kernel->body, Op::differentiate))
+          if (has_derivatives(*root)) activity_of(*kernel, *root);
+    }
+  }
+
+  void replace(Function& kernel, Instruction& root) {
+    Scratch scratch(kernel, shared, options, root.location);
+    if (has_derivatives(root)) expand_nonlinear_reductions(kernel, root, activity_of(kernel, root), scratch);
+    Builder b(kernel);
+    b.location = root.location;
+    Instruction& branch = *kernel.create(Op::if_);
+    branch.location = root.location;
+    branch.parent = root.parent;
+    b.inside(branch.regions[0], [&] { build(b, root, scratch); });
+    scratch.settle();
+    expand_each(kernel, [&](Rewriter& rewriter, const Instruction& instruction) {
+      if (&instruction != &root) return false;
+      branch.operands = {scratch.has_room(rewriter)};
+      rewriter.insert(branch);
+      return true;
+    });
+  }
+
+  void build(Builder& b, const Instruction& root, Scratch& scratch) {
+    if (mode_of(root) == Differentiation::clear) return clear_companions(b);
+    if (mode_of(root) == Differentiation::trial) return build_trial(b, root, Touches(b.function), scratch);
+    Activity activity = activity_of(b.function, root);
+    refuse_races(b.function, root, activity);
+    Shadows shadows(b, root, activity, pairs.at(&b.function), scratch);
+    if (mode_of(root) == Differentiation::forward) return build_tangents(b, root, activity, shadows);
+    build_adjoint(b, root, Touches(b.function), activity, shadows, scratch);
+  }
+
+  // Iterations cannot give back their entries one by one.
+  void free_log_after_loops(Function& kernel) {
+    int top = Scratch::log_top(module, shared);
+    expand_each(kernel, [&](Rewriter& b, Instruction& loop) {
+      if (loop.op != Op::parallel_for || !Writes(loop).places.contains({Op::field, top})) return false;
+      Value* before = b.load(i32, b.field(top));
+      b.insert(loop);
+      b.store(b.field(top), before);
+      return true;
+    });
+  }
+
+  static bool drop_rules(Function& kernel) {
+    return expand_each(kernel, [](Rewriter& rewriter, Instruction& rule) {
+      if (rule.op == Op::derive) rewriter.replace(rule, {rule.operands[0]});
+      return rule.op == Op::derive;
+    });
+  }
+
+  Module& module;
+  const GradientOptions& options;
+  std::vector<Function*> kernels;
+  std::map<const Function*, ArrayPairs> pairs;
+  ScratchFields shared;
+};
+
+}  // namespace
+
+bool differentiate_with(Module& module, const GradientOptions& options) {
+  return Differentiator(module, options).run();
+}
+
+bool differentiate(Module& module) { return differentiate_with(module, {}); }
+
+}  // namespace tic::passes

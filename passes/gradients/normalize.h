@@ -1,0 +1,23 @@
+// Rewrites a differentiated region into the few forms that both modes know.
+#pragma once
+
+#include "passes/gradients/activity.h"
+#include "passes/gradients/scratch.h"
+
+namespace tic::passes {
+
+// Afterwards each loop has one exit, with nothing but reading before it, which gives the loop's arguments.
+void normalize_loops(ir::Function& kernel);
+
+// `clear_list` becomes stores and a `resize_list`. Contended updates become sums or stores where they can.
+void normalize_writes(ir::Function& kernel);
+
+// The minima, maxima and products that iterations share become sums and stores, with loops before theirs that
+// find the winners and the factors.
+void expand_nonlinear_reductions(ir::Function& kernel, const ir::Instruction& root, const Activity& activity,
+                                 Scratch& scratch);
+
+// Refuses a region whose derivative would depend on the order of a parallel loop's iterations.
+void refuse_races(const ir::Function& kernel, const ir::Instruction& root, const Activity& activity);
+
+}  // namespace tic::passes

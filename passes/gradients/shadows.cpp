@@ -1,0 +1,67 @@
+#include "passes/gradients/shadows.h"
+
+#include "passes/gradients/companions.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+void set_to_zero(Builder& b, Value* element, const std::set<Part>& parts) {
+  for (const Part& part : parts)
+    for_each_scalar(b, part, [&](const Reach& reach) { b.store(reach(element), b.constant(part.type, 0)); });
+}
+
+}  // namespace
+
+Shadows::Shadows(Builder& b, const Instruction& root, const Activity& activity, const ArrayPairs& pairs,
+                 Scratch& scratch)
+    : kind(activity.kind), pairs(pairs) {
+  std::map<StorageKey, Place> examples;
+  for (const Instruction* access : activity.all_accesses()) {
+    Place place = accessed_place(*access);
+    if (!activity.has_companion(place)) continue;
+    parts[storage_key(*place.storage())].insert(part_of(place));
+    examples.emplace(storage_key(*place.storage()), place);
+  }
+  for (const auto& entry : examples) {
+    StorageKey key = entry.first;
+    const Place& example = entry.second;
+    if (key.first == Op::local && !declares(root, *example.root)) add_local(b, example.root, example.root);
+    if (key.first != Op::array || pairs.contains(key.second)) continue;
+    if (root.enclosing(Op::parallel_for) != nullptr)
+      throw SourceError(root.location,
+                        "this writes an array and reads it again, inside a parallel loop; give the "
+                        "array room for its derivatives with ad::pair");
+    const Scratch::Table& table = arrays[key.second] = scratch.add_table(b, example);
+    Values extents;
+    for (int axis = 0; axis < std::ssize(example.indices); ++axis)
+      extents.push_back(array_cells(b, *example.storage(), {axis}));
+    for_each_index(b, extents, [&](const Values& indices) {
+      set_to_zero(b, table(b, {.indices = indices}), parts[key]);
+    });
+  }
+}
+
+void Shadows::add_local(Builder& builder, const Value* original, const Value* copy) {
+  auto found = parts.find(storage_key(*original->definition));
+  if (found == parts.end()) return;
+  set_to_zero(builder, locals[copy] = builder.local(original->definition->immediates[0]), found->second);
+}
+
+Value* Shadows::place_for(Builder& b, const Instruction& access, const Current& current) const {
+  Place place = place_of(current(access.operands[0]));
+  auto [op, id] = storage_key(*place.storage());
+  if (op == Op::array && !pairs.contains(id)) return arrays.at(id)(b, place);
+  Value* storage = op == Op::local ? locals.at(place.root)
+                   : op == Op::array
+                       ? array_reference(b, *pairs.at(id))
+                       : b.field(companion_field(b.function.module, static_cast<int>(id), kind));
+  return same_place_in(b, storage, place, std::identity());
+}
+
+void Shadows::deactivate(Builder& b, const Instruction& deactivation, const Current& current) const {
+  deactivate_twins(b, deactivation, place_of(current(deactivation.operands[0])).indices,
+                   [&](int field) { return find_companion(b.function.module, field, kind); });
+}
+
+}  // namespace tic::passes

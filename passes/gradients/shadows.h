@@ -1,0 +1,30 @@
+// Where the derivative of each place is kept.
+#pragma once
+
+#include "passes/gradients/activity.h"
+#include "passes/gradients/scratch.h"
+
+namespace tic::passes {
+
+using Current = std::function<ir::Value*(ir::Value*)>;
+
+class Shadows {
+ public:
+  // Builds the zeroed shadows of the outer locals, and of the arrays that have no pair.
+  Shadows(ir::Builder& builder, const ir::Instruction& root, const Activity& activity,
+          const ArrayPairs& pairs, Scratch& scratch);
+
+  // Builds a zeroed shadow for the copy of a local, if it needs one.
+  void add_local(ir::Builder& builder, const ir::Value* original, const ir::Value* copy);
+  ir::Value* place_for(ir::Builder& builder, const ir::Instruction& access, const Current& current) const;
+  void deactivate(ir::Builder& builder, const ir::Instruction& deactivation, const Current& current) const;
+
+ private:
+  Companion kind;
+  const ArrayPairs& pairs;
+  std::map<StorageKey, std::set<Part>> parts;
+  std::map<const ir::Value*, ir::Value*> locals;
+  std::map<int64_t, Scratch::Table> arrays;
+};
+
+}  // namespace tic::passes

@@ -1,0 +1,22 @@
+// Copies of whole layout trees, pools and tables included, for `save_tree` and `load_tree`.
+#pragma once
+
+#include "ir/builder.h"
+
+namespace tic::passes {
+
+// Of one copy, before pools are allocated.
+int64_t tree_bytes(const ir::Module& module, int root);
+
+class TreeCopies {
+ public:
+  // Makes the fields for all of the module's copies, once pools are allocated.
+  explicit TreeCopies(ir::Module& module);
+  void lower(ir::Builder& builder, const ir::Instruction& copy) const;
+
+ private:
+  // By root and set: each field that holds some of the tree, and the field of its copies.
+  std::map<std::pair<int, int64_t>, std::map<int, int>> sets;
+};
+
+}  // namespace tic::passes
