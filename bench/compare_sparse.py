@@ -59,7 +59,7 @@ def main() -> None:
                 *(f"-D{each}" for each in defines),
             )
             buffers = json.loads(Path(bundle, "manifest.json").read_text())["targets"]["cpu"]["buffers"]
-            checksum, step_ms = map(float, run(timer, bundle).split())
+            checksum, step_ms = map(float, run(timer, bundle, "cpu", "", str(TIME_LIMIT_MS)).split())
             return Timing(checksum, step_ms, sum(buffers) / 2**20)
 
     def stencil(percent: int, *defines: str, side: int = 512) -> Timing:

@@ -14,12 +14,14 @@ constexpr int64_t max_chunks = 256;
 constexpr int64_t max_blocks = INT64_MAX / max_chunks;
 // In instructions times blocks: enough to hide the cost of handing a chunk to another thread.
 constexpr int64_t min_chunk_cost = 4096, assumed_trips = 32, atomic_cost = 100;
+// A loop that only moves data is worth sharing too, so that each core keeps its part in its own cache.
+constexpr int64_t access_cost = 8;
 constexpr int64_t min_vector_axis = 4;
 
 int64_t estimated_cost(const Region& region) {
   int64_t cost = 1;
   for (const Instruction* instruction : region.body) {
-    cost += instruction->op == Op::rmw ? atomic_cost : 1;
+    cost += instruction->op == Op::rmw ? atomic_cost : instruction->has_any(reads | writes) ? access_cost : 1;
     for (const Region& inner : instruction->regions)
       cost += estimated_cost(inner) * (instruction->op == Op::loop ? assumed_trips : 1);
   }
