@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
@@ -98,6 +99,23 @@ class Observer : llvm::OptPassGate {
   std::string error;
 };
 
+// LLVM 22 merges a masked load into a select that is its only use, and so moves it past stores (llvm-project
+// issue 215453). A second use, while the code is tidied, prevents that.
+void pin_masked_loads(llvm::Module& module) {
+  for (llvm::Function& declaration : module) {
+    if (declaration.getIntrinsicID() != llvm::Intrinsic::masked_load) continue;
+    for (llvm::User* load : declaration.users())
+      llvm::IRBuilder<>(llvm::cast<llvm::Instruction>(load)->getNextNode())
+          .CreateIntrinsic(llvm::Intrinsic::fake_use, {}, {load});
+  }
+}
+
+void remove_pins(llvm::Module& module) {
+  llvm::Function* pin = llvm::Intrinsic::getDeclarationIfExists(&module, llvm::Intrinsic::fake_use);
+  while (pin != nullptr && !pin->use_empty())
+    llvm::cast<llvm::Instruction>(pin->user_back())->eraseFromParent();
+}
+
 void clean_up(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::PassInstrumentationCallbacks callbacks;
   callbacks.registerBeforeNonSkippedPassCallback([](llvm::StringRef, const llvm::Any& unit) {
@@ -116,7 +134,9 @@ void clean_up(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::ModulePassManager passes;
   if (llvm::Error error = builder.parsePassPipeline(passes, cleanup_pipeline))
     throw std::logic_error(llvm::toString(std::move(error)));
+  pin_masked_loads(module);
   passes.run(module, modules);
+  remove_pins(module);
 }
 
 }  // namespace

@@ -85,9 +85,8 @@ class Shrinker:
     def simplify(self, piece):
         inner = piece.nearest(piece.tag)
         if piece.tag == STATEMENT:
-            options = (
-                [inner] if inner and "->" not in piece.parts[0] and "kernel" not in piece.parts[0] else []
-            )
+            head = piece.parts[0] if inner and isinstance(piece.parts[0], str) else ""
+            options = [inner] if inner and "->" not in head and "kernel" not in head else []
         else:
             constants = [[f"{piece.tag}({number})"] for number in (1, 0)]
             options = (

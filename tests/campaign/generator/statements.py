@@ -217,6 +217,25 @@ def fill(choose, scope):
     return f"{view.storage.name}.fill({value(choose, scope, view.kind)});"
 
 
+def drain(choose, scope):
+    """A reduction takes the old values straight from memory, after they are overwritten."""
+    view = choose.pick(
+        view
+        for view in scope.views
+        if scope.loop is None and view.storage.box and isinstance(view.kind, Scalar) and view.kind != BOOL
+    )
+    if scope.trips * parallel.LAUNCH_COST > MAX_TRIPS:
+        raise Unfit
+    choose.cost = max(choose.cost, scope.trips * parallel.LAUNCH_COST)
+    name, kind, best = view.storage.name, view.kind, choose.name("r")
+    update = f"atomic_{choose.choice(('min', 'max'))}({best}, old)"
+    return (
+        f"{{ {kind.name} {best} = {literal(choose, kind)};\n"
+        f"for (auto p : {name}) {{ auto old = {name}[p]; {name}[p] = {literal(choose, kind)}; {update}; }}\n"
+        f"fold({scope.hash}, {best}); }}"
+    )
+
+
 def message(choose, scope):
     if scope.may_print and scope.trips < 10 and choose.chance(0.6):
         return f'print("{{}} {{}}", {value(choose, scope, choose.integer())}, {value(choose, scope, BOOL)});'
@@ -312,6 +331,7 @@ def invoke(choose, scope, function=None):
 SIMPLE = {
     variable: 5, index_constant: 1, reference: 2.5, field_reference: 1.5, witness: 0.7, jump: 3, invoke: 2,
     fill: 0.3, message: 0.3, updates.fold: 2, updates.assign: 7, updates.store_and_reload: 2,
+    updates.hand_over: 1, drain: 1,
     updates.compound: 4, updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
     updates.churn: 2, updates.fold_comparisons: 0.7,
 }  # fmt: skip

@@ -48,6 +48,18 @@ def store_and_reload(choose, scope):
     return f"{first}\n{between}\nfold({scope.hash}, {text});"
 
 
+def hand_over(choose, scope):
+    """The old value has one use, after the write and with no arithmetic between."""
+    source = place(choose, scope, [PRIVATE], lambda kind: isinstance(kind, Scalar), 0)
+    heir = place(choose, scope, [PRIVATE], lambda kind: kind == source.kind, 0)
+    text, old = plain(source.text), choose.name("r")
+    use = f"{heir.activation}{heir.text} = {old};"
+    if source.kind.is_integer and scope.loop and choose.chance(0.7):
+        use = f"{scope.loop.total} += u32({old});"
+    write = f"{source.activation}{text} = {value(choose, scope, source.kind, 1)};"
+    return f"{{ auto {old} = {text}; {write} {use} }}"
+
+
 def may_be_atomic(choose, scope, target):
     is_wide = any(kind.bits == 64 for kind in scalars_of(target.kind))
     is_reduction = target.text in target.roots and target.role not in ("ticket", "swap")
