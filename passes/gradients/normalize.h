@@ -17,6 +17,10 @@ void normalize_writes(ir::Function& kernel);
 void expand_nonlinear_reductions(ir::Function& kernel, const ir::Instruction& root, const Activity& activity,
                                  Scratch& scratch);
 
+// Whether every iteration surely makes both accesses, and to one scalar.
+bool all_iterations_meet(const ir::Instruction& update, const ir::Instruction& other,
+                         const ir::Instruction& loop);
+
 // Refuses a region whose derivative would depend on the order of a parallel loop's iterations.
 void refuse_races(const ir::Function& kernel, const ir::Instruction& root, const Activity& activity);
 

@@ -113,6 +113,13 @@ void check_loop(const Instruction& loop, const Touches& touches, const Order& or
 
 }  // namespace
 
+bool all_iterations_meet(const Instruction& update, const Instruction& other, const Instruction& loop) {
+  const Region& body = loop.regions[0];
+  return is_place_access(other) && is_invariant(*update.operands[0], body) &&
+         must_alias(accessed_place(update), accessed_place(other)) && runs_throughout(update, body, true) &&
+         runs_throughout(other, body, true);
+}
+
 void refuse_races(const Function& kernel, const Instruction& root, const Activity& activity) {
   Touches touches(kernel);
   Order order(root.regions[0]);

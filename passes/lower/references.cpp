@@ -49,7 +49,8 @@ class Resolver : public Rewriter {
   }
 
   // Appends the integers that stand for each of `sources` to `out`, laid out for the matching merge.
-  void encode(const Values& merges, const Values& sources, Values& out) {
+  // `unused` stands for the indices of the paths that a source cannot take.
+  void encode(const Values& merges, const Values& sources, Values& out, Value* unused) {
     for (size_t k = 0; k < merges.size(); ++k) {
       if (!sets.is_known_merge(merges[k])) continue;
       Choice choice = choice_of(sources[k]);
@@ -63,7 +64,7 @@ class Resolver : public Rewriter {
       out.push_back(tag);
       for (const Path& path : sets.of_merge(merges[k])) {
         Values& own = indices[path];
-        own.resize(index_count(path), word(0));
+        own.resize(index_count(path), unused);
         out.insert(out.end(), own.begin(), own.end());
       }
     }
@@ -94,15 +95,18 @@ class Resolver : public Rewriter {
   void visit(Instruction& instruction) override {
     Values& operands = instruction.operands;
     if (instruction.op == Op::if_ || instruction.op == Op::loop) return visit_owner(instruction);
-    if (instruction.op == Op::break_if) encode(region->owner->results, tail(operands, 1), operands);
+    if (instruction.op == Op::break_if) encode(region->owner->results, tail(operands, 1), operands, word(0));
     if (instruction.op == Op::select && instruction.result()->type.is_ref()) {
       Values yes, no;
-      encode(instruction.results, {operands[1]}, yes);
-      encode(instruction.results, {operands[2]}, no);
+      encode(instruction.results, {operands[1]}, yes, nullptr);
+      encode(instruction.results, {operands[2]}, no, nullptr);
       size_t k = 0;
       decode(instruction.results, [&] {
+        Value *first = yes[k], *second = no[k];
         ++k;
-        return select(operands[0], yes[k - 1], no[k - 1]);
+        // An index that stays the loop's own shows that iterations keep apart.
+        if (first != nullptr && second != nullptr) return select(operands[0], first, second);
+        return first != nullptr ? first : second != nullptr ? second : word(0);
       });
     }
     if (!sets.can_resolve(instruction)) return keep(instruction);
@@ -117,12 +121,12 @@ class Resolver : public Rewriter {
     bool is_loop = owner.op == Op::loop;
     Values merges = is_loop ? owner.regions[0].arguments : owner.results;
     if (is_loop) {
-      encode(merges, Values(owner.operands), owner.operands);
+      encode(merges, Values(owner.operands), owner.operands, word(0));
       decode(merges, [&] { return function.add_argument(owner.regions[0], i32); });
     }
     keep(owner);
     for (Region& inner : owner.regions)
-      inside(inner, [&] { encode(merges, Values(inner.yields), inner.yields); });
+      inside(inner, [&] { encode(merges, Values(inner.yields), inner.yields, word(0)); });
     decode(Values(owner.results), [&] { return function.add_result(owner, i32); });
   }
 

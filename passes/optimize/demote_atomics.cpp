@@ -29,6 +29,15 @@ bool is_one_to_one(const Value* value, const Instruction& loop, size_t axis) {
          (high->signed_bits() - low->signed_bits()) * std::abs(b->signed_bits()) <= UINT32_MAX;
 }
 
+// Two branches may each compute the index for themselves.
+bool is_same(const Value* a, const Value* b, int depth = 4) {
+  const Instruction *x = a->definition, *y = b->definition;
+  if (a == b || x == nullptr || y == nullptr || depth == 0) return a == b;
+  return x->op == y->op && x->has_any(pure) && a->type == b->type && x->immediates == y->immediates &&
+         std::ranges::equal(x->operands, y->operands,
+                            [&](const Value* p, const Value* q) { return is_same(p, q, depth - 1); });
+}
+
 // Whether no two iterations can meet at these places: on every axis of the loop, some index that the places
 // have in common tells the iterations apart.
 bool keep_apart(const Place& a, const Place& b, const Instruction& loop) {
@@ -36,7 +45,7 @@ bool keep_apart(const Place& a, const Place& b, const Instruction& loop) {
   for (size_t axis = 0; axis < loop.regions[0].arguments.size(); ++axis) {
     bool told_apart = false;
     for (size_t k = 0; k < a.indices.size() && !told_apart; ++k)
-      told_apart = a.indices[k] == b.indices[k] && is_one_to_one(a.indices[k], loop, axis);
+      told_apart = is_same(a.indices[k], b.indices[k]) && is_one_to_one(a.indices[k], loop, axis);
     if (!told_apart) return false;
   }
   return true;
@@ -53,7 +62,8 @@ bool demote(Function& function, bool (*is_wanted)(const Instruction&)) {
       auto stays_apart = [&](const Place& other) {
         return !may_share_scalar(place, other) || keep_apart(place, other, *loop);
       };
-      if (written.anything ||
+      // A deactivation that could meet the update would be a race, which has no derivative anyway.
+      if ((written.anything && instruction.enclosing(Op::differentiate) == nullptr) ||
           !std::ranges::all_of(written.places[storage_key(*place.storage())], stays_apart))
         contended.insert(&instruction);
     });
