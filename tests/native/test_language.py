@@ -24,6 +24,7 @@ NOT_MODELLED = {
     "defined_behaviour/test_only_some_iterations_divide_by_zero": DIVISION,
     "loop_positions/test_host_bounds_follow_the_rules_that_tic_defines": DIVISION,
 }
+GRADIENTS = "gradients"  # none of this file's tests is modelled
 
 
 class NativeRun(unittest.TestCase):
@@ -40,8 +41,11 @@ class NativeRun(unittest.TestCase):
                 tests = [kernel for kernel in parameterless_kernels(source) if kernel.startswith("test_")]
                 self.assertTrue(tests)
                 modelled = [test for test in tests if f"{source.stem}/{test}" not in NOT_MODELLED]
-                result = subprocess.run([program, *modelled], capture_output=True, text=True)
-                self.assertEqual(result.returncode, 0, result.stderr)
+                if source.stem == GRADIENTS:
+                    modelled = []
+                else:
+                    result = subprocess.run([program, *modelled], capture_output=True, text=True)
+                    self.assertEqual(result.returncode, 0, result.stderr)
                 for test in set(tests) - set(modelled):
                     self.assertLess(subprocess.run([program, test], capture_output=True).returncode, 0, test)
 

@@ -1,0 +1,1 @@
+"""Generates race-free programs whose results are smooth functions of their inputs."""
