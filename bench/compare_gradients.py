@@ -15,7 +15,7 @@ from programs import BENCH, ROOT, add_build_option, find_or_build, positive, run
 from tables import table, verdict
 from taichi_jelly import LAUNCH, STEPS, STIFFNESS, jelly
 
-PARAMETERS = {"launch x": (LAUNCH[0], 0.02), "launch y": (LAUNCH[1], 0.02), "stiffness": (STIFFNESS, 1.0)}
+PARAMETERS = {"launch x": (LAUNCH[0], 0.01), "launch y": (LAUNCH[1], 0.01), "stiffness": (STIFFNESS, 1.0)}
 TIMED_MILLISECONDS = "1000"
 
 

@@ -9,13 +9,13 @@ import taichi as ti
 
 SIDE, CELLS, WALL, STEPS = 64, 64, 3, 1024
 PARTICLES, DX = SIDE * SIDE, 1 / CELLS
-DT, GRAVITY, WIDTH = DX / 32, 9.8, 0.2
-START, TARGET, LAUNCH, STIFFNESS = (0.2, 0.4), (0.7, 0.35), (0.2, -2.0), 50.0
+DT, GRAVITY, WIDTH, WALL_STIFFNESS = DX / 32, 9.8, 0.2, 100
+START, TARGET, LAUNCH, STIFFNESS = (0.25, 0.4), (0.7, 0.45), (0.2, -2.0), 100.0
 
 
 def jelly() -> tuple[Callable[[], float], Callable[[], list[float]]]:
     """Gives a function for the loss, and one for its derivatives by the launch and the stiffness."""
-    ti.init(arch=ti.cpu, offline_cache=False, fast_math=True)
+    ti.init(arch=ti.cpu, offline_cache=False, fast_math=True, log_level=ti.ERROR)
     of_particles, of_grid = (STEPS + 1, PARTICLES), (STEPS, CELLS, CELLS)
     launch, centre = (ti.Vector.field(2, float, (), needs_grad=True) for _ in range(2))
     stiffness, loss = (ti.field(float, (), needs_grad=True) for _ in range(2))
@@ -60,12 +60,9 @@ def jelly() -> tuple[Callable[[], float], Callable[[], list[float]]]:
     def update_grid(t: int):  # type: ignore[no-untyped-def]
         for i, j in ti.ndrange(CELLS, CELLS):
             node = grid_momentum[t, i, j]
-            v = ti.Vector([node.x, node.y]) / (node.z + 1e-6) - ti.Vector([0, DT * GRAVITY])
-            if (i < WALL and v.x < 0) or (i >= CELLS - WALL and v.x > 0):
-                v.x = 0
-            if (j < WALL and v.y < 0) or (j >= CELLS - WALL and v.y > 0):
-                v.y = 0
-            grid_velocity[t, i, j] = v
+            depth = ti.math.clamp(ti.Vector([i, j]), WALL, CELLS - 1 - WALL) - ti.Vector([i, j])
+            acceleration = depth * (WALL_STIFFNESS / DX) - ti.Vector([0, GRAVITY])
+            grid_velocity[t, i, j] = ti.Vector([node.x, node.y]) / (node.z + 1e-6) + DT * acceleration
 
     @ti.kernel
     def gather(t: int):  # type: ignore[no-untyped-def]

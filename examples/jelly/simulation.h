@@ -13,9 +13,9 @@ using namespace tic;
 #endif
 
 constexpr int particles = SIDE * SIDE, cells = CELLS, wall = 3, flight = 16 * cells;
-constexpr float dx = 1.0f / cells, dt = dx / 32, gravity = 9.8f, width = 0.2f;
-constexpr vec2 start(0.2f, 0.4f), target(0.7f, 0.35f), first_launch(0.2f, -2);
-constexpr float first_stiffness = 50;
+constexpr float dx = 1.0f / cells, dt = dx / 32, gravity = 9.8f, width = 0.2f, wall_stiffness = 100;
+constexpr vec2 start(0.25f, 0.4f), target(0.7f, 0.45f), first_launch(0.2f, -2);
+constexpr float first_stiffness = 100;
 
 // What a gradient is taken by, and of.
 Field<vec2> launch;
@@ -59,10 +59,10 @@ inline void advance() {
     });
   }
   for (ivec2 node : grid_velocity) {
-    vec2 v = grid_momentum[node].xy() / (grid_momentum[node].z + 1e-6f) - vec2(0, dt * gravity);
-    for (int axis = 0; axis < 2; ++axis)
-      if ((node[axis] < wall && v[axis] < 0) || (node[axis] >= cells - wall && v[axis] > 0)) v[axis] = 0;
-    grid_velocity[node] = v;
+    // The walls are springs. A wall that stops nodes dead would put thousands of kinks in the loss.
+    ivec2 depth = clamp(node, wall, cells - 1 - wall) - node;
+    vec2 acceleration = vec2(depth) * (wall_stiffness / dx) - vec2(0, gravity);
+    grid_velocity[node] = grid_momentum[node].xy() / (grid_momentum[node].z + 1e-6f) + dt * acceleration;
   }
   for (int p : position) {
     vec2 v(0);

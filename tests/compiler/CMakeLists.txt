@@ -51,6 +51,12 @@ add_test_per_file(workloads-fast-math workload.py ${PROJECT_SOURCE_DIR}/bench/wo
 add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/mpm/mpm.tk ON ${devices} validators ptxas)
 add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/sparse/*.tk ON ${devices} validators ptxas FLAGS -DPARTICLES=1000)
 add_language_tests(examples-dense ${PROJECT_SOURCE_DIR}/examples/sparse/mpm3d.tk ON sse4.2 FLAGS -DPARTICLES=1000 -DDENSE)
+add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/jelly/jelly.tk ON avx2 avx512 vulkan opengl cuda_double validators
+  FLAGS -DSIDE=11 -DCELLS=32)
+foreach(files *.tk heat_mpi/*.tk)
+  add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/gallery/${files} ON ${devices} validators ptxas
+    FLAGS -DPIXELS=16 -DBODIES=64 -DCELLS=16 -DCOLUMNS=8 -DKNOTS=12 -DSUBSTEPS=2)
+endforeach()
 foreach(target cpu vulkan opengl)
   add_python_test(examples/mpm/picture-${target} picture.py ${bundles}/examples/mpm ${target})
   set_tests_properties(examples/mpm/picture-${target} PROPERTIES FIXTURES_REQUIRED examples/mpm)
@@ -69,6 +75,9 @@ add_python_test(round_trip/mpm round_trip.py ${PROJECT_SOURCE_DIR}/examples/mpm/
 
 foreach(suite Workloads Plans Capabilities Updates)
   add_python_test(shapes/${suite} -m unittest test_shapes.${suite})
+endforeach()
+foreach(suite Vulkan Cuda)
+  add_python_test(shapes/${suite} -m unittest test_gpu_shapes.${suite})
 endforeach()
 add_python_test(arguments -m unittest test_arguments)
 add_python_test(debug -m unittest test_debug)

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(heat_mpi LANGUAGES C CXX)
+
+if(NOT TARGET tic::runtime)
+  find_package(tic REQUIRED)
+endif()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+set(HEAT_CELLS 320 CACHE STRING "The cells along each side of the plate")
+tic_add_kernels(conduction SOURCE conduction.tk TARGETS all EMBED DEFINES CELLS=${HEAT_CELLS})
+add_executable(heat_mpi main.cpp)
+target_compile_features(heat_mpi PRIVATE cxx_std_20)
+target_link_libraries(heat_mpi PRIVATE conduction MPI::MPI_CXX PkgConfig::stb)

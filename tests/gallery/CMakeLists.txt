@@ -1,0 +1,13 @@
+# The gallery's test_* kernels are in the group `examples` of tests/compiler.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+set(programs "")
+if(MPI_FOUND AND MPIEXEC_EXECUTABLE)
+  set(HEAT_CELLS 64)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/gallery/heat_mpi heat_mpi)
+  set(programs ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:heat_mpi>)
+endif()
+foreach(device cpu vulkan opengl cuda_double)
+  add_python_test(gallery/heat_mpi/${device} heat_mpi.py ${device} ${programs})
+  exclude_from_sanitizers("Open MPI leaks" gallery/heat_mpi/${device})
+endforeach()
