@@ -1,0 +1,1 @@
+set(where_tic_is https://example.com/tic.git)
