@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "passes/analysis/iterations.h"
 #include "passes/gradients/normalize.h"
 #include "passes/gradients/slice.h"
 
@@ -79,13 +80,6 @@ bool surely_race(const Touch& read, const Touch& write, const Instruction& loop,
           covers_storage(write.place, loop, module));
 }
 
-// A list that only one iteration appends to.
-bool is_own_list(const Place& list, const Region& body) {
-  return std::ranges::all_of(body.arguments, [&](const Value* axis) {
-    return std::ranges::any_of(list.indices, [&](Value* index) { return split_shift(index).first == axis; });
-  });
-}
-
 void check_loop(const Instruction& loop, const Touches& touches, const Order& order, const Activity& activity,
                 const Module& module) {
   const Region& body = loop.regions[0];
@@ -95,7 +89,7 @@ void check_loop(const Instruction& loop, const Touches& touches, const Order& or
   walk(body, [&](const Instruction& instruction) {
     std::optional<Touch> touch = Touches::is_read(instruction) ? touches.of(instruction) : std::nullopt;
     if (!touch || (!slice.needs(instruction.result()) && !activity.is_active(instruction.result()))) return;
-    if (instruction.op == Op::extend_list && !is_own_list(touch->place, body))
+    if (instruction.op == Op::extend_list && !keep_apart(touch->place, touch->place, loop))
       refuse(instruction,
              "the order of the iterations decides where in the list this goes; append an index, and "
              "keep the values in a field of their own");

@@ -80,9 +80,9 @@ def start(store, number, is_named):
     return once_for_each_scalar(store, text)
 
 
-def measure(store, number, is_named):
+def measure(store, number, is_named, with_cells):
     text = f"state += pattern({60 + number}, i, j) * Real({store.read('i', 'j')});\n"
-    if store.node:
+    if store.node and with_cells:
         text += f"if ({store.node}.is_active({store.cell('i', 'j')})) state += pattern(80, i, j);\n"
     if is_named:
         gradient, tangent = (store.at("i", "j", derivatives_of(store, kind)) for kind in ("grad", "tangent"))
@@ -99,7 +99,7 @@ def function_body(chance, stores, is_one_iteration):
         chance, dict.fromkeys(stores, Role.ANYTHING), constants=("Real(0.375f)",), integers=("knob",)
     )
     if is_one_iteration:
-        inner = iteration_scope(scope, allowed=(Role.READ, Role.OWN, Role.SUM))
+        inner = iteration_scope(scope, allowed=(Role.READ, Role.OWN, Role.SUM), is_whole=True)
         return block(inner.inner(may_deactivate=False, exits=("return;",)), 3, 5)
     scope.reals, scope.exits = ("outer", "total"), ("return;",) * (chance.random() < 0.3)
     body, last = steps(scope, 2, 3), stores[0].at(0, 0)
@@ -129,11 +129,13 @@ def generate(seed):
         argument="i" * is_one_iteration,
         more=", i" * is_one_iteration,
         reversal=reversal,
-        # A parallel loop around ad::backward moves the random counter itself.
+        # A parallel loop around ad::backward moves the random counter, and its cells stay active.
         next_draw="0" if is_one_iteration else "Real(random<float>())",
         body=function_body(chance, stores, is_one_iteration),
         start="".join(start(store, k, store in named) for k, store in enumerate(stores)),
-        measure="".join(measure(store, k, store in named) for k, store in enumerate(stores)),
+        measure="".join(
+            measure(store, k, store in named, not is_one_iteration) for k, store in enumerate(stores)
+        ),
     )
     return Program(
         text,

@@ -36,19 +36,20 @@ def possible_roles(store, has_cells, allowed):
     ]
 
 
-def iteration_scope(scope, has_cells=False, is_checkered=False, allowed=tuple(ROLES)):
+def iteration_scope(scope, has_cells=False, is_checkered=False, allowed=tuple(ROLES), is_whole=False):
     chance, roles = scope.chance, {}
     for store in scope.roles:
         possible = possible_roles(store, has_cells, allowed)
         (role,) = chance.choices(possible, [ROLES[each] for each in possible])
         roles[store] = Role.CHECKERED if is_checkered and role == Role.OWN and not store.is_list else role
     totals = tuple(name for name in scope.reals if "[" not in name and chance.random() < 0.4)
+    # tic refuses appends, and products in a loop that surrounds the gradient, unless it sees whose they are.
+    needs_proof = is_whole or any(store.is_list and role == Role.OWN for store, role in roles.items())
+    rows = ["i", "i", "i", "(rows - 1 - i)"] + ["((5 * i + knob) % rows)"] * (not needs_proof)
     return scope.inner(
         roles=roles,
         is_parallel=True,
-        own_row="i"
-        if is_checkered
-        else chance.choice(["i"] * 5 + ["(rows - 1 - i)", "((5 * i + knob) % rows)"]),
+        own_row="i" if is_checkered else chance.choice(rows),
         own_column="j" * has_cells,
         constants=scope.constants
         + tuple(name for name in scope.reals if name not in totals and "[" not in name),
