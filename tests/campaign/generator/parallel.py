@@ -150,7 +150,7 @@ def storage_roles(choose, axes, storage):
 
 def share_views(choose, scope, axes):
     """Fields that a reference may confuse get the same roles."""
-    aliased = {view.storage.family for view in scope.views if len(view.storage.roots) > 1}
+    aliased = {view.storage.family for view in scope.views if view.storage.roots != {view.storage.name}}
     by_group, views = {}, []
     for view in scope.views:
         storage = view.storage
