@@ -123,8 +123,9 @@ class Comparison {
   bool interpret_stage(const std::string& name) {
     bool has_packed_plans =
         std::ranges::any_of(module.functions, [](const auto& each) { return each && each->packed; });
-    if (!expected) {
+    if (!has_expected) {
       expected = run_calls(name, false);
+      has_expected = true;
       succeeded = request.runs_tests ? show_tests() : show_calls();
     } else if (!agrees(name, run_calls(name, false))) {
       return false;
@@ -139,7 +140,7 @@ class Comparison {
     std::optional<Instance> instance;
     for (const Call& call : calls) {
       // What the first stage could not run has no defined result.
-      if (expected && !(*expected)[all.size()].trap.empty()) {
+      if (has_expected && !expected[all.size()].trap.empty()) {
         all.emplace_back();
         if (request.runs_tests) continue;
         break;
@@ -151,7 +152,7 @@ class Comparison {
       }
       const Effects& effects = all.emplace_back(run_call(program, *instance, call));
       std::ranges::transform(executed, instance->executed_ops(), executed.begin(), std::logical_or());
-      bool is_last = expected && all.size() == expected->size();
+      bool is_last = has_expected && all.size() == expected.size();
       if (!request.runs_tests && (is_last || !failure_of(effects).empty())) break;
     }
     return all;
@@ -163,8 +164,8 @@ class Comparison {
 
   bool agrees(const std::string& stage, const std::vector<Effects>& actual) {
     for (size_t k = 0; k < actual.size(); ++k) {
-      if (!(*expected)[k].trap.empty()) continue;
-      std::optional<std::string> how = difference((*expected)[k], actual[k]);
+      if (!expected[k].trap.empty()) continue;
+      std::optional<std::string> how = difference(expected[k], actual[k]);
       if (!how) continue;
       errors << "error: after " << stage << ", kernel '" << calls[k].kernel_name << "' " << *how << '\n';
       return succeeded = false;
@@ -178,8 +179,8 @@ class Comparison {
   }
 
   bool show_calls() {
-    for (size_t k = 0; k < expected->size(); ++k) {
-      const Effects& effects = (*expected)[k];
+    for (size_t k = 0; k < expected.size(); ++k) {
+      const Effects& effects = expected[k];
       show_printed(effects);
       if (std::string failure = failure_of(effects); !failure.empty()) {
         errors << "error: --call '" << request.calls[k] << "': " << failure << '\n';
@@ -194,8 +195,8 @@ class Comparison {
   bool show_tests() {
     size_t failed = 0;
     for (size_t k = 0; k < calls.size(); ++k) {
-      show_printed((*expected)[k]);
-      std::string failure = failure_of((*expected)[k]);
+      show_printed(expected[k]);
+      std::string failure = failure_of(expected[k]);
       out << (failure.empty() ? "  pass  " : "  FAIL  ") << calls[k].kernel_name << '\n';
       if (failure.empty()) continue;
       out << failure << '\n';
@@ -211,7 +212,8 @@ class Comparison {
   std::ostream &out, &errors;
   ir::interpreter::Options machine = request.machine;
   std::vector<Call> calls;
-  std::optional<std::vector<Effects>> expected;  // from the first stage that was interpreted
+  bool has_expected = false;
+  std::vector<Effects> expected;  // from the first stage that was interpreted
   bool succeeded = true;
   OpSet present{}, executed{};
   std::set<std::string> passes_changed;

@@ -86,8 +86,7 @@ int Globals::add_field(const APValue& value, QualType type, const std::string& n
   for (int axis = 0; axis < declared_rank; ++axis)
     field.shape[axis] =
         trees.checked_extent(array_element(value.getStructField(last), axis).getInt().getExtValue(), where);
-  if (unit.uses_gradients && declared_rank == rank && !is_texture)
-    field.scalars = unit.types.scalars_in(element, where);
+  if (unit.uses_gradients && declared_rank == rank) field.scalars = unit.types.scalars_in(element, where);
   int id = static_cast<int>(unit.module.fields.size());
   if (declared_rank != rank) unshaped[id] = where;
   if (is_texture) {

@@ -44,6 +44,9 @@ ir::Value* FunctionLowering::lower_gradient_builtin(const CallExpr& source, cons
     if (!type.is_float()) continue;
     Value *at = b.member(object, offset), *value = b.load(type, at), *zero = b.constant(type, 0);
     if (name == "derive") b.store(at, b.apply(Op::derive, value, b.load(type, b.member(others[0], offset))));
+    if (name == "add_derivative")
+      b.store(at, b.apply(Op::derive, value,
+                          b.apply(Op::fadd, value, b.load(type, b.member(others[0], offset)))));
     if (name == "stop") b.store(at, b.apply(Op::derive, value, zero));
     if (name == "keep_only_derivative") b.store(at, b.apply(Op::derive, zero, value));
     if (name == "exchange_float") {

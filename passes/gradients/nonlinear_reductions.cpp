@@ -205,11 +205,11 @@ bool commute(const Instruction& update, const Instruction& other) {
 
 // The loop's accesses that would race with the update, if another iteration made them to its scalar.
 std::vector<Touch> rivals_of(const Instruction& update, const Instruction& loop, const Touches& touches) {
-  Touch own = touches.of(update).value();
+  std::optional<Touch> own = touches.of(update);
   std::vector<Touch> found;
   walk(loop.regions[0], [&](const Instruction& each) {
     std::optional<Touch> other = touches.of(each);
-    if (other && !commute(update, each) && may_feed(*other, own)) found.push_back(*other);
+    if (own && other && !commute(update, each) && may_feed(*other, *own)) found.push_back(*other);
   });
   return found;
 }

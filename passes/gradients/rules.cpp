@@ -79,7 +79,10 @@ Value* times_partial(Builder& b, const Instruction& instruction, size_t k, Value
     }
     case Op::fdiv: {
       Value* quotient = b.apply(Op::fdiv, factor, known[0]);
-      return guarded(k == 0 ? quotient : b.apply(Op::fneg, b.apply(Op::fmul, quotient, known[1])));
+      if (k == 0) return guarded(quotient);
+      // In `1 / (1 + exp(100))` the divisor and its tangent are both infinite.
+      return b.select(b.apply(Op::feq, known[1], zero), zero,
+                      guarded(b.apply(Op::fneg, b.apply(Op::fmul, quotient, known[1]))));
     }
     case Op::fmin: return only_if(b.apply(Op::flt, known[1], known[0]), k == 1);
     case Op::fmax: return only_if(b.apply(Op::flt, known[0], known[1]), k == 1);

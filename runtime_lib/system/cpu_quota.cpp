@@ -27,7 +27,7 @@ uint32_t cpu_quota(const std::string& root) {
                                               std::getline(groups, controllers, ':') &&
                                               std::getline(groups, path);) {
     if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
-    const std::string mount = root + "/sys/fs/cgroup/" + controllers;
+    const std::string mount = (root + "/sys/fs/cgroup/").append(controllers);
     // Every group above has a say. In a container, the mount itself is the container's group.
     for (size_t end = path.size(); end != std::string::npos;
          end = end > 0 ? path.rfind('/', end - 1) : std::string::npos)

@@ -1,6 +1,5 @@
 // Preloaded, this counts a program's changes to folders and interrupts one. TIC_INTERRUPT is "COUNT SIGNAL",
 // where signal 0 fails the call as a full disk would.
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>

@@ -23,6 +23,10 @@ TIC_BUILTIN("gradient")
 int count_floats(const T&) {
   return 0;
 }
+// Keeps the object's values, and adds the guide's derivatives to its own.
+template <class T>
+TIC_BUILTIN("gradient")
+void add_derivative(T& /*object*/, const T& /*guide*/) {}
 // Swaps `value` with one of the object's floats.
 template <class T, class Real>
 TIC_BUILTIN("gradient")
@@ -91,12 +95,13 @@ T stop(T value) {
 }
 
 // `function(x...)`, whose result changes by `rule(x..., dx...)` when the arguments change by a small `dx...`.
+// What else the function reads is differentiated as usual.
 template <class Function, class Rule, class... Argument>
 auto custom(Function&& function, Rule&& rule, Argument... argument) {
   auto result = function(ad::stop(argument)...);
   detail::if_differentiated([&] {
     auto change_of = [](auto value) { return detail::take_change(value); };
-    detail::derive(result, decltype(result)(rule(ad::stop(argument)..., change_of(argument)...)));
+    detail::add_derivative(result, decltype(result)(rule(ad::stop(argument)..., change_of(argument)...)));
   });
   return result;
 }

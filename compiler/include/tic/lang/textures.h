@@ -76,10 +76,16 @@ class TIC_BUILTIN("texture") Texture {
   detail::CursorEnd end() const { return {}; }
 
   // Missing channels read as (0, 0, 0, 1).
-  vec4 load(Index texel) const { return Codec::decode(bits_at(texel, detail::Axes<Rank>())); }
+  vec4 load(Index texel) const {
+    vec4 color(0, 0, 0, 1);
+    bool is_done = for_each_float(texel, [&](int k, auto& channel) { color[k] = float(channel); });
+    return is_done ? color : Codec::decode(at<typename Codec::Bits>(texel, detail::Axes<Rank>()));
+  }
   void store(Index texel, vec4 color) {
     detail::note_store(handle);
-    bits_at(texel, detail::Axes<Rank>()) = Codec::encode(color);
+    bool is_done =
+        for_each_float(texel, [&](int k, auto& channel) { channel = typename Codec::Channel(color[k]); });
+    if (!is_done) at<typename Codec::Bits>(texel, detail::Axes<Rank>()) = Codec::encode(color);
   }
   void fill(vec4 color) {
     for (auto texel : *this) store(texel, color);
@@ -125,9 +131,23 @@ class TIC_BUILTIN("texture") Texture {
     return Index(detail::extent<Rank - 1 - Axis>(handle)...);
   }
 
-  template <int... Axis>
-  typename Codec::Bits& bits_at(Index texel, detail::AxisList<int, Axis...>) const {
-    return detail::element<typename Codec::Bits>(handle, int(texel[Rank - 1 - Axis])...);
+  template <class Stored, int... Axis>
+  Stored& at(Index texel, detail::AxisList<int, Axis...>) const {
+    return detail::element<Stored>(handle, int(texel[Rank - 1 - Axis])...);
+  }
+
+  // Bits carry no derivative, so a file with gradients moves float channels as floats. Gives whether it did.
+  bool for_each_float([[maybe_unused]] Index texel, [[maybe_unused]] auto visit) const {
+    bool is_done = false;
+#ifdef __TIC__
+    if constexpr (Codec::channel_bits > 8)
+      detail::if_differentiated([&] {
+        auto& channels = at<vec<typename Codec::Channel, Codec::channels>>(texel, detail::Axes<Rank>());
+        for (int k = 0; k < Codec::channels; ++k) visit(k, channels[k]);
+        is_done = true;
+      });
+#endif
+    return is_done;
   }
 
   template <int Axis>

@@ -118,6 +118,7 @@ TIC_UNARY_WITH_SLOPE(tan, tangent, 1 + y * y)
 TIC_UNARY_WITH_SLOPE(asin, arcsine, 1 / square_root((1 - x) * (1 + x)))
 TIC_UNARY_WITH_SLOPE(acos, arccosine, -1 / square_root((1 - x) * (1 + x)))
 TIC_UNARY_WITH_SLOPE(atan, arctangent, 1 / (1 + x * x))
-TIC_BINARY_WITH_SLOPES(atan2, angle_of_point, b / (a * a + b * b), -a / (a * a + b * b))
+TIC_BINARY_WITH_SLOPES(atan2, angle_of_point, a == 0 && b == 0 ? T(0) : b / (a * a + b * b),
+                       a == 0 && b == 0 ? T(0) : -a / (a * a + b * b))
 
 }  // namespace tic
