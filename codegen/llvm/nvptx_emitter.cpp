@@ -71,6 +71,8 @@ class NvptxEmitter final : public FunctionEmitter {
       case Op::local: return give(allocate_local(instruction.immediates[0], llvm::Align(16)));
       case Op::shared: return give(allocate_shared(instruction.immediates[0]));
       case Op::read: return give(emit_read(instruction, x));
+      // LLVM trusts its own fabs to clear the sign of a NaN, and PTX's need not.
+      case Op::fabs: return give(b.CreateUnaryIntrinsic(Intrinsic::nvvm_fabs, x[0]));
       case Op::group_id: return give(b.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {}));
       case Op::local_id: return give(local_id());
       // Not %warpid, which says where a warp runs and may change. Warps are made of consecutive threads.
@@ -160,6 +162,8 @@ void emit_for_nvptx(const ir::Function& task, const Shader& shader, llvm::Module
   kernel->setDoesNotThrow();
   kernel->setConvergent();
   kernel->addFnAttr("no-builtins");
+  // Otherwise a mask on a float's bits becomes PTX's `abs` or `neg`, which leave a NaN's sign unspecified.
+  kernel->addFnAttr(llvm::Attribute::NoImplicitFloat);
   kernel->addFnAttr("no-jump-tables", "true");
   kernel->addFnAttr("nvvm.reqntid", std::to_string(task.group_size));
   for (auto [k, binding] : llvm::enumerate(shader.bindings)) {

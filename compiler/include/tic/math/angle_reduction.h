@@ -36,7 +36,6 @@ constexpr ReducedAngle<T> reduce_far_angle(T angle) {
   using Word = Unsigned<T>;
   constexpr int width = Bits::word_bits;
   Word significand = (to_bits(angle) & Bits::fraction_mask) + Bits::fraction_mask + 1;
-  // On CUDA the magnitude of a NaN may keep its sign.
   u32 skipped =
       u32(magnitude_bits(angle) >> Bits::fraction_bits) - (Bits::bias + Bits::fraction_bits - width);
   auto window = [index = int(skipped / width), shift = int(skipped % width)](int word) {
