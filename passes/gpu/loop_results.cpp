@@ -31,19 +31,19 @@ bool keeps_its_results(const Instruction& loop) {
 
 bool pin_loop_results(Function& function) {
   if (function.kind != FunctionKind::task || function.group_size <= largest_serial_group) return false;
-  bool changed = false;
+  int pinned = 0;
   expand_each(function, [&](Rewriter& b, Instruction& loop) {
     if (loop.op != Op::loop || loop.results.empty() || contains_op(loop.regions[0], Op::barrier) ||
         keeps_its_results(loop))
       return false;
-    Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -1);
+    // Each has its own test, since the driver knows the outcome of one that an outer loop has made.
+    Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -++pinned);
     Values zeros;
     for (const Value* result : loop.results) zeros.push_back(b.constant(result->type, 0));
     b.inside(loop.regions[0], [&] { prepend(b, [&] { b.break_if(never, zeros); }); });
-    changed = true;
     return false;
   });
-  return changed;
+  return pinned > 0;
 }
 
 }  // namespace tic::passes
