@@ -134,6 +134,12 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   // Mesa's GLSL compiler takes only 32-bit shift counts.
   if (dialect && result == ir::i64 && instruction.has_any(ir::shifts))
     return apply(op, result, {x[0], w.make(spv::OpUConvert, word_type(), {x[1]})});
+  // It also crashes on a 64-bit `min` inside a `max`, if both have a constant.
+  bool is_min = op == Op::smin || op == Op::umin, is_signed = op == Op::smin || op == Op::smax;
+  if (dialect && result == ir::i64 && (is_min || is_signed || op == Op::umax)) {
+    Id first_wins = apply(is_signed ? Op::slt : Op::ult, ir::boolean, is_min ? x : Words{x[1], x[0]});
+    return w.make(spv::OpSelect, w.type(result), {first_wins, x[0], x[1]});
+  }
   return apply(op, result, x);
 }
 
