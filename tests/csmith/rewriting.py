@@ -10,7 +10,9 @@ from dataclasses import dataclass
 GLOBAL = re.compile(r"^static (const )?((?:struct )?\w+) +(g_\d+)((?:\[\d+\])*)( = .*)?;.*\n", re.MULTILINE)
 STRUCT = re.compile(r"^struct S\d+ \{.*?^\};\n", re.MULTILINE | re.DOTALL)
 HASHED = re.compile(r'transparent_crc\(((g_\d+)[^,]*), ".*')
-USE = re.compile(r"\b(g_\d+)((?:\[[^\[\]]*\])*)")
+# An index may itself be an element, at one level.
+SUBSCRIPT = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]")
+USE = re.compile(rf"\b(g_\d+)((?:{SUBSCRIPT.pattern})*)")
 
 PRELUDE = """#include <limits.h>
 #include <stdint.h>
@@ -76,7 +78,7 @@ int n = 0;
         return f"tic::Field<{type_}, {len(shape)}> {name}{{{', '.join(shape)}}};"
 
     def element(use):
-        subscripts = [USE.sub(element, index) for index in re.findall(r"\[(.*?)\]", use[2])]
+        subscripts = [USE.sub(element, index) for index in SUBSCRIPT.findall(use[2])]
         if use[1] not in variables:
             return use[1] + "".join(f"[{index}]" for index in subscripts)
         indices = ["row"] * form.is_parallel + subscripts

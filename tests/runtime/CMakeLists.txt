@@ -28,6 +28,7 @@ add_test_bundle(small_scarce scarce cpu,vulkan)
 add_test_bundle(crowded crowded vulkan)
 add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups)
 
+find_package(nlohmann_json REQUIRED)
 add_library(tic_runtime_test_support STATIC support.cpp)
 target_link_libraries(tic_runtime_test_support PUBLIC tic_test_main tic::runtime nlohmann_json::nlohmann_json)
 target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${bundles}")
