@@ -52,8 +52,8 @@ def serial_loops(count: int) -> str:
 
 
 def calls(count: int) -> str:
-    functions = lines(count, lambda k: f"float f{k}(float x, float y) {{ return x * y + {k}.5f; }}")
-    return functions + kernel(loop(lines(count, lambda k: f"x = f{k}(x, y);")))
+    functions = lines(count, lambda k: f"float g{k}(float x, float y) {{ return x * y + {k}.5f; }}")
+    return functions + kernel(loop(lines(count, lambda k: f"x = g{k}(x, y);")))
 
 
 def locals_(count: int) -> str:
@@ -62,8 +62,8 @@ def locals_(count: int) -> str:
 
 
 def fields(count: int) -> str:
-    declarations = lines(count, lambda k: f"Field<float, 1> f{k}{{64}};")
-    return declarations + kernel(loop(lines(count, lambda k: f"f{k}[i] = x + {k}.5f;")))
+    declarations = lines(count, lambda k: f"Field<float, 1> g{k}{{64}};")
+    return declarations + kernel(loop(lines(count, lambda k: f"g{k}[i] = x + {k}.5f;")))
 
 
 # Each takes a number of lines; those with costly lines write fewer.
