@@ -1,5 +1,6 @@
 #include "codegen/llvm/back_end.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
@@ -14,6 +15,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "codegen/llvm/costly_passes.h"
 #include "codegen/llvm/kernel_attribute.h"
 #include "ir/activity.h"
 
@@ -58,7 +60,7 @@ void note_kernel_of(const llvm::Function& function) {
 }
 
 // Follows code generation from function to function, and keeps its first error, on which LLVM would exit.
-// The gate, which stops no pass, is the only hook that is told the function.
+// The gate, which also stops passes that are too costly, is the only hook that is told the function.
 class Observer : llvm::OptPassGate {
  public:
   explicit Observer(llvm::Module& module) : module(module), usual_gate(module.getContext().getOptPassGate()) {
@@ -78,11 +80,12 @@ class Observer : llvm::OptPassGate {
 
  private:
   bool isEnabled() const override { return true; }
-  bool shouldRunPass(llvm::StringRef, llvm::StringRef unit) const override {
+  bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
     if (error.empty() && unit.consume_front("function (") && unit.consume_back(")"))
       at = module.getFunction(unit);
-    if (at != nullptr) note_kernel_of(*at);
-    return true;
+    if (at == nullptr) return true;
+    note_kernel_of(*at);
+    return !is_too_costly(pass, *at);
   }
 
   static void on_diagnostic(const llvm::DiagnosticInfo* diagnostic, void* observer) {
@@ -116,10 +119,21 @@ void remove_pins(llvm::Module& module) {
     llvm::cast<llvm::Instruction>(pin->user_back())->eraseFromParent();
 }
 
+// Of what a pass runs on. Null for a module.
+const llvm::Function* function_of(const llvm::Any& unit) {
+  if (const auto* loop = llvm::any_cast<const llvm::Loop*>(&unit)) return (*loop)->getHeader()->getParent();
+  const auto* function = llvm::any_cast<const llvm::Function*>(&unit);
+  return function != nullptr ? *function : nullptr;
+}
+
 void clean_up(llvm::Module& module, llvm::TargetMachine& machine) {
   llvm::PassInstrumentationCallbacks callbacks;
   callbacks.registerBeforeNonSkippedPassCallback([](llvm::StringRef, const llvm::Any& unit) {
-    if (const auto* function = llvm::any_cast<const llvm::Function*>(&unit)) note_kernel_of(**function);
+    if (const llvm::Function* function = function_of(unit)) note_kernel_of(*function);
+  });
+  callbacks.registerShouldRunOptionalPassCallback([](llvm::StringRef pass, const llvm::Any& unit) {
+    const llvm::Function* function = function_of(unit);
+    return function == nullptr || !is_too_costly(pass, *function);
   });
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;

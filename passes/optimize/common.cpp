@@ -1,3 +1,4 @@
+#include <memory_resource>
 #include <unordered_set>
 
 #include "ir/rewriter.h"
@@ -27,7 +28,7 @@ struct SameComputation {
 
 class Merger : public Rewriter {
  public:
-  using Rewriter::Rewriter;
+  explicit Merger(Function& function) : Rewriter(function), available(function.value_count(), &arena) {}
 
  private:
   void visit(Instruction& instruction) override {
@@ -43,7 +44,9 @@ class Merger : public Rewriter {
     }
   }
 
-  std::unordered_set<Instruction*, SameComputation, SameComputation> available;
+  // Scattered over the heap, the set of a long function would miss the cache at every step.
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_set<Instruction*, SameComputation, SameComputation> available;
 };
 
 }  // namespace

@@ -53,7 +53,7 @@ class Within(InFolder):
 
 
 class LongKernels(InFolder):
-    """The CPU's code for these is cut into several functions, which must not change what it computes."""
+    """These are compiled in cheaper ways than short ones, which must not change what they compute."""
 
     CHECK = """
 [[tic::kernel]] void fill() { for (int i : a) a[i] = float(i % 7) / 8; }
@@ -71,13 +71,19 @@ for (int j = 0; j < (v{k} & 3); ++j) total ^= j + {k};
 """
 
     def test_values_masks_and_locals_cross_the_cuts(self):
-        steps = growing_programs.lines(150, lambda k: self.STEPS.format(k=k))
-        uses = growing_programs.lines(150, lambda k: f"total = total * 3 + (odd{k} ? v{k} : kept[{k % 32}]);")
+        self.compare_with_the_interpreter(150, ["--target", "cpu"], ["--target", "cpu", "-O0"])
+
+    def test_cuda_code_too_large_for_llvms_costly_passes(self):
+        self.compare_with_the_interpreter(1000, ["--target", "cuda"])
+
+    def compare_with_the_interpreter(self, length, *configurations):
+        steps = growing_programs.lines(length, lambda k: self.STEPS.format(k=k))
+        uses = growing_programs.lines(
+            length, lambda k: f"total = total * 3 + (odd{k} ? v{k} : kept[{k % 32}]);"
+        )
         body = growing_programs.loop(f"int total = i, kept[32];\n{steps}{uses}y = float(total & 0xffff);\n")
         self.source.write_text(growing_programs.HEADER + growing_programs.kernel(body) + self.CHECK)
         calls = ["--call", "fill()", "--call", "run(100)", "--call", "digest()"]
         expected = run("tic-interpret", self.source, *calls).stdout
-        for flags in ([], ["-O0"]):
-            self.assertEqual(
-                run("tic", "run", self.source, "--target", "cpu", *flags, *calls).stdout, expected
-            )
+        for flags in configurations:
+            self.assertEqual(run("tic", "run", self.source, *flags, *calls).stdout, expected)
