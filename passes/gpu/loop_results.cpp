@@ -37,7 +37,8 @@ bool pin_loop_results(Function& function) {
         keeps_its_results(loop))
       return false;
     // Each has its own test, since the driver knows the outcome of one that an outer loop has made.
-    Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -++pinned);
+    int impossible_group = -1 - pinned++;
+    Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), impossible_group);
     Values zeros;
     for (const Value* result : loop.results) zeros.push_back(b.constant(result->type, 0));
     b.inside(loop.regions[0], [&] { prepend(b, [&] { b.break_if(never, zeros); }); });

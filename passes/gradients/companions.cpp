@@ -117,4 +117,9 @@ void deactivate_twins(Builder& b, const Instruction& deactivation, const Values&
   }
 }
 
+void deactivate_tree(Builder& builder, int node) {
+  Module& module = builder.function.module;
+  builder.emit(Op::deactivate_all, {builder.field(node_field(module, root_of(module.nodes, node)))});
+}
+
 }  // namespace tic::passes

@@ -18,4 +18,7 @@ void deactivate_twins(ir::Builder& builder, const ir::Instruction& deactivation,
 // A field that names a node, for the structure ops.
 int node_field(ir::Module& module, int node);
 
+// Empties the whole tree that holds the node.
+void deactivate_tree(ir::Builder& builder, int node);
+
 }  // namespace tic::passes

@@ -48,7 +48,7 @@ void clear_companions(Builder& b) {
   for (int id = 0; id < std::ssize(module.fields); ++id) {
     if (module.fields[id].role != FieldRole::user || !primal_field(module, id)) continue;
     if (int node = module.fields[id].node; node != no_node) {
-      b.emit(Op::deactivate_all, {b.field(node_field(module, root_of(module.nodes, node)))});
+      deactivate_tree(b, node);
       continue;
     }
     Values extents;

@@ -102,8 +102,7 @@ Scratch::Table Scratch::add_table(Builder& builder, const Place& like) {
   std::string name = "table " + std::to_string(module.fields.size());
   if (storage.op == Op::field) {
     int twin = add_twin(module, static_cast<int>(storage.immediates[0]), name, FieldRole::scratch);
-    if (int node = module.fields[twin].node; is_sparse(module.nodes, node))
-      builder.emit(Op::deactivate_all, {builder.field(node_field(module, root_of(module.nodes, node)))});
+    if (int node = module.fields[twin].node; is_sparse(module.nodes, node)) deactivate_tree(builder, node);
     return [twin](Builder& b, const Place& place) {
       return same_place_in(b, b.field(twin), place, std::identity());
     };

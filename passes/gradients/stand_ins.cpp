@@ -48,10 +48,7 @@ void StandIns::refresh(Builder& b, const Copy& copy) {
 
   const Field* field = field_of(copy.example, module);
   bool has_gaps = field != nullptr && is_sparse(module.nodes, field->node);
-  if (has_gaps) {
-    int leaf = field_of(place_of(copy.table(b, element(origins))), module)->node;
-    b.emit(Op::deactivate_all, {b.field(node_field(module, root_of(module.nodes, leaf)))});
-  }
+  if (has_gaps) deactivate_tree(b, field_of(place_of(copy.table(b, element(origins))), module)->node);
   Region& body = b.emit(Op::parallel_for, joined(origins, ends)).regions[0];
   while (body.arguments.size() < origins.size()) b.function.add_argument(body, i32);
   b.inside(body, [&] {

@@ -11,7 +11,7 @@ from generator.program import Call, generate
 from ledger import add_seed_options, run_seeds
 from reach import report_unreached
 from runners import COMPILED, INTERPRETER, Native, call_flags
-from shrink import shrink
+from shrink import kind_of, shrink
 
 
 def parse_arguments():
@@ -132,12 +132,6 @@ class Campaign:
         failed = sum(bool(record["failed"]) for record in records)
         print(f"{len(records)} programs, {failed} with a mismatch or a crash")
         return failed
-
-
-def kind_of(fault):
-    """Without the numbers and positions that change as a program shrinks."""
-    text = "wrong result" if fault.startswith("wrong result") else fault.rpartition("error: ")[2]
-    return "".join(letter for letter in text if not letter.isdigit())[:60]
 
 
 def main():

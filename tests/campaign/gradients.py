@@ -9,7 +9,7 @@ from pathlib import Path
 from generator.marks import plain
 from harness import SKIPPED
 from ledger import add_seed_options, run_seeds
-from shrink import shrink
+from shrink import kind_of, shrink
 from smooth.comparison import CONFIGURATIONS, Fault, Skip, compare
 from smooth.program import generate
 
@@ -32,12 +32,6 @@ def judge(program, configuration, source):
     except Fault as reason:
         return "failed", str(reason)
     return "passed", ""
-
-
-def kind_of(fault):
-    """Without the numbers and positions that change as a program shrinks."""
-    text = fault.partition(":")[0] if fault.startswith("wrong") else fault.rpartition("error: ")[2]
-    return "".join(letter for letter in text if not letter.isdigit())[:60]
 
 
 def run_seed(seed, options, scratch):

@@ -109,3 +109,9 @@ def shrink(program, still_fails, most_tries=400):
         shrinker.simplify(shrinker.root)
     shrinker.remove_calls()
     return shrinker.program
+
+
+def kind_of(fault):
+    """Without the numbers and positions that change as a program shrinks."""
+    text = fault.partition(":")[0] if fault.startswith("wrong") else fault.rpartition("error: ")[2]
+    return "".join(letter for letter in text if not letter.isdigit())[:60]

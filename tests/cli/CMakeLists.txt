@@ -9,6 +9,6 @@ set_target_properties(tic_broken_driver PROPERTIES
 
 add_library(tic_interrupter MODULE interrupter.c)
 set_target_properties(tic_interrupter PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-# It is also loaded into the linker, which has no sanitizer's runtime.
 target_compile_definitions(tic_interrupter PRIVATE _GNU_SOURCE)
+# It is also loaded into the linker, which has no sanitizer's runtime.
 target_compile_options(tic_interrupter PRIVATE -fno-sanitize=all)

@@ -209,11 +209,15 @@ def loop_somewhere(choose, scope):
     return f"for (int {name} = 0; {name} < {end}; ++{name}) {{\n{body}}}"
 
 
-def fill(choose, scope):
-    view = choose.pick(view for view in scope.views if scope.loop is None)
+def charge_launch(choose, scope):
     if scope.trips * parallel.LAUNCH_COST > MAX_TRIPS:
         raise Unfit
     choose.cost = max(choose.cost, scope.trips * parallel.LAUNCH_COST)
+
+
+def fill(choose, scope):
+    view = choose.pick(view for view in scope.views if scope.loop is None)
+    charge_launch(choose, scope)
     return f"{view.storage.name}.fill({value(choose, scope, view.kind)});"
 
 
@@ -224,9 +228,7 @@ def drain(choose, scope):
         for view in scope.views
         if scope.loop is None and view.storage.box and isinstance(view.kind, Scalar) and view.kind != BOOL
     )
-    if scope.trips * parallel.LAUNCH_COST > MAX_TRIPS:
-        raise Unfit
-    choose.cost = max(choose.cost, scope.trips * parallel.LAUNCH_COST)
+    charge_launch(choose, scope)
     name, kind, best = view.storage.name, view.kind, choose.name("r")
     update = f"atomic_{choose.choice(('min', 'max'))}({best}, old)"
     return (
