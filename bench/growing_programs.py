@@ -51,6 +51,18 @@ def serial_loops(count: int) -> str:
     return kernel(loop(lines(count // 4, lambda k: f"for (int j = 0; j < n; ++j) x = x * y + {k}.5f;")))
 
 
+MIXED_STEP = """int v{k} = int(a[i + {k}] * 8) + total;
+bool odd{k} = (v{k} & 1) != 0;
+if (odd{k}) total += int(a[(i * {k}) & 255] * 8); else kept[v{k} & 31] += {k};
+for (int j = 0; j < (v{k} & 3); ++j) total ^= j + {k};"""
+
+
+def mixed(count: int) -> str:
+    steps = lines(count // 5, lambda k: MIXED_STEP.format(k=k))
+    uses = lines(count // 5, lambda k: f"total = total * 3 + (odd{k} ? v{k} : kept[{k % 32}]);")
+    return kernel(loop(f"int total = i, kept[32];\n{steps}{uses}y = float(total & 0xffff);\n"))
+
+
 def calls(count: int) -> str:
     functions = lines(count, lambda k: f"float g{k}(float x, float y) {{ return x * y + {k}.5f; }}")
     return functions + kernel(loop(lines(count, lambda k: f"x = g{k}(x, y);")))
@@ -78,6 +90,7 @@ SHAPES = {
         atomics,
         branches,
         serial_loops,
+        mixed,
         calls,
         locals_,
         fields,

@@ -4,7 +4,6 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -179,7 +178,7 @@ void BackEnd::prepare() {
 std::string BackEnd::write(llvm::CodeGenFileType type) {
   llvm::SmallString<0> code;
   llvm::raw_svector_ostream stream(code);
-  llvm::legacy::PassManager passes;
+  AffordablePasses passes(out);
   if (machine->addPassesToEmitFile(passes, stream, nullptr, type))
     throw std::logic_error("LLVM cannot write code for " + machine->getTargetTriple().str());
   Observer observer(out);

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Pass.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
 
@@ -11,12 +13,15 @@ namespace {
 using llvm::Instruction;
 
 // At these sizes, each pass takes about as long as the rest of the build.
-constexpr int max_strength_candidates = 1000, max_blocks_for_rotation = 2000,
-              max_combined_instructions = 30'000;
+constexpr int max_strength_candidates = 1000, max_blocks = 2000, max_combined_instructions = 30'000;
 
 bool is_strength_candidate(const Instruction& instruction) {
   return llvm::is_contained({Instruction::Add, Instruction::Mul}, instruction.getOpcode()) ||
          llvm::isa<llvm::GetElementPtrInst>(instruction);
+}
+
+bool has_many_blocks(const llvm::Function& function) {
+  return llvm::hasNItemsOrMore(function, max_blocks + 1);
 }
 
 }  // namespace
@@ -25,13 +30,24 @@ bool is_too_costly(llvm::StringRef pass, const llvm::Function& function) {
   // Straight-line strength reduction compares each candidate with the earlier ones.
   if (pass == "slsr")
     return llvm::count_if(llvm::instructions(function), is_strength_candidate) > max_strength_candidates;
-  // For each loop that is rotated, the whole outermost loop is walked.
-  if (pass == llvm::LoopRotatePass::name())
-    return llvm::hasNItemsOrMore(function, max_blocks_for_rotation + 1);
+  // For each loop, these walk the outermost loop or the values of all earlier ones.
+  if (pass == llvm::LoopRotatePass::name() || pass == "nary-reassociate") return has_many_blocks(function);
   // For an instruction, it may search all the users of an operand.
   if (pass == llvm::InstCombinePass::name())
     return function.getInstructionCount() > max_combined_instructions;
   return false;
+}
+
+AffordablePasses::AffordablePasses(const llvm::Module& module)
+    : reduces_loop_strength(llvm::none_of(module, has_many_blocks)) {}
+
+void AffordablePasses::add(llvm::Pass* pass) {
+  llvm::StringRef name = pass->getPassName();
+  if (!reduces_loop_strength &&
+      (name == "Loop Strength Reduction" || name == "Canonicalize Freeze Instructions in Loops"))
+    delete pass;
+  else
+    PassManager::add(pass);
 }
 
 }  // namespace tic::codegen

@@ -63,26 +63,15 @@ class LongKernels(InFolder):
   return total;
 }
 """
-    STEPS = """
-int v{k} = int(a[i + {k}] * 8) + total;
-bool odd{k} = (v{k} & 1) != 0;
-if (odd{k}) total += int(a[(i * {k}) & 255] * 8); else kept[v{k} & 31] += {k};
-for (int j = 0; j < (v{k} & 3); ++j) total ^= j + {k};
-"""
 
     def test_values_masks_and_locals_cross_the_cuts(self):
-        self.compare_with_the_interpreter(150, ["--target", "cpu"], ["--target", "cpu", "-O0"])
+        self.compare_with_the_interpreter(750, ["--target", "cpu"], ["--target", "cpu", "-O0"])
 
     def test_cuda_code_too_large_for_llvms_costly_passes(self):
-        self.compare_with_the_interpreter(1000, ["--target", "cuda"])
+        self.compare_with_the_interpreter(5000, ["--target", "cuda"])
 
     def compare_with_the_interpreter(self, length, *configurations):
-        steps = growing_programs.lines(length, lambda k: self.STEPS.format(k=k))
-        uses = growing_programs.lines(
-            length, lambda k: f"total = total * 3 + (odd{k} ? v{k} : kept[{k % 32}]);"
-        )
-        body = growing_programs.loop(f"int total = i, kept[32];\n{steps}{uses}y = float(total & 0xffff);\n")
-        self.source.write_text(growing_programs.HEADER + growing_programs.kernel(body) + self.CHECK)
+        self.source.write_text(growing_programs.HEADER + growing_programs.mixed(length) + self.CHECK)
         calls = ["--call", "fill()", "--call", "run(100)", "--call", "digest()"]
         expected = run("tic-interpret", self.source, *calls).stdout
         for flags in configurations:
