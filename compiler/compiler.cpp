@@ -111,22 +111,28 @@ class Compilation {
     // Lowering for these adds 64-bit addresses, which are not the program's own.
     for (Target native : {Target::cpu, Target::cuda})
       if (wants(native)) refuse_missing_capabilities(options, native, *program.module);
-    std::vector<std::function<void()>> jobs;
+    std::vector<std::function<void()>> lowerings, emissions;
     if (wants(Target::cpu)) {
       cpu.module = clone(*program.module);
       apply(cpu_pipeline(options.optimize), *cpu.module, new_report("cpu"));
-      cpu.symbols.resize(cpu.platform.variants.size());
-      cpu.objects.resize(cpu.platform.variants.size());
-      for (size_t k = 0; k < cpu.platform.variants.size(); ++k)
-        jobs.emplace_back([this, k, report = &new_report("cpu")] { build_variant(k, *report); });
+      cpu.symbols.resize(variants.size());
+      cpu.objects.resize(variants.size());
+      variant_modules.resize(variants.size());
+      for (size_t k = 0; k < variants.size(); ++k) {
+        lowerings.emplace_back([this, k, report = &new_report("cpu")] { lower_variant(k, *report); });
+        if (wants_objects) emissions.emplace_back([this, k] { emit_variant(k); });
+      }
     }
     for (Target target : std::set(options.targets.begin(), options.targets.end())) {
       if (target == Target::cpu) continue;
       Report* report = &new_report(std::string(name_of(target)));
-      jobs.emplace_back(
-          [this, target, gpu = &code.gpus[target], report] { build_gpu(target, *gpu, *report); });
+      GpuCode* gpu = &code.gpus[target];
+      lowerings.emplace_back([this, target, gpu, report] { lower_gpu(target, *gpu, *report); });
+      emissions.emplace_back([this, target, gpu] { emit_gpu(target, *gpu); });
     }
-    run_jobs(jobs);
+    // Only lowering refuses a program, and one target's refusal should not wait for another's slow emitter.
+    run_jobs(lowerings);
+    run_jobs(emissions);
   }
 
   void print_after(std::string_view pass, const ir::Module& module, Report& report,
@@ -145,28 +151,35 @@ class Compilation {
     report.remarks = std::exchange(module.remarks, {});
   }
 
-  void build_variant(size_t number, Report& report) {
+  void lower_variant(size_t number, Report& report) {
     const codegen::CpuVariant& variant = cpu.platform.variants[number];
-    std::unique_ptr<ir::Module> module = clone(*cpu.module);
-    apply(cpu_variant_pipeline(variant.width, options.optimize), *module, report, variant.name);
-    print_after("", *module, report, variant.name);
-    for (const ir::Function* kernel : module->functions_of(ir::FunctionKind::kernel))
+    variant_modules[number] = clone(*cpu.module);
+    ir::Module& module = *variant_modules[number];
+    apply(cpu_variant_pipeline(variant.width, options.optimize), module, report, variant.name);
+    print_after("", module, report, variant.name);
+    for (const ir::Function* kernel : module.functions_of(ir::FunctionKind::kernel))
       cpu.symbols[number][kernel->id] = symbol_name(options, *kernel, variant);
-    if (wants_objects)
-      cpu.objects[number] =
-          codegen::emit_cpu_object(*module, cpu.platform, variant, cpu.symbols[number], options.optimize);
   }
 
-  void build_gpu(Target target, GpuCode& gpu, Report& report) const {
+  void emit_variant(size_t number) {
+    std::unique_ptr<ir::Module> module = std::move(variant_modules[number]);
+    cpu.objects[number] = codegen::emit_cpu_object(*module, cpu.platform, cpu.platform.variants[number],
+                                                   cpu.symbols[number], options.optimize);
+  }
+
+  void lower_gpu(Target target, GpuCode& gpu, Report& report) const {
     gpu.module = clone(*program.module);
     ir::Module& module = *gpu.module;
     apply_capabilities(options, target, module.settings);
     apply(gpu_pipeline(target, options.optimize), module, report);
     print_after("", module, report);
     if (!options.allows_readback) refuse_read_backs(module);
+    if (target != Target::cuda) refuse_missing_capabilities(options, target, module);
+  }
+
+  void emit_gpu(Target target, GpuCode& gpu) const {
     if (target == Target::cuda) return emit_cuda(gpu);
-    refuse_missing_capabilities(options, target, module);
-    for (const ir::Function* task : module.functions_of(ir::FunctionKind::task))
+    for (const ir::Function* task : gpu.module->functions_of(ir::FunctionKind::task))
       gpu.shaders[task->id] = target == Target::vulkan
                                   ? codegen::emit_spirv(*task, options.optimize)
                                   : codegen::emit_source(*task, dialects.at(target), options.optimize);
@@ -187,6 +200,7 @@ class Compilation {
   std::deque<Report> reports;
   Code code;
   CpuCode& cpu = code.cpu;
+  std::vector<std::unique_ptr<ir::Module>> variant_modules;  // between lowering and emission
 };
 
 // Without a folder it only checks.

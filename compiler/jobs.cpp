@@ -36,7 +36,10 @@ void run_jobs(const std::vector<std::function<void()>>& jobs) {
   }
   pthread_attr_destroy(&attributes);
   for (pthread_t thread : threads) pthread_join(thread, nullptr);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a thread");
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(),
+                            "cannot start a thread with " + std::to_string(stack_size >> 20) +
+                                " MiB of address space for its stack; check 'ulimit -v' and 'ulimit -u'");
   for (auto& task : tasks) task.get_future().get();
 }
 

@@ -1,5 +1,6 @@
-// Some of LLVM's optional passes take quadratic time or worse. A GPU's function cannot be cut up as the CPU's
-// is, since calls and a frame in memory would cost more than those passes gain, so a large one goes without.
+// Some of LLVM's optional passes take quadratic time or worse. A large function goes without them. The CPU's
+// are rarely large, being cut up first; on a GPU, calls and a frame in memory would cost more than the passes
+// gain.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -25,7 +25,7 @@ void check_nesting(const Function& function, const Region& region, int depth) {
     if (depth == max_nesting && !instruction->regions.empty())
       throw SourceError(instruction->location ? instruction->location : function.location,
                         "branches and loops nest more than " + std::to_string(max_nesting) +
-                            " deep here, counting each 'else if'; use a switch or a table");
+                            " deep here, counting each 'else if' and early exit; use a switch or a table");
     for (const Region& inner : instruction->regions) check_nesting(function, inner, depth + 1);
   }
 }
