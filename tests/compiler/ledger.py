@@ -1,9 +1,16 @@
 """Runs a range of seeds and notes each outcome in a file, from which a stopped campaign goes on."""
 
+import hashlib
 import json
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from harness import BIN, ROOT
+
+# These do not change what becomes of a seed.
+NEUTRAL_OPTIONS = {"count", "first_seed", "jobs", "folder", "no_shrink", "stop"}
 
 
 def add_seed_options(parser):
@@ -15,9 +22,22 @@ def add_seed_options(parser):
     )
 
 
+def fingerprint(options):
+    """Of the compiler, the campaign's code and its options, so that a change to any starts a new ledger."""
+    chosen = {name: value for name, value in vars(options).items() if name not in NEUTRAL_OPTIONS}
+    digest = hashlib.sha256(json.dumps(chosen, sort_keys=True).encode())
+    folders = Path(sys.argv[0]).parent, ROOT / "compiler/include"
+    sources = sorted(
+        path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".h", ".c")
+    )
+    for path in (BIN / "tic", BIN / "tic-interpret", *sources):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
 def run_seeds(options, folder, work):
     """Gives the record of each seed. `work` makes one, with a "seed" in it, or None to leave the seed out."""
-    ledger = folder / "ledger.jsonl"
+    ledger = folder / f"ledger-{fingerprint(options)}.jsonl"
     folder.mkdir(parents=True, exist_ok=True)
     ledger.touch()
     records = {record["seed"]: record for record in map(json.loads, ledger.read_text().splitlines())}

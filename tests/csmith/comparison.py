@@ -120,7 +120,8 @@ def compare(seed, folder, configurations):
         rows = host_rows(folder)
         (folder / "kernel.tk").write_text(as_kernel(program, form, len(rows)))
         runs = [compare_on(*configuration, folder, rows) for configuration in configurations]
-        record |= {"outcome": "compared", "runs": runs, "bytes": len(program), "rows": len(rows)}
+        outcome = "skipped" if all(run.endswith("skipped") for run in runs) else "compared"
+        record |= {"outcome": outcome, "runs": runs, "bytes": len(program), "rows": len(rows)}
     except Dropped as reason:
         record["outcome"] = f"dropped: {reason}"
     except Fault as fault:
