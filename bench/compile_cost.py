@@ -86,7 +86,7 @@ def main() -> None:
     )
     parser.add_argument("promise", nargs="?", choices=reports, help="default: both")
     parser.add_argument("names", nargs="*", help="only these rows")
-    parser.add_argument("--targets", default="cpu,vulkan,cuda", metavar="LIST")
+    parser.add_argument("--targets", default="cpu,vulkan,opengl,cuda", metavar="LIST")
     parser.add_argument("--size", type=int, default=400, help="of the smaller program, roughly in lines")
     parser.add_argument("--patience", type=int, default=60, metavar="SECONDS", help="of CPU time for a build")
     add_build_option(parser)
