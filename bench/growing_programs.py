@@ -47,6 +47,11 @@ def branches(count: int) -> str:
     return kernel(loop(lines(count // 2, lambda k: f"if (x > {k}.5f) x -= a[i + {k + 1}];")))
 
 
+def cases(count: int) -> str:
+    body = lines(count // 2, lambda k: f"case {k}: x = x * {k}.5f + a[i + {k + 1}]; break;")
+    return kernel(loop(f"switch (int(y)) {{\n{body}}}\n"))
+
+
 def serial_loops(count: int) -> str:
     return kernel(loop(lines(count // 4, lambda k: f"for (int j = 0; j < n; ++j) x = x * y + {k}.5f;")))
 
@@ -89,6 +94,7 @@ SHAPES = {
         array_accesses,
         atomics,
         branches,
+        cases,
         serial_loops,
         mixed,
         calls,

@@ -1,5 +1,6 @@
 add_python_test(limits/refusals -m unittest test_limits.Refusals)
 add_python_test(limits/long_kernels -m unittest test_limits.LongKernels)
+add_python_test(limits/many_iterations -m unittest test_limits.ManyIterations)
 add_python_test(limits/within -m unittest test_limits.Within)
 
 tic_add_kernels(large_rows SOURCE large/bytes.tk TARGETS cpu)

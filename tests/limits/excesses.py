@@ -12,6 +12,7 @@ class Excess(NamedTuple):
     message: str
     source: Callable[[], str]
     included: Callable[[], str] = str
+    targets: str = "cpu"
 
     def write(self, folder: Path) -> Path:
         (folder / "included.h").write_text(self.included())
@@ -190,6 +191,14 @@ EXCESSES = {
     "array_of_fields": Excess("fields", lambda: "Field<int> many[20000];\n" + kernel("")),
     "large_field": Excess(
         "one field or layout tree", lambda: "Field<int, 3> g{1 << 30, 1 << 30, 1 << 30};\n" + kernel("")
+    ),
+    "large_field_for_one_target": Excess(
+        "one field or layout tree",
+        lambda: (
+            "Field<float, 2> g{30000, 30000};\n"
+            + kernel("for (int i : f) {" + "".join(f"g[i, {k}] = f[i ^ {k}];" for k in range(2000)) + "}")
+        ),
+        targets="cpu,vulkan",
     ),
     "long_axis": Excess("extent", lambda: "Field<char, 1> g{1LL << 31};\n" + kernel("")),
     "long_range": Excess(BOUND, lambda: kernel("for (int i : range(5000000000LL)) a += i;")),

@@ -24,7 +24,14 @@ class Refusals(InFolder):
             with self.subTest(name):
                 bundle = self.folder / "out"
                 result = run(
-                    "tic", "build", excess.write(self.folder), "--target", "cpu", "-o", bundle, status=1
+                    "tic",
+                    "build",
+                    excess.write(self.folder),
+                    "--target",
+                    excess.targets,
+                    "-o",
+                    bundle,
+                    status=1,
                 )
                 first = next(line[:400] for line in result.stderr.splitlines() if "error: " in line[:400])
                 self.assertRegex(first, r"(excess\.tk|included\.h):\d+:\d+: (fatal )?error: ")
@@ -50,6 +57,17 @@ class Within(InFolder):
     def test_many_statements_and_a_long_list(self):
         table = f"constexpr int t[] = {{{', '.join(map(str, range(20_000)))}}};"
         self.assertEqual(self.result_of(table + "a += 2;" * 10_000 + "a = t[a - 10000];"), 10_003)
+
+
+class ManyIterations(InFolder):
+    def test_a_gpu_runs_each_of_more_than_2_to_the_31(self):
+        body = """for (auto [row, column] : ndrange(65536, 32769))
+                    if (column > 32766 && row % a == 0) f[0] += row;
+                  a = f[0];"""
+        self.source.write_text(HEADER + kernel(body))
+        for target in ("vulkan", "opengl"):
+            result = run("tic", "run", self.source, "--target", target, "--call", "run(3)")
+            self.assertEqual(int(result.stdout), 2 * sum(range(0, 65536, 3)))
 
 
 class LongKernels(InFolder):
