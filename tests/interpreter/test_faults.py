@@ -1,13 +1,17 @@
 """A fault in the compiler must be traced to its pass and kernel, and end the process with status 1."""
 
+import os
 import signal
 import unittest
 
 from harness import run
 
+# The address sanitizer would take the deliberate crashes before tic's own handler does.
+OWN_HANDLER = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":handle_segv=0"}
+
 
 def errors_of(fault, status=1):
-    return run("faulty_compiler", "kernels.tk", fault, status=status).stderr
+    return run("faulty_compiler", "kernels.tk", fault, status=status, env=OWN_HANDLER).stderr
 
 
 class Faults(unittest.TestCase):
