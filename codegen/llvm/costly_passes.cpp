@@ -7,6 +7,8 @@
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/LoopRotation.h>
 
+#include <functional>
+
 namespace tic::codegen {
 namespace {
 
@@ -14,6 +16,7 @@ using llvm::Instruction;
 
 // At these sizes, each pass takes about as long as the rest of the build.
 constexpr int max_strength_candidates = 1000, max_blocks = 2000, max_combined_instructions = 30'000;
+constexpr int max_scheduled_accesses = 200;
 
 bool is_strength_candidate(const Instruction& instruction) {
   return llvm::is_contained({Instruction::Add, Instruction::Mul}, instruction.getOpcode()) ||
@@ -22,6 +25,10 @@ bool is_strength_candidate(const Instruction& instruction) {
 
 bool has_many_blocks(const llvm::Function& function) {
   return llvm::hasNItemsOrMore(function, max_blocks + 1);
+}
+
+bool has_many_accesses(const llvm::BasicBlock& block) {
+  return llvm::count_if(block, std::mem_fn(&Instruction::mayReadOrWriteMemory)) > max_scheduled_accesses;
 }
 
 }  // namespace
@@ -35,6 +42,8 @@ bool is_too_costly(llvm::StringRef pass, const llvm::Function& function) {
   // For an instruction, it may search all the users of an operand.
   if (pass == llvm::InstCombinePass::name())
     return function.getInstructionCount() > max_combined_instructions;
+  // It orders each pair of a block's accesses, and searches the earlier pairs for each.
+  if (pass == "machine-scheduler") return llvm::any_of(function, has_many_accesses);
   return false;
 }
 
