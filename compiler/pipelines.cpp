@@ -114,6 +114,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(simplify),
       TIC_PASS(protect_special_floats),
       TIC_PASS(hoist_invariants),
+      TIC_PASS(hide_chained_arguments),
       TIC_PASS(mask_idle_lanes),
       TIC_PASS(pin_loop_results),
       TIC_PASS(flatten_deep_branches),

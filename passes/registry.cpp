@@ -59,6 +59,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(pack_task_arguments),
       TIC_PASS(make_dispatches_direct),
       TIC_PASS(protect_special_floats),
+      TIC_PASS(hide_chained_arguments),
       TIC_PASS(mask_idle_lanes),
       TIC_PASS(pin_loop_results),
       TIC_PASS(flatten_deep_branches),

@@ -37,6 +37,11 @@ bool make_dispatches_direct(ir::Function& function);
 // this computes such zeros at run time and tests for NaN on the bits.
 bool protect_special_floats(ir::Function& function);
 
+// Mesa's software driver for Vulkan follows every path from a buffer's index back to the push constants,
+// which takes time exponential in the length of a chain such as a hash. It stops at a value that depends on
+// the group. So where such a chain may exist, this makes the task's arguments seem to.
+bool hide_chained_arguments(ir::Function& function);
+
 // Mesa's software driver runs a task of one invocation in a whole vector, whose other lanes read zero. They
 // may never leave a loop, and so use up the budget of all loops. This gives a serial task with a loop a
 // second invocation, so that the driver cannot fold the branch that keeps all but the first out.

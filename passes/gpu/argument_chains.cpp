@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <map>
+
+#include "ir/builder.h"
+#include "passes/gpu/gpu.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+// Each step can double the driver's work, even one that uses its operand once here, as `fmin` does.
+constexpr int long_chain = 12;
+
+// The arithmetic behind a value that the driver may find to be the same in all invocations, once it has
+// unrolled loops and forwarded stores.
+struct Chain {
+  int length = 0;
+  bool varies = false;  // the value itself is not part of the chain, though it may use one
+};
+
+bool names_invocation(Op op) {
+  return op == Op::group_id || op == Op::local_id || op == Op::subgroup_id || op == Op::subgroup_lane ||
+         op == Op::subgroup_count;
+}
+
+bool is_counter(const Region& body, size_t position) {
+  const Instruction* step = body.yields[position]->made_by(Op::add);
+  return step != nullptr && step->operands[0] == body.arguments[position] &&
+         !body.defines(*step->operands[1]);
+}
+
+std::pair<Op, int64_t> storage_of(const Instruction& access) {
+  const Instruction& storage = *access.operands[0]->definition;
+  bool is_buffer = storage.op == Op::field || storage.op == Op::array;
+  return {storage.op, is_buffer ? storage.immediates[0] : storage.result()->id};
+}
+
+class ChainFinder {
+ public:
+  explicit ChainFinder(const Function& task) : chains(task.value_count()) {
+    for (const Instruction* write : find_all(task.body, Op::write)) longest_stored[storage_of(*write)] = 0;
+    measure(task.body);
+  }
+
+  bool may_index_by_long_chain = false;
+
+ private:
+  Chain& chain(const Value* value) { return chains[value->id]; }
+
+  Chain computed_from(const Values& operands) {
+    Chain result;
+    for (const Value* operand : operands)
+      result = {std::max(result.length, chain(operand).length), result.varies || chain(operand).varies};
+    if (!result.varies) ++result.length;
+    return result;
+  }
+
+  // Unrolling can make the condition a constant, which leaves either value.
+  Chain chosen(Value* condition, Value* a, Value* b) {
+    return {computed_from({condition, a, b}).length,
+            chain(condition).varies || (chain(a).varies && chain(b).varies)};
+  }
+
+  void measure(const Region& region) {
+    for (const Instruction* instruction : region.body) {
+      const Values& operands = instruction->operands;
+      if (instruction->op == Op::loop)
+        measure_loop(*instruction);
+      else if (instruction->op == Op::if_)
+        measure_branch(*instruction);
+      else if (instruction->has_any(reads | writes))
+        measure_access(*instruction);
+      else if (instruction->op == Op::select)
+        chain(instruction->result()) = chosen(operands[0], operands[1], operands[2]);
+      else if (instruction->has_any(pure) && !names_invocation(instruction->op))
+        chain(instruction->result()) = computed_from(operands);
+      else
+        for (const Value* result : instruction->results) chain(result).varies = true;
+    }
+  }
+
+  void measure_loop(const Instruction& loop) {
+    const Region& body = loop.regions[0];
+    for (size_t k = 0; k < body.arguments.size(); ++k) {
+      Chain initial = chain(loop.operands[k]);
+      chain(body.arguments[k]) = initial.varies || is_counter(body, k) ? initial : Chain{long_chain};
+    }
+    measure(body);
+    // A chain that only joins a value on later trips may reach an index that has been passed already.
+    for (size_t k = 0; k < body.arguments.size(); ++k)
+      if (chain(body.arguments[k]).length < long_chain && chain(body.yields[k]).length >= long_chain)
+        may_index_by_long_chain = true;
+    for (const Instruction* exit : exits_of(loop))
+      for (size_t k = 0; k < loop.results.size(); ++k) {
+        Chain& result = chain(loop.results[k]);
+        Chain left = computed_from({exit->operands[0], exit->operands[k + 1]});
+        result = {std::max(result.length, left.length), result.varies || left.varies};
+      }
+  }
+
+  void measure_branch(const Instruction& branch) {
+    for (const Region& side : branch.regions) measure(side);
+    for (size_t k = 0; k < branch.results.size(); ++k)
+      chain(branch.results[k]) =
+          chosen(branch.operands[0], branch.regions[0].yields[k], branch.regions[1].yields[k]);
+  }
+
+  void measure_access(const Instruction& access) {
+    Chain index = chain(access.operands[1]);
+    if (index.length >= long_chain && storage_of(access).first != Op::local) may_index_by_long_chain = true;
+    auto stored = longest_stored.find(storage_of(access));
+    Chain loaded{0, true};
+    if (access.op == Op::write)
+      stored->second = std::max(stored->second, chain(access.operands[2]).length);
+    else if (access.op == Op::read && stored != longest_stored.end())
+      loaded = index.varies ? Chain{stored->second, true} : Chain{long_chain};
+    for (const Value* result : access.results) chain(result) = loaded;
+  }
+
+  std::vector<Chain> chains;
+  std::map<std::pair<Op, int64_t>, int> longest_stored;  // for each storage that the task writes
+};
+
+}  // namespace
+
+bool hide_chained_arguments(Function& function) {
+  if (function.kind != FunctionKind::task || function.body.arguments.empty()) return false;
+  if (!ChainFinder(function).may_index_by_long_chain) return false;
+  std::vector<Instruction*> original = std::exchange(function.body.body, {});
+  Builder b(function);
+  b.location = function.location;
+  Value* never = b.apply(Op::eq, b.make(Op::group_id, i32, {}), -1);
+  std::map<const Value*, Value*> hidden;
+  for (Value* argument : function.body.arguments)
+    hidden[argument] = b.select(never, b.constant(argument->type, 0), argument);
+  std::vector<Instruction*> selects = std::exchange(function.body.body, std::move(original));
+  walk_uses(function.body, [&](Value*& use) {
+    if (use->argument_of == &function.body) use = hidden.at(use);
+  });
+  function.body.body.insert(function.body.body.begin(), selects.begin(), selects.end());
+  return true;
+}
+
+}  // namespace tic::passes
