@@ -8,21 +8,26 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-// Each step can double the driver's work, even one that uses its operand once here, as `fmin` does.
+// Each step can double the driver's work, even one that uses its operand once here, as `fmin` does. A few
+// thousand paths cost it nothing.
 constexpr int long_chain = 12;
 
 // The arithmetic behind a value that the driver may find to be the same in all invocations, once it has
 // unrolled loops and forwarded stores.
 struct Chain {
   int length = 0;
-  bool varies = false;  // the value itself is not part of the chain, though it may use one
+  bool varies = false;  // between invocations; `length` is then that of the longest chain that it uses
 };
+
+// For what comes round a loop or through memory. A needless guess costs one select for each argument.
+constexpr Chain unknown{long_chain};
 
 bool names_invocation(Op op) {
   return op == Op::group_id || op == Op::local_id || op == Op::subgroup_id || op == Op::subgroup_lane ||
          op == Op::subgroup_count;
 }
 
+// Unrolled, a counter has one path to each of its values.
 bool is_counter(const Region& body, size_t position) {
   const Instruction* step = body.yields[position]->made_by(Op::add);
   return step != nullptr && step->operands[0] == body.arguments[position] &&
@@ -38,7 +43,7 @@ std::pair<Op, int64_t> storage_of(const Instruction& access) {
 class ChainFinder {
  public:
   explicit ChainFinder(const Function& task) : chains(task.value_count()) {
-    for (const Instruction* write : find_all(task.body, Op::write)) longest_stored[storage_of(*write)] = 0;
+    for (const Instruction* write : find_all(task.body, Op::write)) contents[storage_of(*write)] = {0, true};
     measure(task.body);
   }
 
@@ -83,7 +88,7 @@ class ChainFinder {
     const Region& body = loop.regions[0];
     for (size_t k = 0; k < body.arguments.size(); ++k) {
       Chain initial = chain(loop.operands[k]);
-      chain(body.arguments[k]) = initial.varies || is_counter(body, k) ? initial : Chain{long_chain};
+      chain(body.arguments[k]) = initial.varies || is_counter(body, k) ? initial : unknown;
     }
     measure(body);
     // A chain that only joins a value on later trips may reach an index that has been passed already.
@@ -107,18 +112,24 @@ class ChainFinder {
 
   void measure_access(const Instruction& access) {
     Chain index = chain(access.operands[1]);
+    // The driver keeps locals in registers, and does not study their indices.
     if (index.length >= long_chain && storage_of(access).first != Op::local) may_index_by_long_chain = true;
-    auto stored = longest_stored.find(storage_of(access));
     Chain loaded{0, true};
-    if (access.op == Op::write)
-      stored->second = std::max(stored->second, chain(access.operands[2]).length);
-    else if (access.op == Op::read && stored != longest_stored.end())
-      loaded = index.varies ? Chain{stored->second, true} : Chain{long_chain};
+    if (auto found = contents.find(storage_of(access)); found != contents.end()) {
+      Chain& stored = found->second;
+      if (access.op == Op::write) {
+        Chain value = chain(access.operands[2]);
+        stored = {std::max(stored.length, value.length), stored.varies && value.varies};
+      } else if (access.op == Op::read) {
+        loaded = stored.varies && index.varies ? stored : unknown;
+      }
+    }
     for (const Value* result : access.results) chain(result) = loaded;
   }
 
   std::vector<Chain> chains;
-  std::map<std::pair<Op, int64_t>, int> longest_stored;  // for each storage that the task writes
+  // For each storage that the task writes, what it has stored so far, which the driver may forward to a read.
+  std::map<std::pair<Op, int64_t>, Chain> contents;
 };
 
 }  // namespace
