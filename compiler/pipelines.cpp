@@ -112,6 +112,7 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
   Pipeline for_shaders{
       TIC_PASS(widen_narrow_integers),
       TIC_PASS(simplify),
+      TIC_PASS(expand_double_rounding),
       TIC_PASS(protect_special_floats),
       TIC_PASS(hoist_invariants),
       TIC_PASS(hide_chained_arguments),

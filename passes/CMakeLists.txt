@@ -9,7 +9,7 @@ add_library(tic_passes STATIC
   cpu/vectorize.cpp cpu/widener.cpp gpu/flatten.cpp gpu/grids.cpp gpu/idle_lanes.cpp gpu/plan_analysis.cpp
   gpu/special_floats.cpp gpu/split.cpp gpu/tables.cpp gpu/task_arguments.cpp gpu/direct_dispatch.cpp
   gpu/loop_results.cpp gpu/packed_arrays.cpp gpu/paired_trips.cpp gpu/wide_atomics.cpp lower/bounds.cpp lower/check_textures.cpp
-  gpu/argument_chains.cpp analysis/footprint.cpp analysis/iterations.cpp
+  gpu/argument_chains.cpp gpu/double_rounding.cpp analysis/footprint.cpp analysis/iterations.cpp
   optimize/fuse_loops.cpp optimize/sink_exits.cpp cpu/lane_tiles.cpp cpu/latency.cpp
   cpu/lane_atomics.cpp cpu/lines.cpp cpu/split_vectors.cpp cpu/sweeps.cpp cpu/time_tiles.cpp
   sparse/accesses.cpp sparse/cell_loops.cpp sparse/deactivation.cpp sparse/domains.cpp

@@ -58,6 +58,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(add_packed_plans),
       TIC_PASS(pack_task_arguments),
       TIC_PASS(make_dispatches_direct),
+      TIC_PASS(expand_double_rounding),
       TIC_PASS(protect_special_floats),
       TIC_PASS(hide_chained_arguments),
       TIC_PASS(mask_idle_lanes),

@@ -33,6 +33,10 @@ bool pack_task_arguments(ir::Function& function);
 // CUDA has no indirect dispatch. Launches a fixed number of groups, which read the real count and share it.
 bool make_dispatches_direct(ir::Function& function);
 
+// Without AVX-512, Mesa's software driver for Vulkan leaves a double above 2^24 as it is in `trunc` and
+// `rint`. The one for OpenGL rounds up just below a half. This builds both from `floor` and `ceil`.
+bool expand_double_rounding(ir::Function& function);
+
 // Drivers fold x * 0, 0 - x, x - x and x != x, and so lose NaNs and the sign of zero. Unless the op is fast,
 // this computes such zeros at run time and tests for NaN on the bits.
 bool protect_special_floats(ir::Function& function);
