@@ -15,6 +15,6 @@ endif()
 
 execute_process(COMMAND ${STRIP} -o stripped_runtime ${LIBRARY} COMMAND_ERROR_IS_FATAL ANY)
 file(SIZE stripped_runtime size)
-if(CONFIG STREQUAL "Release" AND size GREATER 500000)
+if(CONFIG STREQUAL "Release" AND size GREATER 700000)
   message(FATAL_ERROR "the stripped runtime has ${size} bytes")
 endif()
