@@ -59,7 +59,8 @@ void note_kernel_of(const llvm::Function& function) {
 }
 
 // Follows code generation from function to function, and keeps its first error, on which LLVM would exit.
-// The gate, which also stops passes that are too costly, is the only hook that is told the function.
+// The gate, which also stops passes that are faulty or too costly, is the only hook that is told the
+// function.
 class Observer : llvm::OptPassGate {
  public:
   explicit Observer(llvm::Module& module) : module(module), usual_gate(module.getContext().getOptPassGate()) {
@@ -80,6 +81,9 @@ class Observer : llvm::OptPassGate {
  private:
   bool isEnabled() const override { return true; }
   bool shouldRunPass(llvm::StringRef pass, llvm::StringRef unit) const override {
+    // LLVM 22 may move a prologue to where r11 holds a value, which the loop that probes a large frame
+    // then overwrites. Spills can make any frame large.
+    if (pass == "shrink-wrap") return false;
     if (error.empty() && unit.consume_front("function (") && unit.consume_back(")"))
       at = module.getFunction(unit);
     if (at == nullptr) return true;
