@@ -4,6 +4,7 @@
 
 #include "compiler/gradients.h"
 #include "compiler/index_checks.h"
+#include "compiler/library_checks.h"
 #include "passes/cpu/cpu.h"
 #include "passes/gpu/gpu.h"
 #include "passes/lower/lower.h"
@@ -34,6 +35,7 @@ passes::Pass storage_pass(Target target) {
 Pipeline common_pipeline(Program& program, bool optimize, int64_t checkpoint_mebibytes) {
   return for_level(optimize, {
       TIC_PASS(inline_calls),
+      {"lower_library_checks", [&](ir::Module&) { return lower_library_checks(program); }},
       {"lower_index_checks", [&](ir::Module&) { return lower_index_checks(program); }},
       TIC_PASS(suppress_bad_accesses),
       TIC_PASS(lower_random),

@@ -14,7 +14,8 @@ Instruction& Builder::emit(Op op, Values operands, Immediates immediates) {
   instruction.operands = std::move(operands);
   instruction.immediates = std::move(immediates);
   instruction.location = location;
-  if (info(op).operands.starts_with('f') || op == Op::atomic) instruction.mode = mode;
+  if (info(op).operands.starts_with('f') || op == Op::atomic || op == Op::parallel_for)
+    instruction.mode = mode;
   insert(instruction);
   return instruction;
 }

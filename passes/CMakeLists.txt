@@ -2,6 +2,7 @@ add_library(tic_passes STATIC
   pass.cpp registry.cpp analysis/path_sets.cpp analysis/place.cpp optimize/common.cpp optimize/dead_code.cpp
   optimize/demote_atomics.cpp optimize/fold.cpp optimize/fold_expression.cpp optimize/forward_memory.cpp
   optimize/hoist.cpp optimize/promote_locals.cpp optimize/reductions.cpp optimize/simplify.cpp
+  lower/examined_appends.cpp lower/sums.cpp
   optimize/unroll.cpp lower/assign_storage.cpp lower/atomics.cpp lower/check_parallel.cpp lower/groups.cpp
   lower/half.cpp lower/inline.cpp lower/layouts.cpp lower/locals.cpp lower/messages.cpp lower/narrow.cpp
   lower/partial_ops.cpp lower/random.cpp lower/references.cpp lower/small_indexing.cpp lower/support.cpp

@@ -27,6 +27,7 @@ std::span<const Pass> all_passes() {
       TIC_PASS(expand_small_indexing),
       TIC_PASS(check_parallel_loops),
       TIC_PASS(check_texture_uses),
+      TIC_PASS(accept_examined_appends),
       TIC_PASS(suppress_bad_accesses),
       TIC_PASS(lower_random),
       TIC_PASS(differentiate),

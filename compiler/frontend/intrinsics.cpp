@@ -95,11 +95,12 @@ std::optional<ir::Value*> FunctionLowering::try_intrinsic(const CallExpr& source
   if (name == "gradient") return lower_gradient_builtin(source, callee);
   if (name == "layout")
     refuse("a layout tree is fixed at compile time; build it in the initialiser of a global");
-  if (name == "print" || name == "check" || name == "assert") {
+  if (name == "print" || name == "check" || name == "assert" || name == "fail") {
     using Kind = Message::Kind;
     lower_message(source, llvm::StringSwitch<Kind>(name)
                               .Case("print", Kind::print)
                               .Case("check", Kind::check)
+                              .Case("fail", Kind::bounds)
                               .Default(Kind::assertion));
     return nullptr;
   }
@@ -134,8 +135,10 @@ ir::Value* FunctionLowering::lower_structure(const CallExpr& source, llvm::Strin
   Op op = *named;
   Value* target = place(source.getArg(0));
   if (op == Op::deactivate_all) target = b.load(ir::ref, target);
-  if (!source.getType()->isVoidType()) return b.make(op, scalar_type(source.getType()), {target});
-  b.emit(op, {target});
+  ir::Values operands{target};
+  for (const Expr* number : llvm::drop_begin(source.arguments())) operands.push_back(scalar(number));
+  if (!source.getType()->isVoidType()) return b.make(op, scalar_type(source.getType()), operands);
+  b.emit(op, operands);
   return nullptr;
 }
 

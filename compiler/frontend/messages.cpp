@@ -20,7 +20,9 @@ void FunctionLowering::lower_message(const CallExpr& source, Message::Kind kind)
       .kind = kind, .location = b.location ? b.location : unit.location_of(unit.user_line()), .text = {""}};
   ir::Values operands;
   unsigned next = 0;
-  if (is_check) {
+  if (kind == Message::Kind::bounds) {
+    operands.push_back(b.truth(false));
+  } else if (is_check) {
     message.condition = unit.text_of(*source.getArg(next));
     operands.push_back(scalar(source.getArg(next++)));
   }

@@ -127,6 +127,7 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::print: return report(step, frame);
     case Op::check_index:
     case Op::check_list: return check_index(step, frame);
+    case Op::check_room: *result = frame[source.operands[1]]; break;
     case Op::prefetch:
     case Op::texture_use: break;
     case Op::draw: return draw(step, frame);

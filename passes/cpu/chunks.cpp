@@ -3,6 +3,7 @@
 #include "passes/cpu/latency.h"
 #include "passes/cpu/private_copies.h"
 #include "passes/lower/groups.h"
+#include "passes/lower/sums.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -17,6 +18,8 @@ constexpr int64_t min_chunk_cost = 4096, assumed_trips = 32, atomic_cost = 100;
 // A loop that only moves data is worth sharing too, so that each core keeps its part in its own cache.
 constexpr int64_t access_cost = 8;
 constexpr int64_t min_vector_axis = 4;
+// Lanes add their terms plainly, which is accurate for a run of this many iterations.
+constexpr int64_t max_summed_run = 2048;
 
 int64_t estimated_cost(const Region& region) {
   int64_t cost = 1;
@@ -59,21 +62,23 @@ class Chunker {
       std::vector<Instruction*> claims = find_all(loop.regions[0], Op::own_copy);
       Value* copy = claims.empty() ? nullptr : claim_copy(b, claims[0]->immediates[0]);
       if (copy != nullptr) b.replace(*claims[0], {copy});
-      Values shares = b.loop(joined({begin}, reduction_identities(b, loop)), [&](const Values& arguments) {
+      RunningTotals running(b, loop);
+      Values shares = b.loop(joined({begin}, running.start()), [&](const Values& arguments) {
         Value* block = arguments[0];
-        Values totals = tail(arguments, 1);
-        b.break_if(b.apply(Op::ule, end, block), totals);
+        Values so_far = tail(arguments, 1);
+        b.break_if(b.apply(Op::ule, end, block), running.totals(so_far));
         if (has_short_rows) {
           // With constant bounds, a row's masks and guards fold away.
           Values row = run_row(block, b.constant(i64, 0), b.constant(i64, 1));
-          return joined({b.apply(Op::add, block, 1)}, combine_reductions(b, loop, totals, row));
+          return joined({b.apply(Op::add, block, 1)}, running.add(so_far, row));
         }
         Value* column = b.apply(Op::urem, block, blocks_per_row);
         Value* left_in_row = b.apply(Op::sub, blocks_per_row, column);
         Value* count = b.apply(Op::umin, left_in_row, b.apply(Op::sub, end, block));
+        if (has_compensated_sum(loop)) count = b.apply(Op::umin, count, max_summed_run / block_size);
         Value* row = b.apply(Op::udiv, block, blocks_per_row);
-        totals = combine_reductions(b, loop, totals, run_row(row, column, b.apply(Op::add, column, count)));
-        return joined({b.apply(Op::add, block, count)}, totals);
+        so_far = running.add(so_far, run_row(row, column, b.apply(Op::add, column, count)));
+        return joined({b.apply(Op::add, block, count)}, so_far);
       });
       if (copy != nullptr) release_copy(b, copy);
       return shares;

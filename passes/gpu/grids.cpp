@@ -1,6 +1,7 @@
 #include "ir/clone.h"
 #include "passes/gpu/gpu.h"
 #include "passes/lower/groups.h"
+#include "passes/lower/sums.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -80,9 +81,10 @@ class Grid {
   Values stride_from(const Values& start, Value* stride) {
     Values steps = digits_of(stride);
     size_t rank = start.size();
-    return b.loop(joined(start, reduction_identities(b, loop)), [&](const Values& arguments) {
+    RunningTotals running(b, loop);
+    return b.loop(joined(start, running.start()), [&](const Values& arguments) {
       Values digits(arguments.begin(), arguments.begin() + rank);
-      Values totals = combine_reductions(b, loop, tail(arguments, rank), run(digits));
+      Values totals = running.add(tail(arguments, rank), run(digits));
       Value* carry = b.truth(false);
       for (size_t axis = rank; axis-- > 0;) {
         Value* step = b.apply(Op::add, steps[axis], b.resize(carry, i32, false));
@@ -91,7 +93,7 @@ class Grid {
         Value* wrapped = b.apply(Op::sub, step, room);
         digits[axis] = b.select(carry, wrapped, b.apply(Op::add, digits[axis], step));
       }
-      b.break_if(carry, totals);
+      b.break_if(carry, running.totals(totals));
       return joined(digits, totals);
     });
   }

@@ -41,6 +41,7 @@ class Inliner {
       bool inlined = inline_known_callees(function);
       if (inlined && ++rounds > max_rounds) refuse_recursion(last_call, function);
       check_nesting(function, function.body, 0);
+      accept_examined_appends(function);
       simplify(function);
       progress =
           function.kind == FunctionKind::kernel &&

@@ -24,6 +24,10 @@ bool check_parallel_loops(ir::Module& module);
 // Refuses a parallel loop that both stores to and samples one texture, and removes the marks that tell.
 bool check_texture_uses(ir::Function& function);
 
+// Removes the `check_room` of each append whose result the program looks at. It runs before simplification,
+// so that a test which has no effect, as in `if (slot < 0) continue;` at a loop's end, counts too.
+bool accept_examined_appends(ir::Function& function);
+
 // Under --debug, makes each access depend on its indices being in bounds. A suppressed read gives zero.
 bool suppress_bad_accesses(ir::Function& function);
 

@@ -3,6 +3,7 @@
 #include "ir/clone.h"
 #include "ir/rewriter.h"
 #include "passes/analysis/place.h"
+#include "passes/lower/sums.h"
 #include "passes/lower/support.h"
 #include "passes/optimize/optimize.h"
 
@@ -35,6 +36,19 @@ struct Reduction {
   Op combiner;
   std::vector<Instruction*> updates;
 };
+
+// Locals of an iteration. Only a compensated sum has an excess.
+struct Accumulator {
+  Value *partial, *excess;
+};
+
+// Whether one iteration may add any number of floats.
+bool may_drift(const Reduction& reduction, const Instruction& loop) {
+  return reduction.combiner == Op::fadd &&
+         std::ranges::any_of(reduction.updates, [&](const Instruction* update) {
+           return update->mode != FloatMode::fast && update->enclosing(Op::loop) != loop.enclosing(Op::loop);
+         });
+}
 
 class ReductionFormer : public Rewriter {
  public:
@@ -71,14 +85,23 @@ class ReductionFormer : public Rewriter {
 
   void visit(Instruction& instruction) override {
     if (auto found = accumulators.find(&instruction); found != accumulators.end()) {
-      Value* operand = widen(*this, instruction.operands[1], combiner_of(instruction));
-      store(found->second, apply(instruction.immediate_op(0), load(operand->type, found->second), operand));
+      accumulate(instruction, found->second);
       changed = true;
     } else if (instruction.op == Op::parallel_for) {
       reduce(instruction);
     } else {
       keep(instruction);
     }
+  }
+
+  void accumulate(const Instruction& update, Accumulator into) {
+    Value* term = widen(*this, update.operands[1], combiner_of(update));
+    Value* partial = load(term->type, into.partial);
+    if (into.excess == nullptr) return store(into.partial, apply(update.immediate_op(0), partial, term));
+    if (update.immediate_op(0) == Op::fsub) term = apply(Op::fneg, term);
+    CompensatedSum sum = add_compensated(*this, {partial, load(term->type, into.excess)}, term);
+    store(into.partial, sum.total);
+    store(into.excess, sum.excess);
   }
 
   void reduce(Instruction& loop) {
@@ -95,7 +118,9 @@ class ReductionFormer : public Rewriter {
         Type type = each.place.type == f16 ? f32 : word_type(each.place.type);
         Value* partial = partials.emplace_back(local(type.bytes()));
         store(partial, identity(each.combiner, type));
-        for (const Instruction* update : each.updates) accumulators[update] = partial;
+        Value* excess = may_drift(each, loop) ? local(type.bytes()) : nullptr;
+        if (excess != nullptr) store(excess, real(type, 0));
+        for (const Instruction* update : each.updates) accumulators[update] = {partial, excess};
         loop.immediates.push_back(static_cast<int64_t>(each.combiner));
         totals.push_back(function.add_result(loop, type));
       }
@@ -121,7 +146,7 @@ class ReductionFormer : public Rewriter {
   }
 
   std::vector<bool> used;
-  std::map<const Instruction*, Value*> accumulators;
+  std::map<const Instruction*, Accumulator> accumulators;
 };
 
 }  // namespace

@@ -43,6 +43,10 @@ foreach(stem atomics conflicts reductions scatters)
     FLAGS --disable float_atomics,subgroups)
 endforeach()
 
+add_language_tests(sums ${data}/sums/*.tk ON sse4.2 avx2 avx512 vulkan opengl)
+add_language_tests(sums-O0 ${data}/sums/*.tk ON avx2 FLAGS -O0 -DTERMS=20000000)
+add_language_tests(sums-shorter ${data}/sums/*.tk ON cuda_double FLAGS -DTERMS=200000)
+
 add_language_tests(gradients ${data}/gradients/*.tk ON avx2 avx512 vulkan opengl cuda_double validators)
 
 add_test_per_file(workloads workload.py ${PROJECT_SOURCE_DIR}/bench/workloads/*.tk)
@@ -80,5 +84,6 @@ foreach(suite Vulkan Cuda)
   add_python_test(shapes/${suite} -m unittest test_gpu_shapes.${suite})
 endforeach()
 add_python_test(arguments -m unittest test_arguments)
+add_python_test(losses -m unittest test_losses)
 add_python_test(debug -m unittest test_debug)
 add_python_test(capabilities -m unittest test_capabilities)

@@ -140,6 +140,7 @@ class TIC_BUILTIN("field") Field : public detail::IndexedOf<T, Rank> {
   }
 
   // For a field in a `dynamic` node. Gives the value's place in the list, or -1 if the list is full.
+  // If nothing looks at that result, a full list fails the launch.
   int append(T value) { return append_to(value); }
   int append(int i, T value) { return append_to(value, i); }
   int append(int i, int j, T value) { return append_to(value, i, j); }
@@ -162,9 +163,10 @@ class TIC_BUILTIN("field") Field : public detail::IndexedOf<T, Rank> {
  private:
   template <class... Index>
   int append_to(const T& value, Index... index) {
-    int slot = detail::extend_list(this->list_at(index...));
+    char& list = this->list_at(index...);
+    int slot = detail::extend_list(list);
     if (slot >= 0) (*this)[index..., slot] = value;
-    return slot;
+    return detail::check_room(list, slot);
   }
 
   // Read by the compiler from the declaration's constant value.

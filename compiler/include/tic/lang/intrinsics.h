@@ -51,12 +51,18 @@ TIC_BUILTIN("structure") void activate(const char& cell);
 TIC_BUILTIN("structure") void deactivate(const char& cell);
 TIC_BUILTIN("structure") void deactivate_all(const Handle& node);
 TIC_BUILTIN("structure") int extend_list(const char& list);
+TIC_BUILTIN("structure") int check_room(const char& list, int slot);
 TIC_BUILTIN("structure") int list_length(const char& list);
 TIC_BUILTIN("structure") void clear_list(const char& list);
 
 // Mark a texture's uses, so that a parallel loop that does both can be refused.
 TIC_BUILTIN("samples") void note_sample(const Handle& texture);
 TIC_BUILTIN("stores") void note_store(const Handle& texture);
+
+// Fails the launch, at the user's line that led here.
+template <class Value>
+TIC_BUILTIN("fail")
+void fail(const char* format, const Value& value);
 
 // Four words of key and four of counter, which no other draw of a run shares.
 TIC_BUILTIN("draw") void next_draw(u32 (&words)[8]);

@@ -72,10 +72,54 @@ struct Box {
   constexpr CursorEnd end() const { return {}; }
 };
 
+constexpr int highest_int = 0x7fffffff, lowest_int = -highest_int - 1;
+
+// A scoped enum does not convert by itself.
+template <class T>
+constexpr auto as_number(T value) {
+  if constexpr (__is_enum(T))
+    return static_cast<__underlying_type(T)>(value);
+  else
+    return value;
+}
+
+// An integer that may not fit an int, or what converts to one.
+template <class T>
+concept WideBound = requires(T bound) {
+  requires __is_integral(decltype(+bound));
+  requires !__is_same(decltype(+bound), int);
+};
+
+// A bound that an int cannot hold leaves the loop empty. Unless it was empty anyway, the launch fails.
+template <bool IsEnd, class Bound>
+constexpr int loop_bound(Bound bound) {
+  if constexpr (WideBound<Bound>) {
+    auto value = +bound;
+    bool is_above = value > highest_int, is_below = false;
+    if constexpr (is_signed<decltype(value)>) is_below = value < lowest_int;
+    if (IsEnd ? is_above : is_below)
+      fail("the loop's bound {} does not fit an int; use ndrange with several axes for more iterations",
+           value);
+    if (is_above || is_below) return IsEnd ? lowest_int : highest_int;
+  }
+  return int(bound);
+}
+
 }  // namespace detail
 
 constexpr detail::Box<1> range(int count) { return {{0}, {count}}; }
 constexpr detail::Box<1> range(int low, int high) { return {{low}, {high}}; }
+
+template <detail::WideBound Count>
+constexpr detail::Box<1> range(Count count) {
+  return {{0}, {detail::loop_bound<true>(count)}};
+}
+template <class Low, class High>
+  requires(detail::WideBound<Low> || detail::WideBound<High>) && (!__is_floating_point(Low)) &&
+          (!__is_floating_point(High))
+constexpr detail::Box<1> range(Low low, High high) {
+  return {{detail::loop_bound<false>(low)}, {detail::loop_bound<true>(high)}};
+}
 
 template <class... Bound>
   requires(__is_floating_point(Bound) || ...)
@@ -85,7 +129,7 @@ template <detail::Integer... Extent>
 constexpr detail::Box<sizeof...(Extent)> ndrange(Extent... extent) {
   static_assert(sizeof...(Extent) >= 1 && sizeof...(Extent) <= detail::max_rank,
                 "a loop has from 1 to 8 axes");
-  return {{}, {int(extent)...}};
+  return {{}, {detail::loop_bound<true>(detail::as_number(extent))...}};
 }
 
 template <int Rank>

@@ -76,6 +76,7 @@ inline int extend_list(const char& list) {
   activate_path(block->above);
   return block->length++;
 }
+inline int check_room(const char&, int slot) { return slot; }
 inline int list_length(const char& list) {
   serial::Block* block = serial::as_cell(list).block;
   return block != nullptr ? block->length : 0;

@@ -137,6 +137,13 @@ constexpr void assert_that(Claim claim, const char* format = "", const Value&...
 
 }  // namespace detail::serial
 
+template <class Value>
+void detail::fail(const char* format, const Value& value) {
+  serial::Buffer text;
+  serial::format_into(text, format, value);
+  native::on_failure(text.text());
+}
+
 template <class... Value>
 void check(detail::serial::Claim claim, const char* format = "", const Value&... values) {
   if (!claim.holds) detail::serial::fail(claim, "check", format, values...);
