@@ -68,15 +68,22 @@ class Campaign:
     def run(self, seed):
         if self.has_failed and self.options.stop:
             return None
-        program = generate(seed)
         record = {"seed": seed, "passed": [], "skipped": [], "failed": {}}
+        # --fast-math gives no meaning to infinities and NaN, so it gets a program without them.
+        for is_finite in (False, True):
+            names = [name for name in self.turn_of(seed) if ("--fast-math" in name) == is_finite]
+            if names and not record["failed"]:
+                self.compare(generate(seed, is_finite=is_finite), names, record)
+        return record
+
+    def compare(self, program, names, record):
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            source = Path(folder) / f"seed{seed}.tk"
+            source = Path(folder) / f"seed{record['seed']}.tk"
             source.write_text(plain(program.marked))
             expected = INTERPRETER(source, program.calls)
             if expected.fault:
                 record["failed"]["interpreter"] = expected.fault
-            for name in [] if expected.fault else ["native", *self.turn_of(seed)]:
+            for name in [] if expected.fault else ["native", *names]:
                 outcome = self.runners[name](source, program.calls)
                 if outcome.is_skipped:
                     record["skipped"].append(name)
@@ -86,7 +93,6 @@ class Campaign:
                     record["passed"].append(name)
             if record["failed"]:
                 self.report(program, source, record["failed"])
-        return record
 
     def report(self, program, source, faults):
         self.has_failed = True

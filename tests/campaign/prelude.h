@@ -58,9 +58,18 @@ template <class T, int N>
 void tame_all(vec<T, N>& value) {
   for (int k = 0; k < N; ++k) tame_all(value[k]);
 }
+template <class T, int R, int C>
+void tame_all(mat<T, R, C>& value) {
+  for (int r = 0; r < R; ++r) tame_all(value[r]);
+}
 template <class T, int N>
 void tame_all(T (&items)[N]) {
   for (T& item : items) tame_all(item);
+}
+template <class T>
+T tamed(T value) {
+  tame_all(value);
+  return value;
 }
 
 // Every bit counts but the sign of a zero, which Vulkan does not keep.
@@ -78,6 +87,10 @@ void fold(u32& hash, const T& value) {
 template <class T, int N>
 void fold(u32& hash, const vec<T, N>& value) {
   for (int k = 0; k < N; ++k) fold(hash, value[k]);
+}
+template <class T, int R, int C>
+void fold(u32& hash, const mat<T, R, C>& value) {
+  for (int r = 0; r < R; ++r) fold(hash, value[r]);
 }
 template <class T, int N>
 void fold(u32& hash, const T (&items)[N]) {

@@ -134,6 +134,10 @@ COMPILED = {
     "cpu --debug": device("cpu", "--debug"),
     "vulkan --minimum-limits": device("vulkan", "--minimum-limits"),
     "vulkan speed-ups": device("vulkan", "--enable", "float_atomics,subgroups"),
+    "cpu --fast-math": device("cpu", "--fast-math"),
+    "vulkan --fast-math": device("vulkan", "--fast-math"),
+    "opengl --fast-math": device("opengl", "--fast-math"),
+    "cuda double --fast-math": device("cuda", "--fast-math"),
     # The widest vectors' passes, even where the processor lacks them.
     "avx512 interpreted": Tool(
         ("tic-interpret", "--target", "cpu", "--cpu-variant", "avx512", "--after", "last")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from . import indices
-from .kinds import BOOL, F16, F32, I32, U32, U64, FixedArray, Scalar, Struct, Vector, parts_of
+from .kinds import BOOL, F16, F32, I32, U32, U64, FixedArray, Matrix, Scalar, Struct, Vector, parts_of
 from .marks import mark, plain
 from .scope import PRIVATE, READ, Unfit
 
@@ -166,11 +166,11 @@ def integer_library(choose, scope, kind, depth):
 def any_float(choose, scope, kind, depth):
     """Of any size, or infinite, or NaN. Not subnormal, which a GPU may flush."""
     if kind == F16:
-        return f"bit_cast<f16>(u16({value(choose, scope, U32, depth - 1)}))"
+        kept = " & 0xfbff" if choose.is_finite else ""
+        return f"bit_cast<f16>(u16({value(choose, scope, U32, depth - 1)}{kept}))"
     bits, fraction = (U32, 23) if kind == F32 else (U64, 52)
-    exponent = choose.choice(
-        (1, 127, 143, 151, 159, 191, 255) if kind == F32 else (1, 1023, 1039, 1055, 1087, 2047)
-    )
+    exponents = (1, 127, 143, 151, 159, 191, 255) if kind == F32 else (1, 1023, 1039, 1055, 1087, 2047)
+    exponent = choose.choice(exponents[:-1] if choose.is_finite else exponents)
     kept = (1 << (bits.bits - 1)) | ((1 << (fraction + 2)) - 1) & choose.choice((-1, -1, 1 << fraction, 1))
     pattern = f"{value(choose, scope, bits, depth - 1)} & {kept}ull | {max(exponent & ~2, 4) << fraction}ull"
     if exponent in (255, 2047):
@@ -303,7 +303,7 @@ def construct(choose, scope, kind, depth):
     if isinstance(kind, FixedArray):
         given = choose.randint(1, min(kind.count, 4))
         return f"{{{', '.join(value(choose, scope, kind.item, depth - 1) for _ in range(given))}}}"
-    given = 1 if choose.chance(0.3) else kind.count
+    given = 1 if isinstance(kind, Vector) and choose.chance(0.3) else kind.count
     return f"{kind.name}({', '.join(value(choose, scope, kind.item, depth - 1) for _ in range(given))})"
 
 
@@ -316,12 +316,35 @@ def vector_arithmetic(choose, scope, kind, depth):
     return f"({a} {choose.choice('+-*')} {b})"
 
 
+def linear_algebra(choose, scope, kind, depth):
+    """A sum of two products of tame floats is exact in every type."""
+    if not isinstance(kind, Matrix | Vector):
+        raise Unfit
+    row = kind.item if isinstance(kind, Matrix) else kind
+    if row.item.bits < 32 and not row.item.is_float:
+        raise Unfit
+    inner = Vector(row.item, 2 if row.item == F16 else choose.randint(2, 3))
+    wide = Matrix(row, inner.count)
+    if isinstance(kind, Vector):
+        forms = [("{} * {}", Matrix(inner, row.count), inner), ("{} * {}", inner, wide)]
+    else:
+        column = Vector(row.item, kind.count)
+        forms = [
+            ("{} * {}", Matrix(inner, kind.count), wide),
+            ("outer({}, {})", column, row),
+            ("transpose({}) - {}", Matrix(column, row.count), kind),
+            ("{} * determinant({})", kind, Matrix(Vector(row.item, 2), 2)),
+        ][: 3 if row.item in (F16, F32) else 4]
+    form, *operands = choose.choice(forms)
+    return f"tamed({form.format(*(value(choose, scope, each, depth - 1) for each in operands))})"
+
+
 def value(choose, scope, kind, depth=2):
     """An expression of exactly this type. Its floats are tame."""
     if isinstance(kind, FixedArray):
         return construct(choose, scope, kind, depth)
     if not isinstance(kind, Scalar):
-        deeper = {conditional: 1, call: 1, vector_arithmetic: 2} if depth > 0 else {}
+        deeper = {conditional: 1, call: 1, vector_arithmetic: 2, linear_algebra: 2} if depth > 0 else {}
         return choose.write({construct: 2, read: 4} | deeper, scope, kind, depth)
     if depth <= 0 or choose.chance(0.15):
         writers = (

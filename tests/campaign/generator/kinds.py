@@ -32,6 +32,16 @@ class Vector:
 
 
 @dataclass(frozen=True)
+class Matrix:
+    item: Vector  # a row
+    count: int
+
+    @property
+    def name(self):
+        return f"mat<{self.item.item.name}, {self.count}, {self.item.count}>"
+
+
+@dataclass(frozen=True)
 class FixedArray:
     item: object
     count: int
@@ -69,3 +79,10 @@ def parts_of(kind):
 
 def scalars_of(kind):
     return [part for part in parts_of(kind) if isinstance(part, Scalar)]
+
+
+def leaves_of(kind):
+    """One entry for each scalar that a value holds."""
+    if isinstance(kind, Struct):
+        return [leaf for _, member in kind.members for leaf in leaves_of(member)]
+    return [kind] if isinstance(kind, Scalar) else leaves_of(kind.item) * kind.count

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from . import grids, storage
+from . import grids, storage, textures
 from .expressions import literal, value
 from .kinds import U32, FixedArray, Scalar, Struct, declare
 from .marks import removable
@@ -216,8 +216,8 @@ def digest_kernel(scope):
     return removable(f"[[tic::kernel]] u32 digest() {{\nu32 total = 0;\n{text}return total;\n}}")
 
 
-def generate(seed, kernels=KERNELS):
-    choose = Choices(seed)
+def generate(seed, kernels=KERNELS, is_finite=False):
+    choose = Choices(seed, is_finite)
     scope = Scope("h")
     text = f'// Generated from seed {seed}.\n#include "prelude.h"\n'
     text += "".join(table(choose, scope) for _ in range(choose.randint(0, 2)))
@@ -232,6 +232,9 @@ def generate(seed, kernels=KERNELS):
         source, call = kernel(choose, scope, f"k{number}")
         text += source
         calls += [call, Call("digest")]
+    if choose.chance(0.5):
+        text += textures.kernel(choose)
+        calls.append(Call("on_textures", (choose.randrange(100),)))
     shared = grids.random_grids(choose)
     text += removable(shared.declarations())
     for number in range(GRID_KERNELS):

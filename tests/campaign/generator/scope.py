@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from .kinds import I32, SCALARS, U32, FixedArray, Vector
+from .kinds import I32, SCALARS, U32, FixedArray, Matrix, Vector
 
 # How code may use a place. Any other role names the one commutative update that it allows.
 READ, PRIVATE = "read", "private"
@@ -84,8 +84,9 @@ class Scope:
 class Choices(random.Random):
     """Each program favours some types and constructs and lacks others, so that rare mixtures come up."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, is_finite=False):
         super().__init__(seed)
+        self.is_finite = is_finite  # as --fast-math assumes every float to be
         self.scalars = [I32, U32, *self.sample(SCALARS, self.randint(2, 7))]
         self.has_wide_atomics = self.chance(0.1)  # Mesa's OpenGL has none
         self.structs = []
@@ -134,6 +135,8 @@ class Choices(random.Random):
         if self.structs and self.chance(0.15):
             return self.choice(self.structs)
         item = self.scalar()
+        if item.bits > 1 and self.chance(0.04):
+            return Matrix(Vector(item, self.randint(2, 3)), self.randint(2, 3))
         return Vector(item, self.randint(2, 4)) if item.bits > 1 and self.chance(0.15) else item
 
     def variable_kind(self):

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from . import indices, parallel, updates
 from .expressions import MAX_TRIPS, READABLE, charge, literal, place, value
-from .kinds import BOOL, U32, FixedArray, Scalar, declare
+from .kinds import BOOL, U32, FixedArray, Scalar, declare, leaves_of
 from .marks import removable
 from .scope import PRIVATE, READ, Function, Index, Place, Unfit
 from .storage import Family, View, cell_count, listed
 
 MAX_DEPTH = 5
+MAX_STACK_SCALARS = 2100
 
 
 def block(choose, scope, length=None):
@@ -166,6 +167,31 @@ def item_loop(choose, scope):
     role = READ if items.activation else items.role
     inner.variables.append(replace(items, text=name, kind=items.kind.item, role=role, activation=""))
     return f"for ({'const ' if role == READ else ''}auto& {name} : {items.text}) {braced(choose, inner)}"
+
+
+def stack_walk(choose, scope):
+    """Walks a tree with a stack of kilobytes, which puts a function's frame past a page."""
+    stack, top, left = choose.name("v"), choose.name("i"), choose.name("i")
+    kind, depth, trips = choose.value_kind(), choose.choice((70, 256, 700)), choose.choice((3, 9, 20))
+    size = depth * len(leaves_of(kind))
+    # A shader zeroes the stack in a loop.
+    if size > MAX_STACK_SCALARS or scope.trips * size > MAX_STACK_SCALARS * 3:
+        raise Unfit
+    inner = repeated(choose, scope, trips)
+    popped, step = choose.name("v"), choose.choice((1, 1, depth // (trips + 2)))
+    inner.variables.append(local(popped, kind))
+    slot = f"{stack}[{top}++ * {step}]"
+    pushes = "".join(
+        removable(f"if ({value(choose, inner, BOOL, 1)}) {slot} = {value(choose, inner, kind, 1)};")
+        for _ in range(2)
+    )
+    return (
+        f"{{ {declare(FixedArray(kind, depth), stack)} UNSET; int {top} = 1, {left} = {trips};\n"
+        f"{stack}[0] = {value(choose, scope, kind, 1)};\n"
+        f"while ({top} > 0 && {left}-- > 0) {{\nauto {popped} = {stack}[--{top} * {step}];\n"
+        f"fold({scope.hash}, {popped});\n{pushes}{block(choose, inner, 1)}}}\n"
+        f"fold({scope.hash}, {stack}[wrap({scope.hash}, {depth})]); }}"
+    )
 
 
 def range_loop(choose, scope):
@@ -337,4 +363,4 @@ SIMPLE = {
     updates.compound: 4, updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
     updates.churn: 2, updates.fold_comparisons: 0.7,
 }  # fmt: skip
-NESTING = {branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5}
+NESTING = {branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5, stack_walk: 1}

@@ -23,7 +23,7 @@ def fold_comparisons(choose, scope):
     """Every comparison of a NaN, an infinity or any other float, with a tame one."""
     kind = choose.floating()
     odd = any_float(choose, scope, kind, 1)
-    if choose.chance(0.5):
+    if not choose.is_finite and choose.chance(0.5):
         odd = f"{kind.name}(bit_cast<float>(0x7f800000u | ({scope.hash} & 0x80400000u)))"
     tests = " + ".join(f"{1 << k} * (a {op} b)" for k, op in enumerate(("<", "<=", ">", ">=", "==", "!=")))
     return f"{{ auto a = {odd}, b = {value(choose, scope, kind, 1)}; fold({scope.hash}, {tests}); }}"
