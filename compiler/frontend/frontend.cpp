@@ -113,9 +113,10 @@ class LoweringAction : public ASTFrontendAction {
 std::vector<std::string> clang_arguments(const Options& options) {
   std::vector<std::string> arguments{
       "clang++", "-fsyntax-only", "-std=c++23", "-resource-dir", TIC_CLANG_RESOURCE_DIR, "-isystem",
-      language_headers(), "-D__TIC__", options.debug ? "-D__TIC_DEBUG__" : "-DNDEBUG", "-fwrapv",
-      "-fno-caret-diagnostics", "-Werror=return-type", "-Werror=return-stack-address",
-      "-Werror=unknown-attributes", "-Werror=array-bounds",
+      language_headers(), "-isystem", language_headers() / "tic" / "overlay", "-D__TIC__",
+      options.debug ? "-D__TIC_DEBUG__" : "-DNDEBUG", "-fwrapv", "-fno-caret-diagnostics",
+      "-Werror=return-type", "-Werror=return-stack-address", "-Werror=unknown-attributes",
+      "-Werror=array-bounds",
       // A bundle depends neither on when nor on where it was built.
       "-Werror=date-time", "-fmacro-prefix-map=" + (options.source.parent_path() / "").string() + "=",
       // The language defines these.

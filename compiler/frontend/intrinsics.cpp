@@ -26,6 +26,11 @@ std::optional<Op> float_op(llvm::StringRef name) {
 
 std::optional<ir::Value*> FunctionLowering::try_builtin(const CallExpr& source, unsigned builtin) {
   const FunctionDecl& callee = *source.getDirectCallee();
+  auto lower_instead = [&](const Expr* redirected) {
+    Value* result = scalar(redirected);
+    return result != nullptr ? convert(result, redirected->getType(), source.getType()) : nullptr;
+  };
+  if (const Expr* redirected = redirect_to_c_library(unit, source, here)) return lower_instead(redirected);
   if (callee.isDefined() || callee.getIdentifier() == nullptr) return std::nullopt;
   if (callee.getName() == "random" && callee.isExternC())
     refuse("this calls the C library's 'random', which a standard header declared; write 'random<float>()'");
@@ -74,9 +79,8 @@ std::optional<ir::Value*> FunctionLowering::try_builtin(const CallExpr& source, 
   if (source.getType()->isArithmeticType() && source.EvaluateAsRValue(constant, unit.ast) &&
       !constant.HasSideEffects)
     return unit.globals.scalar_constant(b, constant.Val, source.getType(), here);
-  const Expr* redirected = redirect_to_tic(unit.sema, source);
-  if (redirected == nullptr) return std::nullopt;
-  return convert(scalar(redirected), redirected->getType(), source.getType());
+  if (const Expr* redirected = redirect_to_tic(unit, source)) return lower_instead(redirected);
+  return std::nullopt;
 }
 
 ir::Value* FunctionLowering::count_bits(Op op, Value* value) {

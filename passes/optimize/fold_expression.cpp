@@ -57,6 +57,13 @@ class ExpressionFolder {
       Value* yes = converted(inner->operands[1]);
       return build.select(inner->operands[0], yes, converted(inner->operands[2]));
     }
+    // So that the lower word of an integer made of two asks no device for 64 bits.
+    if (op == Op::trunc && a->made_by(Op::or_) != nullptr) {
+      const Instruction* upper = inner->operands[0]->made_by(Op::shl);
+      if (upper != nullptr && upper->operands[1]->is_constant() &&
+          std::cmp_greater_equal(upper->operands[1]->bits % a->type.bits(), type.bits()))
+        return refold(build.make(op, type, {inner->operands[1]}));
+    }
     if (inner == nullptr || inner->operands.size() != 1) return nullptr;
     Value* source = inner->operands[0];
     if (op == Op::bitcast && inner->op == op) return build.bitcast(source, type);

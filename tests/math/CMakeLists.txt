@@ -1,6 +1,7 @@
 set(headers ${PROJECT_SOURCE_DIR}/compiler/include)
 
-add_executable(tic_math_test vec_test.cpp mat_test.cpp functions_test.cpp elementary_test.cpp decompositions_test.cpp)
+add_executable(tic_math_test vec_test.cpp mat_test.cpp functions_test.cpp elementary_test.cpp decompositions_test.cpp
+                             exact_test.cpp scale_test.cpp)
 # Apart, because the macro changes the bodies of the header's templates.
 add_executable(tic_fast_math_test fast_math_test.cpp)
 target_compile_definitions(tic_fast_math_test PRIVATE __TIC_FAST_MATH__)
@@ -18,8 +19,17 @@ find_program(TIC_GXX g++)
 if(TIC_GXX)
   add_test(NAME math_in_an_engine_gcc COMMAND ${TIC_GXX} ${engine_flags})
 endif()
+# And one that builds everything with -ffast-math.
+foreach(compiler IN ITEMS ${CMAKE_CXX_COMPILER} ${TIC_GXX})
+  if(compiler)
+    cmake_path(GET compiler FILENAME name)
+    add_test(NAME math_in_a_fast_engine/${name} COMMAND sh -c
+             "$0 -std=c++17 -O2 -ffast-math -I$1 $2 -o fast_engine_${name} && ./fast_engine_${name}"
+             ${compiler} ${headers} ${CMAKE_CURRENT_SOURCE_DIR}/fast_engine_use.cpp)
+  endif()
+endforeach()
 # These two are not in the default build, but have compile commands for the linter.
-add_library(tic_math_engine_use OBJECT EXCLUDE_FROM_ALL engine_use.cpp)
+add_library(tic_math_engine_use OBJECT EXCLUDE_FROM_ALL engine_use.cpp fast_engine_use.cpp)
 target_include_directories(tic_math_engine_use PRIVATE ${headers})
 add_executable(tic_decomposition_accuracy EXCLUDE_FROM_ALL measure_decompositions.cpp)
 target_include_directories(tic_decomposition_accuracy PRIVATE ${headers})

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tic/math.h>
+#include <tic/math/c_library.h>
 
 #include <algorithm>
 #include <cmath>
@@ -25,6 +26,7 @@ struct Function {
   Exact (*exact)(Exact, Exact);
   double allowed_ulps;
   Interval usual_x, usual_y;
+  bool has_negative_zeros = false;  // near which only its absolute error is small
 
   bool is_binary() const { return usual_y.low != usual_y.high; }
 };
@@ -71,6 +73,26 @@ std::vector<Function<T>> functions() {
 #undef BINARY
 }
 
+// Those that only <cmath> has, and so not for f16.
+template <class T>
+std::vector<Function<T>> c_functions() {
+  namespace c = tic::detail::c_library;
+#define UNARY(name) #name, [](T x, T) { return c::name(x); }, [](Exact x, Exact) { return std::name(x); }
+  return {
+      {UNARY(erf), 2, {-4, 4}, {}},
+      {UNARY(erfc), 4, {-2, 10}, {}},
+      {UNARY(tgamma), 3, {-12, 12}, {}},
+      {UNARY(lgamma), 3, {-6, 14}, {}, true},
+      {"remainder",
+       c::remainder<T>,
+       [](Exact x, Exact y) { return std::remainder(x, y); },
+       0,
+       {-1e3, 1e3},
+       {-4, 4}},
+  };
+#undef UNARY
+}
+
 // In units of the spacing of T at the exact result. A wrong sign, NaN or infinity counts as infinite.
 template <class T>
 double ulps(T result, Exact exact) {
@@ -90,12 +112,19 @@ double ulps(T result, Exact exact) {
 }
 
 template <class T>
+double error_of(const Function<T>& function, T x, T result, Exact exact) {
+  if (function.has_negative_zeros && x < 0 && std::abs(exact) < 1)
+    return double(std::abs(Exact(result) - exact) / Exact(std::numeric_limits<T>::epsilon()));
+  return ulps(result, exact);
+}
+
+template <class T>
 struct Worst {
   double error = 0;
   T x = 0, y = 0;
 
   void consider(const Function<T>& function, T at_x, T at_y = 0) {
-    double found = ulps(function.ours(at_x, at_y), function.exact(at_x, at_y));
+    double found = error_of(function, at_x, function.ours(at_x, at_y), function.exact(at_x, at_y));
     if (found > error) *this = {found, at_x, at_y};
   }
 };

@@ -5,7 +5,9 @@
 #include "accuracy.h"
 
 TEMPLATE_TEST_CASE("elementary functions keep their error bounds", "", float, double) {
-  for (const auto& function : accuracy::functions<TestType>()) {
+  auto functions = accuracy::functions<TestType>();
+  std::ranges::copy(accuracy::c_functions<TestType>(), std::back_inserter(functions));
+  for (const auto& function : functions) {
     accuracy::Worst<TestType> worst;
     auto consider = [&](TestType x, TestType y) { worst.consider(function, x, y); };
     accuracy::for_each_edge(function, consider);

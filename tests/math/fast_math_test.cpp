@@ -34,6 +34,33 @@ TEST_CASE("float sin and cos have a small absolute error") {
   CHECK(tic::cos(0.0f) == 1);
 }
 
+TEMPLATE_TEST_CASE("sin and cos of any finite angle are within [-1, 1]", "", float, double) {
+  accuracy::Sampler<TestType> sampler;
+  TestType largest = 0;
+  for (int i = 0; i < 100000; ++i) {
+    TestType x = i % 2 == 0 ? sampler.any_bits() : sampler.near_a_quarter_turn();
+    for (TestType y : {tic::sin(x), tic::cos(x)})
+      if (std::isfinite(x) && !(std::abs(y) <= largest)) largest = std::isnan(y) ? 2 : std::abs(y);
+  }
+  CHECK(largest == 1);
+}
+
+TEST_CASE("float sin does not pass 1 at its peak, whether or not the last step fuses") {
+  float largest = 0;
+  for (auto bits = tic::bit_cast<uint32_t>(1.56f); bits < tic::bit_cast<uint32_t>(1.58f); ++bits) {
+    const auto x = tic::bit_cast<float>(bits);
+    const float cube = x * (x * x), tail = tic::detail::wide_sine_tail(x * x), term = cube * tail;
+    largest = std::max({largest, x + term, std::fma(cube, tail, x)});
+  }
+  CHECK(largest == 1);
+}
+
+TEST_CASE("remainders stay in range") {
+  CHECK(tic::fract(-1e-30f) < 1);
+  CHECK(tic::mod(-1e-9f, 64.0f) < 64);
+  CHECK(tic::mod(1e10f, 3.0f) == 1);
+}
+
 TEST_CASE("ordinary limits survive") {
   CHECK(tic::exp(-1000.0f) == 0);
   CHECK(tic::exp(1000.0f) > 1e38f);

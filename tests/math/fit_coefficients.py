@@ -1,6 +1,10 @@
 #!/usr/bin/env python3
-"""Prints compiler/include/tic/math/coefficients.h. Needs mpmath; pipe the output through clang-format."""
+"""Prints compiler/include/tic/math/coefficients.h or, given the argument `special`, special_coefficients.h.
 
+Needs mpmath; pipe the output through clang-format.
+"""
+
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,12 +13,17 @@ from mpmath import (
     atan,
     atanh,
     cbrt,
+    chebyfit,
     cos,
+    erf,
+    erfc,
+    exp,
     expm1,
     floor,
     frexp,
     ldexp,
     log,
+    loggamma,
     lu_solve,
     matrix,
     mp,
@@ -75,8 +84,8 @@ FITS = [
     ),
     series_tail(
         "wide_sine_tail",
-        "sin x = x + x^3 P(x^2), |x| <= pi/2",
-        sin,
+        "sin x = x + x^3 P(x^2), |x| <= pi/2, lowered by 2^-24 at the peak so that no rounding passes 1",
+        lambda x: sin(x) - (2 * x / pi) ** 5 / 2**24,
         lambda x: x,
         3,
         SLACK * pi / 2,
@@ -136,6 +145,44 @@ FITS = [
 ]
 
 
+def scaled_erfc_excess(t):
+    x = 3 * (1 + t) / (1 - t)
+    return (1 + 2 * x) * exp(x * x) * erfc(x) - 1
+
+
+SPECIAL_FITS = [
+    Fit(
+        "erf_tail",
+        "erf x = x + x P(x^2), |x| <= 1",
+        lambda z: erf(sqrt(z)) / sqrt(z) - 1,
+        lambda z: sqrt(z) / erf(sqrt(z)),
+        NEAR_ZERO,
+        mpf(1),
+        both(7, 13),
+        "z",
+    ),
+    Fit(
+        "erfc_tail",
+        "erfc x = exp(-x^2) (1 + P(t)) / (1 + 2 x), where t = (x - 3) / (x + 3), 1/2 <= x <= 28",
+        scaled_erfc_excess,
+        lambda t: 1 / (1 + scaled_erfc_excess(t)),
+        mpf(-5) / 7,
+        mpf(25) / 31,
+        both(11, 23),
+        "t",
+    ),
+    Fit(
+        "log_gamma_tail",
+        "lgamma(2 + x) = 27/64 x + x P(x), |x| <= 1/2",
+        lambda x: loggamma(2 + x) / x - mpf(27) / 64,
+        lambda x: x / loggamma(2 + x),
+        mpf(-0.5),
+        mpf(0.5) + NEAR_ZERO,
+        both(10, 20),
+    ),
+]
+
+
 def round_to(value, bits, rounding=nint):
     fraction, exponent = frexp(value)
     return ldexp(rounding(ldexp(fraction, bits)), exponent - bits)
@@ -174,15 +221,23 @@ def fit_polynomial(fit, terms, bits):
     return coefficients, max(abs(value * weight) for value, weight in zip(rest, weights, strict=False))
 
 
+def interpolate(fit, terms, bits):
+    """At Chebyshev's nodes, which is nearly minimax and far quicker for a long polynomial."""
+    highest_first = [round_to(c, bits) for c in chebyfit(fit.target, [fit.low, fit.high], terms)]
+    points = mp.linspace(fit.low, fit.high, 12 * terms)
+    errors = [abs((mp.polyval(highest_first, x) - fit.target(x)) * fit.weight(x)) for x in points]
+    return highest_first[::-1], max(errors)
+
+
 def literal(value, kind):
     digits, exponent = float(round_to(value, PRECISION[kind])).hex().split("p")
     return digits.rstrip("0").rstrip(".") + "p" + exponent + ("f" if kind == "float" else "")
 
 
-def print_polynomial(fit):
+def print_polynomial(fit, method):
     print(f"// {fit.comment}.")
     for kind, terms in fit.terms.items():
-        coefficients, error = fit_polynomial(fit, terms, PRECISION[kind])
+        coefficients, error = method(fit, terms, PRECISION[kind])
         x = fit.variable
         print(f"constexpr {kind} {fit.name}({kind} {x}) {{  // error 2^{float(log(error, 2)):.1f}")
         print(f"{kind} p = {literal(coefficients[-1], kind)};")
@@ -232,8 +287,14 @@ def print_constants(kind):
     print("};\n")
 
 
-def main():
-    print("// Written by tests/math/fit_coefficients.py: change that, not this.")
+def print_special():
+    print("// Each polynomial interpolates at Chebyshev's nodes. Its error is that of the formula, relative.")
+    print("#pragma once\n\nnamespace tic::detail {\n")
+    for fit in SPECIAL_FITS:
+        print_polynomial(fit, interpolate)
+
+
+def print_elementary():
     print(
         "// Each polynomial is a minimax fit. Its error is that of the whole formula, relative unless stated."
     )
@@ -246,7 +307,15 @@ def main():
     for kind in PRECISION:
         print_constants(kind)
     for fit in FITS:
-        print_polynomial(fit)
+        print_polynomial(fit, fit_polynomial)
+
+
+def main():
+    print("// Written by tests/math/fit_coefficients.py: change that, not this.")
+    if sys.argv[1:] == ["special"]:
+        print_special()
+    else:
+        print_elementary()
     print("}  // namespace tic::detail")
 
 

@@ -37,16 +37,18 @@ struct Subject {
   bool may_flush = false;
 };
 
-// The three numbers in the function's row.
-std::array<double, 3> published_bounds(const std::string& name) {
+// The numbers in the function's row, one for each type.
+template <size_t Count>
+std::array<double, Count> published_bounds(const std::string& name) {
   std::ifstream page(TIC_MATH_PAGE);
   const std::string start = "| `" + name + "` |";
   for (std::string line; std::getline(page, line);) {
-    std::array<double, 3> bounds{};
+    if (!line.starts_with(start)) continue;
+    std::array<double, Count> bounds{};
+    std::istringstream row(line.substr(start.size()));
     char bar = 0;
-    if (line.starts_with(start) &&
-        std::istringstream(line.substr(start.size())) >> bounds[0] >> bar >> bounds[1] >> bar >> bounds[2])
-      return bounds;
+    for (double& bound : bounds) row >> bound >> bar;
+    if (row) return bounds;
   }
   throw std::runtime_error("no bounds are published for " + name);
 }
@@ -123,7 +125,7 @@ class Survey {
       double worst = 0;
       size_t at = 0;
       for (size_t i = 0; i < x.size(); ++i) {
-        double error = ulps(ours[i], exact[i]);
+        double error = error_of(function, x[i], ours[i], exact[i]);
         if (error > worst && subject.may_flush)
           error = std::min(error, ulps_if_flushed(function, ours[i], x[i], y[i]));
         if (error > worst) std::tie(worst, at) = std::pair(error, i);
@@ -184,11 +186,19 @@ int run(long rounds, const std::vector<std::string>& names) {
   std::puts("| Function | f16 | float | double |");
   for (size_t i = 0; i < functions<float>().size(); ++i) {
     const char* name = functions<float>()[i].name;
-    const auto [half, narrow, wide] = published_bounds(name);
+    const auto [half, narrow, wide] = published_bounds<3>(name);
     std::printf("| `%s` |", name);
     holds &= survey.measure(functions<f16>()[i], "f16", half);
     holds &= survey.measure(functions<float>()[i], "float", narrow);
     holds &= survey.measure(functions<double>()[i], "double", wide);
+    std::puts("");
+  }
+  for (size_t i = 0; i < c_functions<float>().size(); ++i) {
+    const char* name = c_functions<float>()[i].name;
+    const auto [narrow, wide] = published_bounds<2>(name);
+    std::printf("| `%s` | |", name);
+    holds &= survey.measure(c_functions<float>()[i], "float", narrow);
+    holds &= survey.measure(c_functions<double>()[i], "double", wide);
     std::puts("");
   }
   return holds ? 0 : 1;

@@ -8,6 +8,12 @@
 #undef min
 #undef max
 
+// A host's -ffast-math would undo the exact arithmetic. For GCC, TIC_ORDERED sees to that.
+#if defined(__clang__) && defined(__FAST_MATH__)
+#define TIC_RESTORE_HOST_MATH
+#pragma float_control(precise, on, push)
+#endif
+
 #include <tic/math/decompositions.h>
 #include <tic/math/exponentials.h>
 #include <tic/math/geometry.h>
@@ -23,11 +29,9 @@
 #include <tic/math/trigonometry.h>
 #include <tic/math/vec.h>
 
-#undef TIC_BINARY_WITH_SLOPES
-#undef TIC_UNARY_WITH_SLOPE
-#undef TIC_DERIVATIVE
-#undef TIC_BINARY_FUNCTION
-#undef TIC_UNARY_FUNCTION
-#undef TIC_ORDERED
+#ifdef TIC_RESTORE_HOST_MATH
+#pragma float_control(pop)
+#undef TIC_RESTORE_HOST_MATH
+#endif
 #pragma pop_macro("max")
 #pragma pop_macro("min")

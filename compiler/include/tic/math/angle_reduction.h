@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tic/math/coefficients.h>
-#include <tic/math/integers.h>
+#include <tic/math/word_pairs.h>
 
 namespace tic::detail {
 
@@ -11,22 +11,6 @@ struct ReducedAngle {
   T radians;                  // in [-pi/4, pi/4]
   Unsigned<T> quarter_turns;  // only the lowest two bits count
 };
-
-// The upper word of a product, from half words: GPUs need not have a wider integer.
-template <class Word>
-constexpr Word multiply_high(Word a, Word b) {
-  constexpr int half = 4 * sizeof(Word);
-  constexpr Word lower = (Word(1) << half) - 1;
-  Word first = (a >> half) * (b & lower) + ((a & lower) * (b & lower) >> half);
-  Word second = (a & lower) * (b >> half) + (first & lower);
-  return (a >> half) * (b >> half) + (first >> half) + (second >> half);
-}
-
-// The word that starts `shift` bits into a pair of words.
-template <class Word>
-constexpr Word straddle(Word high, Word low, int shift) {
-  return high << shift | (low >> 1) >> (8 * int(sizeof(Word)) - 1 - shift);
-}
 
 // Payne and Hanek's method: multiplies the significand, in fixed point, by only those bits of 1 / (2 pi)
 // that neither give whole turns nor are too small to matter.
@@ -67,9 +51,11 @@ TIC_ORDERED constexpr ReducedAngle<T> reduce_angle(T angle) {
   T k = quarters.value;
   ReducedAngle<T> reduced{angle - k * K::half_pi_1 - k * K::half_pi_2 - k * K::half_pi_3 - k * K::half_pi_4,
                           quarters.low_bits};
-  if constexpr (!fast_math)
-    if (__builtin_expect(to_bits(angle) > to_bits(K::largest_near_angle), 0))
-      reduced = reduce_far_angle(angle);
+  // What is left of a far angle is noise, which must not take a sine out of [-1, 1].
+  if constexpr (fast_math)
+    reduced.radians = limit(reduced.radians, T(-1), T(1));
+  else if (__builtin_expect(to_bits(angle) > to_bits(K::largest_near_angle), 0))
+    reduced = reduce_far_angle(angle);
   return reduced;
 }
 

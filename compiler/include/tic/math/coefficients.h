@@ -101,11 +101,11 @@ constexpr double cosine_tail(double z) {  // error 2^-63.8
   return p * z - 0x1p-1;
 }
 
-// sin x = x + x^3 P(x^2), |x| <= pi/2.
+// sin x = x + x^3 P(x^2), |x| <= pi/2, lowered by 2^-24 at the peak so that no rounding passes 1.
 constexpr float wide_sine_tail(float z) {  // error 2^-27.2
-  float p = 0x1.5dbdd4p-19f;
-  p = p * z - 0x1.9f7054p-13f;
-  p = p * z + 0x1.110ed8p-7f;
+  float p = 0x1.5dbb5ep-19f;
+  p = p * z - 0x1.9f702cp-13f;
+  p = p * z + 0x1.110ecap-7f;
   return p * z - 0x1.55554cp-3f;
 }
 

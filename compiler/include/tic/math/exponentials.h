@@ -33,6 +33,15 @@ TIC_ORDERED constexpr Exponential<T> factored_exp(T x) {
           doublings.integer()};
 }
 
+// exp(x + small), where a sum would round away digits that count.
+template <class T>
+TIC_ORDERED constexpr Exponential<T> factored_exp(T x, T small) {
+  using K = Constants<T>;
+  Rounded<T> doublings = round_product(x + small, K::log2_e);
+  return {small_expm1(x - doublings.value * K::ln2_head + (small - doublings.value * K::ln2_tail)),
+          doublings.integer()};
+}
+
 // With --fast-math, results are limited to what one multiplication by a power of two can reach.
 template <class T>
 constexpr T limit_exponent(T x, T per_doubling) {

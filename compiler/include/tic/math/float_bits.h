@@ -8,6 +8,8 @@
 // multiplies only numbers short enough to have an exact product.
 #ifdef __TIC__
 #define TIC_ORDERED [[clang::annotate("tic.ordered")]]
+#elif defined(__ASSOCIATIVE_MATH__) && !defined(__clang__)
+#define TIC_ORDERED __attribute__((optimize("no-unsafe-math-optimizations")))
 #else
 #define TIC_ORDERED
 #endif
@@ -78,6 +80,24 @@ constexpr bool is_zero(T x) {
   return magnitude_bits(x) == 0;
 }
 
+template <class T>
+constexpr bool is_normal(T x) {
+  return magnitude_bits(x) > Encoding<T>::fraction_mask && is_finite(x);
+}
+
+// Whether 2^-doublings <= |x| < 2^doublings.
+template <class T>
+constexpr bool is_within(T x, int doublings) {
+  Unsigned<T> reach = Unsigned<T>(doublings) << Encoding<T>::fraction_bits;
+  return magnitude_bits(x) - (Encoding<T>::one_bits - reach) < 2 * reach;
+}
+
+// So far from both ends of the range that even its rounding errors are normal numbers.
+template <class T>
+constexpr bool is_moderate(T x) {
+  return is_within(x, Encoding<T>::bias - 2 * Encoding<T>::fraction_bits);
+}
+
 // With --fast-math, an argument outside a function's domain gives an unspecified result.
 template <class T>
 constexpr T nan_if(bool condition, T otherwise) {
@@ -138,12 +158,7 @@ struct Rounded {
 template <class T>
 TIC_ORDERED constexpr Rounded<T> round_product(T a, T b) {
   T biased = a * b + rounding_bias<T>;
-#ifdef __FAST_MATH__
-  // A host compiler would cancel the addition against the subtraction.
-  return {T(Rounded<T>{0, to_bits(biased)}.integer()), to_bits(biased)};
-#else
   return {biased - rounding_bias<T>, to_bits(biased)};
-#endif
 }
 
 template <class T>

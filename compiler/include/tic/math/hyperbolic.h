@@ -39,9 +39,22 @@ TIC_ORDERED constexpr T hyperbolic_tangent(T x) {
   return nan_if(is_nan(x), with_sign_of(ratio, x));
 }
 
+// 1 - tanh^2 would lose a digit for each step of 1.2 away from zero.
+template <class T>
+constexpr T hyperbolic_tangent_slope(T x) {
+  T secant = 1 / hyperbolic_cosine(x);
+  return secant * secant;
+}
+
 // From here on both inverses below equal log(2 x), and soon after x * x would overflow.
 template <class T>
 inline constexpr T far_from_origin = 1 / Encoding<T>::epsilon;
+
+// The slope of either inverse, given the x^2 + 1 or x^2 - 1 that counts near the origin.
+template <class T>
+constexpr T inverse_hyperbolic_slope(T x, T square) {
+  return 1 / (magnitude(x) > far_from_origin<T> ? magnitude(x) : square_root(square));
+}
 
 template <class T>
 TIC_ORDERED constexpr T inverse_hyperbolic_sine(T x) {
@@ -73,9 +86,9 @@ TIC_ORDERED constexpr T inverse_hyperbolic_tangent(T x) {
 
 TIC_UNARY_WITH_SLOPE(sinh, hyperbolic_sine, hyperbolic_cosine(x))
 TIC_UNARY_WITH_SLOPE(cosh, hyperbolic_cosine, hyperbolic_sine(x))
-TIC_UNARY_WITH_SLOPE(tanh, hyperbolic_tangent, (1 - y) * (1 + y))
-TIC_UNARY_WITH_SLOPE(asinh, inverse_hyperbolic_sine, 1 / square_root(x * x + 1))
-TIC_UNARY_WITH_SLOPE(acosh, inverse_hyperbolic_cosine, 1 / square_root((x - 1) * (x + 1)))
+TIC_UNARY_WITH_SLOPE(tanh, hyperbolic_tangent, fast_math ? (1 - y) * (1 + y) : hyperbolic_tangent_slope(x))
+TIC_UNARY_WITH_SLOPE(asinh, inverse_hyperbolic_sine, inverse_hyperbolic_slope(x, x* x + 1))
+TIC_UNARY_WITH_SLOPE(acosh, inverse_hyperbolic_cosine, inverse_hyperbolic_slope(x, (x - 1) * (x + 1)))
 TIC_UNARY_WITH_SLOPE(atanh, inverse_hyperbolic_tangent, 1 / ((1 - x) * (1 + x)))
 
 }  // namespace tic

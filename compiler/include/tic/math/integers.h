@@ -1,8 +1,7 @@
 // Division that rounds down, and bit counts. All work per element on vectors.
 #pragma once
 
-#include <tic/math/primitives.h>
-#include <tic/math/vec.h>
+#include <tic/math/remainder.h>
 
 namespace tic {
 namespace detail {
@@ -16,17 +15,22 @@ constexpr bool quotient_rounded_up(T remainder, T divisor) {
 template <class T>
 constexpr T floored_quotient(T a, T b) {
   if constexpr (is_float<T>)
-    return T(round_down(Working<T>(a) / Working<T>(b)));
+    return T(divide_down<Working<T>>(a, b).quotient);
   else
     return a / b - T(quotient_rounded_up(a % b, b));
 }
 
 template <class T>
 constexpr T floored_remainder(T a, T b) {
-  if constexpr (is_float<T>)
-    return T(Working<T>(a) - Working<T>(b) * floored_quotient<Working<T>>(a, b));
-  else
+  if constexpr (is_float<T>) {
+    T exact = T(divide_down<Working<T>>(a, b).rest);
+    // Just below a multiple of b the remainder rounds to b, which is out of its range.
+    T rest = from_bits<T>(to_bits(exact) - Unsigned<T>(to_bits(exact) == to_bits(b)));
+    TIC_DERIVATIVE(rest, exact);
+    return rest;
+  } else {
     return a % b + (quotient_rounded_up(a % b, b) ? b : 0);
+  }
 }
 
 template <class T>
@@ -64,7 +68,7 @@ constexpr detail::Common<A, B> floor_div(A a, B b) {
       [](auto x, auto y) { return T(detail::floored_quotient<decltype(x + y)>(x, y)); }, a, b);
 }
 
-// a - b * floor_div(a, b), which has the sign of b.
+// a - b * floor_div(a, b) in exact arithmetic, which lies in [0, b) or (b, 0].
 template <class A, class B>
 constexpr detail::Common<A, B> floor_mod(A a, B b) {
   using T = detail::ElementOf<detail::Common<A, B>>;

@@ -177,9 +177,10 @@ constexpr vec<T, R> operator*(mat<T, R, C> m, vec<T, C> v) {
 
 template <class T, int R, int C>
 constexpr vec<T, C> operator*(vec<T, R> v, mat<T, R, C> m) {
-  vec<T, C> result = m.rows[0] * v[0];
-  for (int r = 1; r < R; ++r) result += m.rows[r] * v[r];
-  return result;
+  using Row = vec<detail::Roomy<T>, C>;
+  Row result = Row(m.rows[0]) * v[0];
+  for (int r = 1; r < R; ++r) result += Row(m.rows[r]) * v[r];
+  return vec<T, C>(result);
 }
 
 template <class T, int R, int Inner, int C>

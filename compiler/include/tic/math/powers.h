@@ -52,9 +52,14 @@ constexpr T power(T x, T y) {
   return is_zero(y) || to_bits(x) == Encoding<T>::one_bits ? T(1) : result;
 }
 
+// By x, of `result`, which is x^y. x^(y - 1) alone can leave the range, and y - 1 rounds.
 template <class T>
-constexpr T power_slope(T x, T y) {
+TIC_ORDERED constexpr T power_slope(T x, T y, T result) {
   if (y == 2) return 2 * x;
+  if (y == 3) return 3 * (x * x);
+  if (y == 4) return 4 * (x * x * x);
+  if (is_normal(result) && is_within(x, Encoding<T>::bias - 1) && !is_zero(y))
+    return magnitude(y) < 1 && magnitude(x) < 1 ? y / x * result : y * (result / x);
   return y == 0 ? T(0) : y * power(x, y - 1);
 }
 
@@ -90,10 +95,18 @@ TIC_ORDERED constexpr T hypotenuse(T x, T y) {
   return result;
 }
 
+// By x. The hypotenuse itself may be too large or too small to divide by.
+template <class T>
+TIC_ORDERED constexpr T hypotenuse_slope(T x, T y) {
+  Unsigned<T> larger = greater(magnitude_bits(x), magnitude_bits(y));
+  T down = scaling_for<T>(larger).down, a = x * down, b = y * down;
+  return larger == 0 ? T(0) : a / square_root(a * a + b * b);
+}
+
 }  // namespace detail
 
-TIC_BINARY_WITH_SLOPES(pow, power, power_slope(a, b), a > 0 ? y * logarithm(a) : T(0))
+TIC_BINARY_WITH_SLOPES(pow, power, power_slope(a, b, y), a > 0 ? y * logarithm(a) : T(0))
 TIC_UNARY_WITH_SLOPE(cbrt, cube_root, 1 / (3 * y * y))
-TIC_BINARY_WITH_SLOPES(hypot, hypotenuse, y == 0 ? T(0) : a / y, y == 0 ? T(0) : b / y)
+TIC_BINARY_WITH_SLOPES(hypot, hypotenuse, hypotenuse_slope(a, b), hypotenuse_slope(b, a))
 
 }  // namespace tic

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tic/math/derivatives.h>
+#include <tic/math/fused.h>
 #include <tic/math/primitives.h>
 #include <tic/math/vec.h>
 
@@ -44,7 +45,34 @@ template <class T>
 constexpr T fractional_part(T x) {
   constexpr T almost_one = from_bits<T>(to_bits(T(1)) - 1);
   T fraction = T(x - T(round_down(Working<T>(x))));
-  return fast_math ? fraction : lesser(fraction, almost_one);
+  if constexpr (!fast_math) return lesser(fraction, almost_one);
+  // A minimum of integers leaves the float units free.
+  T below_one = from_bits<T>(lesser(to_bits(fraction), to_bits(almost_one)));
+  TIC_DERIVATIVE(below_one, x);
+  return below_one;
+}
+
+template <class T>
+constexpr T interpolate(T from, T to, T t) {
+  return from * (1 - t) + to * t;
+}
+
+template <class T>
+constexpr T ease(T from, T to, T at) {
+  // Keeps the distance between the edges from overflowing, or from being subnormal.
+  Unsigned<T> larger = greater(magnitude_bits(from), magnitude_bits(to));
+  T scale = fast_math || is_moderate(from_bits<T>(larger)) ? T(1) : scaling_for<T>(larger).down;
+  T t = limit((at * scale - from * scale) / (to * scale - from * scale), T(0), T(1));
+  return t * t * (3 - 2 * t);
+}
+
+template <class T>
+constexpr T multiply_add(T a, T b, T c) {
+  using Real = Working<T>;
+  if constexpr (fast_math) return T(Real(a) * Real(b) + Real(c));
+  T result = T(fused_multiply_add<sizeof(T) == 2, Real>(a, b, c));
+  TIC_DERIVATIVE(result, T(a * b + c));
+  return result;
 }
 
 template <class T>
@@ -115,27 +143,25 @@ template <class A, class B, class Weight>
 constexpr detail::Real<detail::Common<detail::Common<A, B>, Weight>> mix(A a, B b, Weight weight) {
   using Result = detail::Real<detail::Common<detail::Common<A, B>, Weight>>;
   using T = detail::ElementOf<Result>;
-  return detail::per_element<Result>([](T from, T to, T t) { return T(from * (1 - t) + to * t); }, a, b,
-                                     weight);
+  return detail::per_element<Result>(
+      [](T from, T to, T t) { return T(detail::interpolate<detail::Working<T>>(from, to, t)); }, a, b,
+      weight);
 }
 
 template <class Low, class High, class X>
 constexpr detail::Real<detail::Common<detail::Common<Low, High>, X>> smoothstep(Low low, High high, X x) {
   using Result = detail::Real<detail::Common<detail::Common<Low, High>, X>>;
   using T = detail::ElementOf<Result>;
-  auto ease = [](T from, T to, T at) {
-    T t = detail::limit(T((at - from) / (to - from)), T(0), T(1));
-    return T(t * t * (3 - 2 * t));
-  };
-  return detail::per_element<Result>(ease, low, high, x);
+  return detail::per_element<Result>(
+      [](T from, T to, T at) { return T(detail::ease<detail::Working<T>>(from, to, at)); }, low, high, x);
 }
 
-// a * b + c, which a target may or may not round only once. The empty pack lets <cmath>'s template win.
+// a * b + c, rounded once. The empty pack lets <cmath>'s template win.
 template <class A, class B, class C, class... None, detail::If<sizeof...(None) == 0> = 0>
 constexpr detail::IfFloats<detail::Common<detail::Common<A, B>, C>> fma(A a, B b, C c, None...) {
   using Result = detail::Common<detail::Common<A, B>, C>;
   using T = detail::ElementOf<Result>;
-  return detail::per_element<Result>([](T x, T y, T z) { return T(x * y + z); }, a, b, c);
+  return detail::per_element<Result>([](T x, T y, T z) { return detail::multiply_add(x, y, z); }, a, b, c);
 }
 
 // In [0, 1).

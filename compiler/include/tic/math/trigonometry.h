@@ -32,11 +32,16 @@ template <bool Cosine, class T>
 TIC_ORDERED constexpr T fast_wave(T angle) {
   Rounded<T> halves = round_product(angle, Constants<T>::one_over_pi);
   T x = angle - halves.value * Constants<T>::pi_head - halves.value * Constants<T>::pi_tail;
+  // What is left of a far angle is noise. Without the exponent's top bit it is below 2, and up to there
+  // both polynomials stay within [-1, 1], fused or not.
+  x = from_bits<T>(to_bits(x) & ~(Encoding<T>::sign_mask >> 1));
   Unsigned<T> sign = halves.low_bits << (Encoding<T>::word_bits - 1);
-  if constexpr (Cosine)
+  if constexpr (Cosine) {
     return flip_sign(1 + (x * x) * wide_cosine_tail(x * x), sign);
-  else
-    return flip_sign(x + x * (x * x) * wide_sine_tail(x * x), sign);
+  } else {
+    x = flip_sign(x, sign);
+    return x + x * (x * x) * wide_sine_tail(x * x);
+  }
 }
 
 template <class T>
@@ -110,6 +115,14 @@ constexpr T arctangent(T x) {
   return angle_of_point(x, T(1));
 }
 
+// x / (x^2 + y^2), or zero at the origin and at infinity.
+template <class T>
+TIC_ORDERED constexpr T over_square_radius(T x, T y) {
+  Unsigned<T> larger = greater(magnitude_bits(x), magnitude_bits(y));
+  T down = scaling_for<T>(larger).down, a = x * down, b = y * down;
+  return larger == 0 || larger == Encoding<T>::infinity_bits ? T(0) : a / (a * a + b * b) * down;
+}
+
 }  // namespace detail
 
 TIC_UNARY_WITH_SLOPE(sin, sine, cosine(x))
@@ -117,8 +130,7 @@ TIC_UNARY_WITH_SLOPE(cos, cosine, -sine(x))
 TIC_UNARY_WITH_SLOPE(tan, tangent, 1 + y * y)
 TIC_UNARY_WITH_SLOPE(asin, arcsine, 1 / square_root((1 - x) * (1 + x)))
 TIC_UNARY_WITH_SLOPE(acos, arccosine, -1 / square_root((1 - x) * (1 + x)))
-TIC_UNARY_WITH_SLOPE(atan, arctangent, 1 / (1 + x * x))
-TIC_BINARY_WITH_SLOPES(atan2, angle_of_point, a == 0 && b == 0 ? T(0) : b / (a * a + b * b),
-                       a == 0 && b == 0 ? T(0) : -a / (a * a + b * b))
+TIC_UNARY_WITH_SLOPE(atan, arctangent, fast_math ? 1 / (1 + x * x) : over_square_radius(T(1), x))
+TIC_BINARY_WITH_SLOPES(atan2, angle_of_point, over_square_radius(b, a), -over_square_radius(a, b))
 
 }  // namespace tic
