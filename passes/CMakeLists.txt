@@ -18,6 +18,8 @@ add_library(tic_passes STATIC
   gradients/activity.cpp gradients/adjoints.cpp gradients/companions.cpp gradients/copies.cpp gradients/differentiate.cpp
   gradients/loop_reversal.cpp gradients/nonlinear_reductions.cpp gradients/normalize.cpp gradients/races.cpp
   gradients/reverse.cpp gradients/rules.cpp gradients/schedule.cpp gradients/scratch.cpp gradients/shadows.cpp gradients/stand_ins.cpp
-  gradients/slice.cpp gradients/sweep.cpp gradients/tangents.cpp gradients/touches.cpp gradients/undo.cpp)
+  gradients/slice.cpp gradients/sweep.cpp gradients/tangents.cpp gradients/touches.cpp gradients/undo.cpp
+  gradients/bit_casts.cpp gradients/channels.cpp gradients/custom.cpp gradients/flows.cpp gradients/inputs.cpp
+  gradients/meetings.cpp gradients/outputs.cpp gradients/reach.cpp gradients/repeated_values.cpp gradients/ties.cpp)
 target_link_libraries(tic_passes PUBLIC tic_ir)
 target_precompile_headers(tic_passes REUSE_FROM tic_ir)

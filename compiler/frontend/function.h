@@ -155,6 +155,7 @@ class FunctionLowering {
 
   // gradients.cpp
   Value* lower_gradient_builtin(const clang::CallExpr& source, const clang::FunctionDecl& callee);
+  Value* try_read_extreme(const Expr& lvalue);
   void call_closure(const Expr* closure);
 
   // messages.cpp

@@ -2,6 +2,8 @@
 #include "passes/gradients/gradients.h"
 
 #include "compiler/frontend/function.h"
+#include "passes/gradients/marks.h"
+#include "passes/gradients/rules.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -13,16 +15,40 @@ void FunctionLowering::call_closure(const Expr* closure) {
   emit_call(lambda->getLambdaCallOperator(), nullptr, {argument(closure)}, unit.ast.VoidTy);
 }
 
+// std::min, max and clamp choose between references, which would hide their ties.
+ir::Value* FunctionLowering::try_read_extreme(const Expr& lvalue) {
+  const auto* source = dyn_cast<CallExpr>(&lvalue);
+  const FunctionDecl* callee = source != nullptr ? source->getDirectCallee() : nullptr;
+  if (!unit.uses_gradients || callee == nullptr || !callee->isInStdNamespace() ||
+      !lvalue.getType()->isRealFloatingType())
+    return nullptr;
+  std::string name = callee->getNameAsString();
+  bool is_plain = source->getNumArgs() == 2 ? name == "min" || name == "max"
+                                            : name == "clamp" && source->getNumArgs() == 3;
+  if (!is_plain) return nullptr;
+  ir::Values operands;
+  for (const Expr* each : source->arguments()) {
+    Value* inner = try_read_extreme(*unwrap(each));
+    operands.push_back(inner != nullptr ? inner : place(each));
+  }
+  for (Value*& operand : operands)
+    if (operand->type.is_ref()) operand = b.load(scalar_type(lvalue.getType()), operand);
+  Value* chosen = b.apply(name == "min" ? Op::fmin : Op::fmax, operands[0], operands[1]);
+  return name == "clamp" ? b.apply(Op::fmin, chosen, operands[2]) : chosen;
+}
+
 ir::Value* FunctionLowering::lower_gradient_builtin(const CallExpr& source, const FunctionDecl& callee) {
   llvm::StringRef name = callee.getName();
   const Expr* first = source.getArg(0);
+  auto enumerator = [&] {
+    return callee.getTemplateSpecializationArgs()->get(0).getAsIntegral().getExtValue();
+  };
   if (name == "if_differentiated") {
     if (unit.uses_gradients) call_closure(first);
     return nullptr;
   }
   if (name == "differentiate") {
-    int64_t mode = callee.getTemplateSpecializationArgs()->get(0).getAsIntegral().getExtValue();
-    b.inside(b.emit(Op::differentiate, {}, {mode}).regions[0], [&] { call_closure(first); });
+    b.inside(b.emit(Op::differentiate, {}, {enumerator()}).regions[0], [&] { call_closure(first); });
     return nullptr;
   }
   Value* object = place(first);
@@ -41,6 +67,8 @@ ir::Value* FunctionLowering::lower_gradient_builtin(const CallExpr& source, cons
   // The rest work on each float of an object.
   int64_t count = 0;
   for (auto [offset, type] : unit.types.scalars_in(first->getType(), here)) {
+    bool is_integer = !type.is_float() && !type.is_ref();
+    if (name == "zero_integers" && is_integer) b.store(b.member(object, offset), b.constant(type, 0));
     if (!type.is_float()) continue;
     Value *at = b.member(object, offset), *value = b.load(type, at), *zero = b.constant(type, 0);
     if (name == "derive") b.store(at, b.apply(Op::derive, value, b.load(type, b.member(others[0], offset))));
@@ -49,12 +77,14 @@ ir::Value* FunctionLowering::lower_gradient_builtin(const CallExpr& source, cons
                           b.apply(Op::fadd, value, b.load(type, b.member(others[0], offset)))));
     if (name == "stop") b.store(at, b.apply(Op::derive, value, zero));
     if (name == "keep_only_derivative") b.store(at, b.apply(Op::derive, zero, value));
+    if (name == "mark") b.store(at, passes::add_mark(b, value, static_cast<passes::Mark>(enumerator())));
+    if (name == "give_result")
+      b.store(others[0], passes::add_mark(b, passes::convert_float(b, value, ir::f32), passes::Mark::result));
     if (name == "exchange_float") {
       b.when(b.apply(Op::eq, others[0], count), [&] {
         ir::Type given = scalar_type(source.getArg(2)->getType());
-        auto as = [&](ir::Type to, Value* x) { return x->type == to ? x : b.make(Op::fconvert, to, {x}); };
-        b.store(at, as(type, b.load(given, others[1])));
-        b.store(others[1], as(given, value));
+        b.store(at, passes::convert_float(b, b.load(given, others[1]), type));
+        b.store(others[1], passes::convert_float(b, value, given));
       });
     }
     ++count;

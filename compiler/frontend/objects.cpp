@@ -2,6 +2,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler/frontend/function.h"
+#include "passes/gradients/marks.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -133,13 +134,17 @@ void FunctionLowering::reinterpret(Value* target, const BuiltinBitCastExpr& sour
   Value* from = place(source.getSubExpr());
   for (QualType type : {source.getSubExpr()->getType(), source.getType()})
     unit.types.describe(type, here, "each side of a bit_cast");
+  // The library's own work on bits comes with rules for its derivatives.
+  bool is_watched = unit.uses_gradients && (b.location || definition.getNameAsString() == "bit_cast");
   auto pieces = unit.types.scalars_in(source.getSubExpr()->getType(), here);
   for (auto [offset, type] : unit.types.scalars_in(source.getType(), here)) {
     ir::Type integer = ir::integer_of_bytes(type.bytes());
     Value* bits = b.constant(integer, 0);
     for (auto [piece_offset, piece_type] : pieces) {
       if (piece_offset >= offset + type.bytes() || offset >= piece_offset + piece_type.bytes()) continue;
-      Value* piece = b.as_integer(b.load(piece_type, b.member(from, piece_offset)));
+      Value* piece = b.load(piece_type, b.member(from, piece_offset));
+      if (is_watched && piece_type.is_float()) piece = passes::add_mark(b, piece, passes::Mark::bits);
+      piece = b.as_integer(piece);
       if (piece_offset < offset) piece = b.apply(Op::lshr, piece, 8 * (offset - piece_offset));
       piece = b.resize(piece, integer, false);
       bits = b.apply(Op::or_, bits, b.apply(Op::shl, piece, 8 * std::max<int64_t>(piece_offset - offset, 0)));

@@ -48,6 +48,7 @@ ir::Value* FunctionLowering::read(const Expr* lvalue) {
   if (std::optional<Update> update = try_update(*lvalue)) return update->after;
   if (const auto* choice = dyn_cast<AbstractConditionalOperator>(lvalue))
     return choose(*choice, [&](const Expr* arm) { return read(arm); });
+  if (Value* extreme = try_read_extreme(*lvalue)) return extreme;
   if (const auto* named = dyn_cast<DeclRefExpr>(lvalue)) {
     if (Value* element = array_cursors.lookup(named->getDecl())) return element;
     Expr::EvalResult result;

@@ -2,37 +2,13 @@
 
 #include <algorithm>
 
-#include "ir/builder.h"
 #include "passes/gradients/companions.h"
-#include "passes/gradients/rules.h"
 
 namespace tic::passes {
 using namespace ir;
-namespace {
-
-using Flows = std::multimap<const Value*, const Value*>;
-
-void spread(const Value* from, const Flows& flows, std::unordered_set<const Value*>& reached) {
-  for (std::vector<const Value*> pending{from}; !pending.empty();) {
-    const Value* value = pending.back();
-    pending.pop_back();
-    if (!reached.insert(value).second) continue;
-    for (auto [edge, end] = flows.equal_range(value); edge != end; ++edge) pending.push_back(edge->second);
-  }
-}
-
-StorageKey key_of(const Instruction& access) { return storage_key(*accessed_place(access).storage()); }
-
-}  // namespace
-
-Value* written_value(const Instruction& access) {
-  if (access.op == Op::update) return access.regions[0].yields[0];
-  return access.has_any(writes) ? access.operands.back() : nullptr;
-}
 
 Activity::Activity(Module& module, const Region& root, Companion kind, const ArrayPairs& pairs)
-    : kind(kind), module(module) {
-  for (auto [slot, derivatives] : pairs) carriers.emplace(Op::array, slot);
+    : kind(kind), module(module), pairs(pairs) {
   walk(root, [&](const Instruction& instruction) { note_flows(instruction); });
   spread_from_storage();
   spread_from_writes();
@@ -43,32 +19,11 @@ Activity::Activity(Module& module, const Region& root, Companion kind, const Arr
   });
 }
 
-void Activity::connect(const Values& sources, const Values& targets) {
-  for (size_t k = 0; k < targets.size(); ++k) {
-    if (!targets[k]->type.is_float() || sources[k]->is_constant()) continue;
-    onward.emplace(sources[k], targets[k]);
-    back.emplace(targets[k], sources[k]);
-  }
-}
-
 void Activity::note_flows(const Instruction& instruction) {
-  const Values& operands = instruction.operands;
-  if (is_place_access(instruction)) {
-    if (!accessed_place(instruction).type.is_float()) return;
-    accesses.push_back(&instruction);
-    auto [op, id] = key_of(instruction);
-    if (op == Op::field && find_companion(module, static_cast<int>(id), kind)) carriers.emplace(op, id);
-  } else if (instruction.op == Op::if_) {
-    for (const Region& arm : instruction.regions) connect(arm.yields, instruction.results);
-  } else if (instruction.op == Op::loop) {
-    connect(operands, instruction.regions[0].arguments);
-    connect(instruction.regions[0].yields, instruction.regions[0].arguments);
-  } else if (instruction.op == Op::break_if) {
-    connect(tail(operands, 1), instruction.parent->owner->results);
-  } else {
-    for (size_t k = 0; k < operands.size(); ++k)
-      if (has_derivative(instruction, k)) connect({operands[k]}, instruction.results);
-  }
+  flows.add(instruction);
+  if (!is_place_access(instruction) || !accessed_place(instruction).type.is_float()) return;
+  accesses.push_back(&instruction);
+  if (is_exposed(accessed_place(instruction))) carriers.insert(key_of(instruction));
 }
 
 void Activity::spread_from_storage() {
@@ -81,7 +36,7 @@ void Activity::spread_from_storage() {
     for (const Instruction* access : accesses) {
       StorageKey key = key_of(*access);
       if (carriers.contains(key)) {
-        if (access->has_any(reads)) spread(access->result(), onward, varied);
+        if (access->has_any(reads)) flows.spread(access->result(), varied);
       } else if (varied.contains(written_value(*access)) &&
                  (key.first != Op::array || loaded.contains(key))) {
         carriers.insert(key);
@@ -94,11 +49,33 @@ void Activity::spread_from_storage() {
 void Activity::spread_from_writes() {
   for (const Instruction* access : accesses)
     if (access->has_any(writes) && carriers.contains(key_of(*access)))
-      spread(written_value(*access), back, useful);
+      flows.trace(written_value(*access), useful);
 }
 
 bool Activity::has_companion(const Place& place) const {
   return place.type.is_float() && carriers.contains(storage_key(*place.storage()));
+}
+
+bool Activity::is_exposed(const Place& place) const {
+  auto [op, id] = storage_key(*place.storage());
+  return place.type.is_float() &&
+         (op == Op::field ? find_companion(module, static_cast<int>(id), kind).has_value()
+                          : op == Op::array && pairs.contains(id));
+}
+
+Flows Activity::flows_through_memory() const {
+  Flows all = flows;
+  for (const Instruction* access : accesses) all.add_access(*access);
+  return all;
+}
+
+ValueSet Activity::influences() const {
+  Flows all = flows_through_memory();
+  ValueSet found;
+  for (const Instruction* access : accesses)
+    if (access->has_any(writes) && is_exposed(accessed_place(*access)))
+      all.trace(written_value(*access), found);
+  return found;
 }
 
 bool Activity::takes_part(const Instruction& instruction) const {

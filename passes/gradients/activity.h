@@ -2,9 +2,8 @@
 #pragma once
 
 #include <set>
-#include <unordered_set>
 
-#include "passes/analysis/place.h"
+#include "passes/gradients/flows.h"
 #include "passes/gradients/gradients.h"
 
 namespace tic::passes {
@@ -19,7 +18,13 @@ class Activity {
 
   // Whether the value depends on storage with a companion, and such storage depends on it.
   bool is_active(const ir::Value* value) const { return varied.contains(value) && useful.contains(value); }
+  bool is_varied(const ir::Value* value) const { return varied.contains(value); }
   bool has_companion(const Place& place) const;
+  // Whether the place has derivatives that outlast the call.
+  bool is_exposed(const Place& place) const;
+  // The values that an exposed place's derivative would depend on, if they varied.
+  ValueSet influences() const;
+  Flows flows_through_memory() const;
   // To floats.
   const std::vector<const ir::Instruction*>& all_accesses() const { return accesses; }
   // Whether the instruction itself, apart from those inside it, has a part in the derivative.
@@ -31,19 +36,16 @@ class Activity {
 
  private:
   void note_flows(const ir::Instruction& instruction);
-  void connect(const ir::Values& sources, const ir::Values& targets);
   void spread_from_storage();
   void spread_from_writes();
 
   ir::Module& module;
+  const ArrayPairs& pairs;
   std::vector<const ir::Instruction*> accesses;
-  std::multimap<const ir::Value*, const ir::Value*> onward, back;
-  std::unordered_set<const ir::Value*> varied, useful;
+  Flows flows;
+  ValueSet varied, useful;
   std::set<StorageKey> carriers;
   std::unordered_set<const ir::Instruction*> working;
 };
-
-// What a store or an atomic puts in, or null.
-ir::Value* written_value(const ir::Instruction& access);
 
 }  // namespace tic::passes

@@ -2,6 +2,7 @@
 
 #include "ir/activity.h"
 #include "ir/rewriter.h"
+#include "passes/gradients/boundary.h"
 #include "passes/gradients/companions.h"
 #include "passes/gradients/modes.h"
 #include "passes/gradients/normalize.h"
@@ -11,8 +12,6 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-Differentiation mode_of(const Instruction& root) { return static_cast<Differentiation>(root.immediates[0]); }
-bool has_derivatives(const Instruction& root) { return mode_of(root) <= Differentiation::forward; }
 Companion kind_of(const Instruction& root) {
   return mode_of(root) == Differentiation::forward ? Companion::tangent : Companion::gradient;
 }
@@ -71,12 +70,16 @@ class Differentiator {
       note_function(*kernel);
       pairs[kernel] = take_pairs(*kernel);
       changed |= !pairs[kernel].empty();
-      if (contains_op(kernel->body, Op::differentiate)) prepare(*kernels.emplace_back(kernel));
+      if (!contains_op(kernel->body, Op::differentiate)) continue;
+      for (const Instruction* root : find_all(kernel->body, Op::differentiate)) check_position(*root);
+      simplify(*kernels.emplace_back(kernel));
     }
-    add_companions();
+    find_inputs();
+    for (Function* kernel : kernels) normalize(*kernel);
+    check_boundaries();
     for (Function* kernel : kernels) {
       note_function(*kernel);
-      for (Instruction* root : find_all(kernel->body, Op::differentiate)) replace(*kernel, *root);
+      replace_all(*kernel);
       if (shared.contains("top")) free_log_after_loops(*kernel);
     }
     for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
@@ -89,12 +92,13 @@ class Differentiator {
   }
 
  private:
-  static void prepare(Function& kernel) {
-    for (const Instruction* root : find_all(kernel.body, Op::differentiate)) check_position(*root);
+  static void normalize(Function& kernel) {
+    note_function(kernel);
     simplify(kernel);
     demote_differentiated_atomics(kernel);
     normalize_writes(kernel);
     if (forward_memory(kernel)) simplify(kernel);
+    share_ties(kernel);
     remove_dead_code(kernel);
     normalize_loops(kernel);
   }
@@ -103,19 +107,62 @@ class Differentiator {
     return {module, root.regions[0], kind_of(root), pairs.at(&kernel)};
   }
 
-  // A field that one function writes may carry a derivative into another.
-  void add_companions() {
-    for (size_t known = 0; known != module.fields.size();) {
-      known = module.fields.size();
-      for (const Function* kernel : kernels)
-        for (const Instruction* root : find_all(kernel->body, Op::differentiate))
-          if (has_derivatives(*root)) activity_of(*kernel, *root);
+  void for_each_call(const std::function<void(Function&, Instruction&, const Activity&)>& visit) {
+    for (Function* kernel : kernels) {
+      note_function(*kernel);
+      for (Instruction* root : find_all(kernel->body, Op::differentiate))
+        if (has_derivatives(*root)) visit(*kernel, *root, activity_of(*kernel, *root));
     }
   }
 
-  void replace(Function& kernel, Instruction& root) {
+  // A field that one function writes gets a companion, and may carry a derivative into another. This comes
+  // before `forward_memory`, which would hide where a value was read from.
+  void find_inputs() {
+    for (bool changed = true; std::exchange(changed, false);) {
+      size_t known = module.fields.size();
+      for_each_call([&](Function& kernel, Instruction& root, const Activity& activity) {
+        changed |= import_inputs(kernel, root, activity);
+      });
+      changed |= module.fields.size() != known;
+    }
+  }
+
+  void check_boundaries() {
+    if (kernels.empty()) return;
+    Consumers consumers;
+    for (const Function* kernel : module.functions_of(FunctionKind::kernel)) consumers.add(*kernel);
+    for_each_call([&](Function& kernel, Instruction& root, const Activity& activity) {
+      check_custom_derivatives(kernel, root, activity);
+      check_bit_casts(root, activity);
+      settle_outputs(kernel, root, activity, consumers);
+    });
+  }
+
+  void replace_all(Function& kernel) {
+    std::map<const Instruction*, std::vector<const Instruction*>> backward_calls;  // by parallel loop
+    for (Instruction* root : find_all(kernel.body, Op::differentiate)) {
+      const Instruction* loop = root->enclosing(Op::parallel_for);
+      const Instruction& call = replace(kernel, *root);
+      if (loop != nullptr && mode_of(*root) == Differentiation::backward)
+        backward_calls[loop].push_back(&call);
+    }
+    for (const Instruction* loop : find_all(kernel.body, Op::parallel_for)) {
+      if (!backward_calls.contains(loop)) continue;
+      Scratch scratch(kernel, shared, options, loop->location);
+      restore_trees_after(kernel, *loop, backward_calls[loop], scratch);
+      scratch.settle();
+    }
+  }
+
+  const Instruction& replace(Function& kernel, Instruction& root) {
     Scratch scratch(kernel, shared, options, root.location);
-    if (has_derivatives(root)) expand_nonlinear_reductions(kernel, root, activity_of(kernel, root), scratch);
+    if (has_derivatives(root)) {
+      if (add_terms_of_repeated_values(kernel, root, scratch)) {
+        remove_dead_code(kernel);
+        normalize_loops(kernel);
+      }
+      expand_nonlinear_reductions(kernel, root, activity_of(kernel, root), scratch);
+    }
     Builder b(kernel);
     b.location = root.location;
     Instruction& branch = *kernel.create(Op::if_);
@@ -129,6 +176,7 @@ class Differentiator {
       rewriter.insert(branch);
       return true;
     });
+    return branch;
   }
 
   void build(Builder& b, const Instruction& root, Scratch& scratch) {

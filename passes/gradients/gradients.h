@@ -16,6 +16,11 @@ enum class Differentiation : uint8_t {
   clear      // the region is empty: sets every gradient and tangent to zero
 };
 
+inline Differentiation mode_of(const ir::Instruction& root) {
+  return static_cast<Differentiation>(root.immediates[0]);
+}
+inline bool has_derivatives(const ir::Instruction& root) { return mode_of(root) <= Differentiation::forward; }
+
 enum class Companion : uint8_t { gradient, tangent };
 
 // The field that holds a field's derivatives, made on first use.

@@ -1,6 +1,5 @@
-// A contended minimum or maximum becomes a store by the iterations that hold the winner. A product becomes a
-// store of the total, whose derivative is a sum over the factors. Copies of the loop that write only scratch
-// fields find the winners and totals first.
+// A contended minimum, maximum or product becomes a store of the total, whose derivative is a sum over the
+// winners or the factors. Copies of the loop that write only scratch fields find the totals and sums first.
 //
 // If the loop also reads such a scalar, or changes it in another way, only a race could make iterations share
 // it. The update is then doubtful: the copies find out which scalars have one visitor, and there it is made
@@ -18,7 +17,8 @@ using namespace ir;
 namespace {
 
 // The scratch copies of one reduced storage.
-enum Table : uint8_t { total, zeros, slope, outcome, first_visitor, last_visitor };
+// `count` is of the factors that are zero, or of the winners.
+enum Table : uint8_t { total, count, slope, outcome, first_visitor, last_visitor };
 
 bool is_product(const Instruction& atomic) {
   return atomic.immediate_op(0) == Op::fmul || atomic.immediate_op(0) == Op::fdiv;
@@ -28,29 +28,30 @@ class Expander {
  public:
   Expander(Rewriter& b, Scratch& scratch, const Instruction& loop, const Slice& slice,
            std::vector<const Instruction*> updates, std::vector<const Instruction*> doubtful,
-           StandIns stand_ins)
+           std::vector<const Instruction*> contested, StandIns stand_ins)
       : b(b),
         scratch(scratch),
         loop(loop),
         slice(slice),
         updates(std::move(updates)),
         doubtful(std::move(doubtful)),
+        contested(std::move(contested)),
         stand_ins(std::move(stand_ins)) {}
 
   void run() {
     for (const Instruction* each : updates) {
       place = accessed_place(*each);
-      for (Table table : {total, zeros, slope, outcome, first_visitor, last_visitor}) {
+      for (Table table : {total, count, slope, outcome, first_visitor, last_visitor}) {
         std::pair key(storage_key(*place.storage()), table);
-        bool is_needed = table >= first_visitor ? is_doubtful(*each) : table == total || is_product(*each);
+        bool is_needed = table >= first_visitor ? is_doubtful(*each) : table == total || is_summed(*each);
         if (is_needed && !tables.contains(key)) tables.emplace(key, scratch.add_table(b, place));
       }
     }
     copy_loop(&Expander::start);
     copy_loop(&Expander::reduce);
-    if (std::ranges::any_of(updates, [](const Instruction* each) { return is_product(*each); })) {
+    if (std::ranges::any_of(updates, [&](const Instruction* each) { return is_summed(*each); })) {
       copy_loop(&Expander::sum_slopes);
-      copy_loop(&Expander::multiply);
+      copy_loop(&Expander::find_outcome);
     }
     copy_loop(&Expander::finish, true);
   }
@@ -99,7 +100,6 @@ class Expander {
   Value* in(Table table) { return tables.at({storage, table})(b, place); }
   Value* get(Table table) { return b.load(place.type, in(table)); }
   Value* target() { return same_place_in(b, place.root, place, std::identity()); }
-  Value* stopped(Value* value) { return b.apply(Op::derive, value, b.constant(value->type, 0)); }
   Value* factor() {
     return update->immediate_op(0) == Op::fdiv ? b.apply(Op::fdiv, number(1), operand) : operand;
   }
@@ -113,6 +113,11 @@ class Expander {
   }
 
   bool is_doubtful(const Instruction& each) const { return std::ranges::count(doubtful, &each) != 0; }
+  // If the extreme so far decides who takes part, the copies may see different winners. The one that stores
+  // last then has the whole derivative.
+  bool is_summed(const Instruction& each) const {
+    return is_product(each) || std::ranges::count(contested, &each) == 0;
+  }
   // Reads count too, so that `if (v > m[k]) atomic_max(m[k], v)` is shared however few iterations pass the
   // test.
   bool has_visitors(const Instruction& access) const {
@@ -141,30 +146,46 @@ class Expander {
   }
 
   void start() {
-    if (!is_product(*update)) return b.store(in(total), stopped(b.load(place.type, target())));
-    for (Table table : {total, zeros, slope}) b.store(in(table), number(table == total ? 1 : 0));
+    b.store(in(total), is_product(*update) ? number(1) : stopped(b, b.load(place.type, target())));
+    if (!is_summed(*update)) return;
+    for (Table table : {count, slope}) b.store(in(table), number(0));
   }
 
   void reduce() {
-    if (!is_product(*update)) return combine(total, update->immediate_op(0), stopped(operand));
-    Value* value = stopped(factor());
+    if (!is_product(*update)) return combine(total, update->immediate_op(0), stopped(b, operand));
+    Value* value = stopped(b, factor());
     combine(total, Op::fmul, b.select(is_zero(value), number(1), value));
-    combine(zeros, Op::fadd, b.select(is_zero(value), number(1), number(0)));
+    combine(count, Op::fadd, b.select(is_zero(value), number(1), number(0)));
   }
 
+  Value* wins(Value* value) { return b.apply(Op::feq, value, get(total)); }
+
   void sum_slopes() {
-    if (!is_product(*update)) return;
-    Value *value = factor(), *fixed = stopped(value), *count = get(zeros);
-    Value* is_only_zero = b.apply(Op::and_, is_zero(fixed), b.apply(Op::feq, count, number(1)));
-    Value* others = b.select(is_zero(count), b.apply(Op::fdiv, get(total), fixed),
+    if (!is_summed(*update)) return;
+    if (!is_product(*update)) {
+      return b.when(wins(operand), [&] {
+        combine(count, Op::fadd, number(1));
+        combine(slope, Op::fadd, b.apply(Op::derive, number(0), operand));
+      });
+    }
+    Value *value = factor(), *fixed = stopped(b, value), *zeros = get(count);
+    Value* is_only_zero = b.apply(Op::and_, is_zero(fixed), b.apply(Op::feq, zeros, number(1)));
+    Value* others = b.select(is_zero(zeros), b.apply(Op::fdiv, get(total), fixed),
                              b.select(is_only_zero, get(total), number(0)));
     combine(slope, Op::fadd, b.apply(Op::derive, number(0), b.apply(Op::fmul, others, value)));
   }
 
-  void multiply() {
-    if (!is_product(*update)) return;
-    Value* product = b.apply(Op::derive, b.select(is_zero(get(zeros)), get(total), number(0)), get(slope));
-    b.store(in(outcome), b.apply(Op::fmul, b.load(place.type, target()), product));
+  void find_outcome() {
+    if (!is_summed(*update)) return;
+    Value* old = b.load(place.type, target());
+    if (is_product(*update)) {
+      Value* product = b.apply(Op::derive, b.select(is_zero(get(count)), get(total), number(0)), get(slope));
+      return b.store(in(outcome), b.apply(Op::fmul, old, product));
+    }
+    Value* old_wins = b.apply(Op::or_, wins(old), is_zero(get(count)));
+    Value* sum = b.apply(Op::fadd, get(slope), b.select(old_wins, old, number(0)));
+    Value* winners = b.apply(Op::fadd, get(count), b.select(old_wins, number(1), number(0)));
+    b.store(in(outcome), b.apply(Op::derive, get(total), b.apply(Op::fdiv, sum, winners)));
   }
 
   void finish() {
@@ -177,18 +198,18 @@ class Expander {
   }
 
   void store_outcome() {
-    if (is_product(*update)) return b.store(target(), get(outcome));
+    if (is_summed(*update)) return b.store(target(), get(outcome));
     if (const Field* field = field_of(place, b.function.module);
         field != nullptr && is_sparse(b.function.module.nodes, field->node))
       b.emit(Op::activate, {b.make(Op::element, ref, joined({place.root}, place.indices))});
-    b.when(b.apply(Op::feq, operand, get(total)), [&] { b.store(target(), operand); });
+    b.when(wins(operand), [&] { b.store(target(), operand); });
   }
 
   Rewriter& b;
   Scratch& scratch;
   const Instruction& loop;
   const Slice& slice;
-  std::vector<const Instruction*> updates, doubtful;
+  std::vector<const Instruction*> updates, doubtful, contested;
   StandIns stand_ins;
   std::map<std::pair<StorageKey, Table>, Scratch::Table> tables;
   // Of the access that a phase is at.
@@ -265,7 +286,13 @@ void expand_nonlinear_reductions(Function& kernel, const Instruction& root, cons
     }
     std::vector<Touch> written = touches.writes_in(loop);
     refuse_changed_structure(*updates[0], loop, slice, order, written);
-    Expander(b, scratch, loop, slice, updates, doubtful, StandIns(b, scratch, slice, written)).run();
+    std::vector<const Instruction*> contested = doubtful;
+    std::erase_if(contested, [&](const Instruction* each) {
+      std::optional<Touch> write = touches.of(*each);
+      return !write || !slice.reads_from(*write);
+    });
+    Expander(b, scratch, loop, slice, updates, doubtful, contested, StandIns(b, scratch, slice, written))
+        .run();
     return true;
   });
 }

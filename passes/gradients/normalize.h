@@ -12,6 +12,13 @@ void normalize_loops(ir::Function& kernel);
 // `clear_list` becomes stores and a `resize_list`. Contended updates become sums or stores where they can.
 void normalize_writes(ir::Function& kernel);
 
+// In a chain of minima or of maxima all winners get equal shares, as do those of `a <= b ? a : b`.
+void share_ties(ir::Function& kernel);
+
+// Gives what is rebuilt from the parts of `svd` or `sym_eig` its derivative at repeated values. Returns
+// whether the region changed, which undoes `normalize_loops`.
+bool add_terms_of_repeated_values(ir::Function& kernel, ir::Instruction& root, Scratch& scratch);
+
 // The minima, maxima and products that iterations share become sums and stores, with loops before theirs that
 // find the winners and the factors.
 void expand_nonlinear_reductions(ir::Function& kernel, const ir::Instruction& root, const Activity& activity,

@@ -16,11 +16,6 @@ namespace {
   throw SourceError(std::move(report));
 }
 
-bool is_sum(const Instruction& access) {
-  return access.op == Op::atomic &&
-         (access.immediate_op(0) == Op::fadd || access.immediate_op(0) == Op::fsub);
-}
-
 // Whether a condition only keeps the loop's indices from a border, and so lets neighbours through together.
 bool is_border_test(const Value* condition, const Region& body) {
   const Instruction* test = condition->definition;

@@ -1,6 +1,7 @@
 // What surrounds the sweep of a whole `differentiate`.
 #include <algorithm>
 
+#include "ir/rewriter.h"
 #include "passes/gradients/modes.h"
 #include "passes/gradients/sweep.h"
 
@@ -16,6 +17,15 @@ std::vector<Touch> primal_writes(const Instruction& root, const Touches& touches
     return field != nullptr && primal_field(module, static_cast<int>(field - module.fields.data()));
   });
   return found;
+}
+
+// A deactivation names a node, which is no companion itself.
+bool holds_derivatives(const Unit& tree, const Module& module) {
+  for (int id = 0; id < std::ssize(module.fields); ++id)
+    if (int node = module.fields[id].node;
+        node != no_node && root_of(module.nodes, node) == tree.key.second && primal_field(module, id))
+      return true;
+  return false;
 }
 
 // No copies can be made there, so the sweep takes back its own writes, and `tape` runs the region again.
@@ -34,7 +44,7 @@ void build_in_parallel_loop(Reversal& reversal, const Region& region, bool keeps
 void build_adjoint(Builder& b, const Instruction& root, const Touches& touches, const Activity& activity,
                    Shadows& shadows, Scratch& scratch) {
   const Region& region = root.regions[0];
-  bool keeps_writes = static_cast<Differentiation>(root.immediates[0]) == Differentiation::tape;
+  bool keeps_writes = mode_of(root) == Differentiation::tape;
   Reversal reversal{b, touches, activity, shadows, scratch, Order(region)};
   reversal.prints = keeps_writes;
   if (is_in_parallel(*b.region)) return build_in_parallel_loop(reversal, region, keeps_writes);
@@ -54,6 +64,32 @@ void build_adjoint(Builder& b, const Instruction& root, const Touches& touches, 
   if (keeps_writes) at_root(&Copies::save);
   sweep.reverse();
   at_root(&Copies::restore);
+}
+
+void restore_trees_after(Function& kernel, const Instruction& loop,
+                         const std::vector<const Instruction*>& calls, Scratch& scratch) {
+  std::vector<Touch> inside, outside;
+  for (const Touch& write : primal_writes(loop, Touches(kernel), kernel.module)) {
+    if (!write.unit.is_tree() || holds_derivatives(write.unit, kernel.module)) continue;
+    bool is_in_call = std::ranges::any_of(
+        calls, [&](const Instruction* call) { return call->regions[0].contains(*write.instruction); });
+    (is_in_call ? inside : outside).push_back(write);
+  }
+  if (inside.empty()) return;
+  for (const Touch& write : inside)
+    if (auto other = std::ranges::find(outside, write.unit, &Touch::unit); other != outside.end())
+      throw SourceError({{Severity::error, write.instruction->location,
+                          "ad::backward cannot take back the cells that this activates, since its parallel "
+                          "loop also changes their tree; call it in a loop of its own"},
+                         {Severity::note, other->instruction->location, "the loop changes the tree here"}});
+  Copies before(kernel.module, scratch, false, inside, loop);
+  expand_each(kernel, [&](Rewriter& b, Instruction& each) {
+    if (&each != &loop) return false;
+    before.save(b, std::identity(), b.word(0));
+    b.insert(each);
+    before.restore(b, std::identity(), b.word(0));
+    return true;
+  });
 }
 
 void build_trial(Builder& b, const Instruction& root, const Touches& touches, Scratch& scratch) {

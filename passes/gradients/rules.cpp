@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passes/gradients/marks.h"
+
 namespace tic::passes {
 using namespace ir;
 namespace {
@@ -25,6 +27,8 @@ bool is_surely_finite(const Value& value, FloatMode mode) {
   return mode == FloatMode::fast && !may_be_singular(value, budget);
 }
 
+Value* half(Builder& b, Type type) { return convert_float(b, b.real(f32, 0.5), type); }
+
 }  // namespace
 
 bool has_derivative(const Instruction& instruction, size_t k) {
@@ -40,8 +44,8 @@ bool has_derivative(const Instruction& instruction, size_t k) {
     case Op::sqrt:
     case Op::fconvert: return true;
     case Op::select: return k != 0 && instruction.result()->type.is_float();
-    case Op::second:
-    case Op::derive: return k == 1 && instruction.result()->type.is_float();
+    case Op::second: return k == 1 && instruction.result()->type.is_float();
+    case Op::derive: return k == (mark_of(*instruction.result()) > Mark::turn ? 0 : 1);
     default: return false;
   }
 }
@@ -84,8 +88,14 @@ Value* times_partial(Builder& b, const Instruction& instruction, size_t k, Value
       return b.select(b.apply(Op::feq, known[1], zero), zero,
                       guarded(b.apply(Op::fneg, b.apply(Op::fmul, quotient, known[1]))));
     }
-    case Op::fmin: return only_if(b.apply(Op::flt, known[1], known[0]), k == 1);
-    case Op::fmax: return only_if(b.apply(Op::flt, known[0], known[1]), k == 1);
+    case Op::fmin:
+    case Op::fmax: {
+      bool is_min = instruction.op == Op::fmin;
+      Value* second_wins = b.apply(Op::flt, known[is_min ? 1 : 0], known[is_min ? 0 : 1]);
+      Value* share = only_if(second_wins, k == 1);
+      return b.select(b.apply(Op::feq, known[0], known[1]), b.apply(Op::fmul, factor, half(b, factor->type)),
+                      share);
+    }
     case Op::select: return only_if(known[0], k == 1);
     case Op::fabs: {
       Value* if_not_negative = only_if(b.apply(Op::flt, zero, known[0]), true);
@@ -94,6 +104,10 @@ Value* times_partial(Builder& b, const Instruction& instruction, size_t k, Value
     case Op::sqrt: return guarded(b.apply(Op::fdiv, factor, b.apply(Op::fadd, known[0], known[0])));
     default: return factor;
   }
+}
+
+Value* stopped(Builder& builder, Value* value) {
+  return builder.apply(Op::derive, value, builder.constant(value->type, 0));
 }
 
 Value* convert_float(Builder& builder, Value* value, Type to) {

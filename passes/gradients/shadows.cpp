@@ -1,6 +1,7 @@
 #include "passes/gradients/shadows.h"
 
 #include "passes/gradients/companions.h"
+#include "passes/gradients/marks.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -12,6 +13,26 @@ void set_to_zero(Builder& b, Value* element, const std::set<Part>& parts) {
 }
 
 }  // namespace
+
+Scratch::Table add_zeroed_table(Builder& b, Scratch& scratch, const Place& example,
+                                const std::set<Part>& parts) {
+  Scratch::Table table = scratch.add_table(b, example);
+  const Module& module = b.function.module;
+  const Field* field = field_of(example, module);
+  if (field != nullptr && is_sparse(module.nodes, field->node)) return table;
+  Values extents;
+  std::vector<int64_t> origin =
+      field != nullptr ? field->origin : std::vector<int64_t>(example.indices.size());
+  for (int axis = 0; axis < std::ssize(example.indices); ++axis)
+    extents.push_back(field != nullptr ? b.word(field->shape[axis])
+                                       : array_cells(b, *example.storage(), {axis}));
+  for_each_index(b, extents, [&](Values indices) {
+    for (size_t axis = 0; axis < indices.size(); ++axis)
+      if (origin[axis] != 0) indices[axis] = b.apply(Op::add, indices[axis], origin[axis]);
+    set_to_zero(b, table(b, {.indices = indices}), parts);
+  });
+  return table;
+}
 
 Shadows::Shadows(Builder& b, const Instruction& root, const Activity& activity, const ArrayPairs& pairs,
                  Scratch& scratch)
@@ -32,14 +53,11 @@ Shadows::Shadows(Builder& b, const Instruction& root, const Activity& activity, 
       throw SourceError(root.location,
                         "this writes an array and reads it again, inside a parallel loop; give the "
                         "array room for its derivatives with ad::pair");
-    const Scratch::Table& table = arrays[key.second] = scratch.add_table(b, example);
-    Values extents;
-    for (int axis = 0; axis < std::ssize(example.indices); ++axis)
-      extents.push_back(array_cells(b, *example.storage(), {axis}));
-    for_each_index(b, extents, [&](const Values& indices) {
-      set_to_zero(b, table(b, {.indices = indices}), parts[key]);
-    });
+    arrays[key.second] = add_zeroed_table(b, scratch, example, parts[key]);
   }
+  for (const Instruction* access : activity.all_accesses())
+    if (access->op == Op::store && mark_of(*access->operands[1]) == Mark::result)
+      b.store(locals.at(access->operands[0]), b.real(access->operands[1]->type, 1));
 }
 
 void Shadows::add_local(Builder& builder, const Value* original, const Value* copy) {

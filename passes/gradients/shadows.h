@@ -8,9 +8,14 @@ namespace tic::passes {
 
 using Current = std::function<ir::Value*(ir::Value*)>;
 
+// A table like the example's storage, in which these parts of every element start at zero.
+Scratch::Table add_zeroed_table(ir::Builder& builder, Scratch& scratch, const Place& example,
+                                const std::set<Part>& parts);
+
 class Shadows {
  public:
-  // Builds the zeroed shadows of the outer locals, and of the arrays that have no pair.
+  // Builds the zeroed shadows of the outer locals, and of the arrays that have no pair. The gradient of
+  // the function's result, if that is still stored, starts at 1.
   Shadows(ir::Builder& builder, const ir::Instruction& root, const Activity& activity,
           const ArrayPairs& pairs, Scratch& scratch);
 

@@ -26,8 +26,8 @@ auto function = [&]({index}) {{
 for (auto [i, j] : ndrange(rows, columns)) {{
 {start}}}
 if (mode == plain) {{ {loop}function({argument}); }}
-if (mode == reverse) {{ {loop}ad::{reversal}(function{more}); }}
-if (mode == forward) {{ {loop}ad::forward(function{more}); }}
+if (mode == reverse) {{ outer = ad::stop(outer); {loop}ad::{reversal}(function{more}); }}
+if (mode == forward) {{ outer = ad::stop(outer); {loop}ad::forward(function{more}); }}
 for (auto [i, j] : ndrange(rows, columns)) {{
 {measure}}}
 return {{loss, state + outer + history[{steps}, 0] + front[0] + {next_draw}, slope}};
@@ -80,9 +80,9 @@ def start(store, number, is_named):
     return once_for_each_scalar(store, text)
 
 
-def measure(store, number, is_named, with_cells):
+def measure(store, number, is_named):
     text = f"state += pattern({60 + number}, i, j) * Real({store.read('i', 'j')});\n"
-    if store.node and with_cells:
+    if store.node:
         text += f"if ({store.node}.is_active({store.cell('i', 'j')})) state += pattern(80, i, j);\n"
     if is_named:
         gradient, tangent = (store.at("i", "j", derivatives_of(store, kind)) for kind in ("grad", "tangent"))
@@ -129,13 +129,11 @@ def generate(seed):
         argument="i" * is_one_iteration,
         more=", i" * is_one_iteration,
         reversal=reversal,
-        # A parallel loop around ad::backward moves the random counter, and its cells stay active.
+        # A parallel loop around ad::backward moves the random counter.
         next_draw="0" if is_one_iteration else "Real(random<float>())",
         body=function_body(chance, stores, is_one_iteration),
         start="".join(start(store, k, store in named) for k, store in enumerate(stores)),
-        measure="".join(
-            measure(store, k, store in named, not is_one_iteration) for k, store in enumerate(stores)
-        ),
+        measure="".join(measure(store, k, store in named) for k, store in enumerate(stores)),
     )
     return Program(
         text,

@@ -27,10 +27,35 @@ int count_floats(const T&) {
 template <class T>
 TIC_BUILTIN("gradient")
 void add_derivative(T& /*object*/, const T& /*guide*/) {}
+template <class T>
+TIC_BUILTIN("gradient")
+void zero_integers(T&) {}
+// Shows the compiler a function's result, by storing each of its floats in `sink`.
+template <class T>
+TIC_BUILTIN("gradient")
+void give_result(const T& /*result*/, float& /*sink*/) {}
 // Swaps `value` with one of the object's floats.
 template <class T, class Real>
 TIC_BUILTIN("gradient")
 void exchange_float(T& /*object*/, int /*which*/, Real& /*value*/) {}
+
+template <Differentiation Mode, class Function, class... Argument>
+void differentiate_call(Function& function, Argument&... argument) {
+  float sink = 0;
+  differentiate<Mode>([&] {
+    if constexpr (__is_void(decltype(function(argument...))))
+      function(argument...);
+    else
+      detail::give_result(function(argument...), sink);
+  });
+}
+
+template <class T>
+T change_of(T argument) {
+  T change = detail::take_change(argument);
+  detail::zero_integers(change);
+  return marked<Mark::change>(change);
+}
 
 }  // namespace detail
 
@@ -63,22 +88,23 @@ void pair(Array<T, Rank> values, Array<D, Rank> derivatives) {
   detail::pair_arrays(values, derivatives);
 }
 
-// Runs the function, then adds its adjoint into the gradients.
+// Runs the function, then adds its adjoint into the gradients. If it returns one float and writes nothing
+// that has a gradient, its result is the loss.
 template <class Function, class... Argument>
 void tape(Function&& function, Argument&&... argument) {
-  detail::differentiate<detail::tape>([&] { function(argument...); });
+  detail::differentiate_call<detail::tape>(function, argument...);
 }
 
 // The same, but leaves all else as it was.
 template <class Function, class... Argument>
 void backward(Function&& function, Argument&&... argument) {
-  detail::differentiate<detail::backward>([&] { function(argument...); });
+  detail::differentiate_call<detail::backward>(function, argument...);
 }
 
 // Runs the function and carries the tangents.
 template <class Function, class... Argument>
 void forward(Function&& function, Argument&&... argument) {
-  detail::differentiate<detail::forward>([&] { function(argument...); });
+  detail::differentiate_call<detail::forward>(function, argument...);
 }
 
 // Sets the gradients and tangents of all fields to zero.
@@ -95,13 +121,15 @@ T stop(T value) {
 }
 
 // `function(x...)`, whose result changes by `rule(x..., dx...)` when the arguments change by a small `dx...`.
-// What else the function reads is differentiated as usual.
+// The rule must be linear in the changes. What else the function reads is differentiated as usual.
 template <class Function, class Rule, class... Argument>
 auto custom(Function&& function, Rule&& rule, Argument... argument) {
-  auto result = function(ad::stop(argument)...);
+  using detail::Mark;
+  auto result = function(detail::marked<Mark::argument>(argument)...);
   detail::if_differentiated([&] {
-    auto change_of = [](auto value) { return detail::take_change(value); };
-    detail::add_derivative(result, decltype(result)(rule(ad::stop(argument)..., change_of(argument)...)));
+    auto change = decltype(result)(rule(ad::stop(argument)..., detail::change_of(argument)...));
+    detail::mark<Mark::returned>(result);
+    detail::add_derivative(result, detail::marked<Mark::rule>(change));
   });
   return result;
 }

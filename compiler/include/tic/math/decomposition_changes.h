@@ -31,59 +31,134 @@ constexpr mat<T, N, N> symmetric_part(mat<T, N, N> m) {
   return (m + tic::transpose(m)) * T(0.5f);
 }
 
-// Between values that are equal but for rounding, the axes are arbitrary and get no derivative.
+#ifdef __TIC__
+// Nearer than this share of their size, the rounding of two values would spoil a quotient by their gap more
+// than taking its limit does.
 template <class T>
-constexpr T reciprocal_of_gap(T gap, T scale) {
-  return magnitude(gap) > 256 * Encoding<T>::epsilon * scale ? 1 / gap : T(0);
+inline constexpr T least_gap = power_of_two<T>(-(Encoding<T>::fraction_bits + 1) / 2);
+
+// Zero if the values are equal within this share of their own size or of their reach, or if both are tiny and
+// no further apart than the rounding of the largest.
+template <class T>
+T reciprocal_of_gap(T from, T to, T largest, T reach, T share = least_gap<T>) {
+  constexpr T least_normal = power_of_two<T>(1 - Encoding<T>::bias);
+  T noise = limit(4 * Encoding<T>::epsilon * largest, least_normal, share);
+  T tolerance = greater(share * greater(greater(magnitude(from), magnitude(to)), reach), noise);
+  return magnitude(to - from) > tolerance ? 1 / (to - from) : T(0);
+}
+
+// The compiler looks at what the program makes of the values. To exp, 1e-8 and 2e-8 are the same; not so to
+// log.
+template <class T>
+T reach_of(T first, T second) {
+  return lesser(magnitude(marked<Mark::reach>(first)), magnitude(marked<Mark::reach>(second)));
+}
+
+// Repeated values are thought to move apart at these speeds, no two of which have a sum or a difference of
+// zero. The compiler takes the limit along that path, in passes/gradients/repeated_values.cpp.
+constexpr int split_speed(int value) { return value == 0 ? 2 : value == 1 ? -1 : 0; }
+
+// The angles by which the axes turn, as skew matrices.
+template <class T, int N>
+struct Turns {
+  mat<T, N, N> apart, repeated;
+  bool any_repeated = false;
+
+  void set(int i, int j, T coupling, T reciprocal_gap, int splitting) {
+    bool is_repeated = reciprocal_gap == 0;
+    apart(i, j) = is_repeated ? T(0) : coupling * reciprocal_gap;
+    repeated(i, j) = is_repeated ? coupling * (1 / T(splitting)) : T(0);
+    apart(j, i) = -apart(i, j);
+    repeated(j, i) = -repeated(i, j);
+    any_repeated |= is_repeated;
+  }
+};
+
+template <class T, int N>
+mat<T, N, N> change_of_axes(mat<T, N, N> axes, mat<T, N, N> apart, mat<T, N, N> repeated) {
+  return axes * apart + marked<Mark::turn>(axes * repeated);
 }
 
 template <class T, int N>
-constexpr storage::Svd<T, N> svd_change(storage::Svd<T, N> parts, mat<T, N, N> change) {
-  mat<T, N, N> p = tic::transpose(parts.u) * change * parts.v, u_turn, v_turn;
+vec<T, N> change_of_values(vec<T, N> change, bool any_repeated) {
+  vec<T, N> speeds;
+  for (int i = 0; i < N; ++i) speeds[i] = any_repeated ? T(split_speed(i)) : T(0);
+  detail::derive(speeds, change);
+  return marked<Mark::split>(speeds);
+}
+
+// The functions below take the matrix, and use its change.
+
+template <class T, int N>
+mat<T, N, N> whole_change(mat<T, N, N> m) {
+  return marked<Mark::whole>(take_change(m));
+}
+
+template <class T, int N>
+storage::Svd<T, N> svd_change(storage::Svd<T, N> parts, mat<T, N, N> m) {
+  auto [u, sigma, v] = marked<Mark::whole>(parts);
+  mat<T, N, N> p = tic::transpose(u) * whole_change(m) * v;
+  Turns<T, N> same, opposite;  // of u and v
   for (int i = 0; i < N; ++i) {
     for (int j = i + 1; j < N; ++j) {
-      T together =
-          (p(i, j) + p(j, i)) * (reciprocal_of_gap(parts.sigma[j] - parts.sigma[i], parts.sigma[0]) / 2);
-      T apart =
-          (p(i, j) - p(j, i)) * (reciprocal_of_gap(parts.sigma[j] + parts.sigma[i], parts.sigma[0]) / 2);
-      u_turn(i, j) = together + apart;
-      v_turn(i, j) = together - apart;
-      u_turn(j, i) = -u_turn(i, j);
-      v_turn(j, i) = -v_turn(i, j);
+      T reach = reach_of(sigma[i], sigma[j]);
+      same.set(i, j, (p(i, j) + p(j, i)) / 2, reciprocal_of_gap(sigma[i], sigma[j], sigma[0], reach),
+               split_speed(j) - split_speed(i));
+      opposite.set(i, j, (p(i, j) - p(j, i)) / 2, reciprocal_of_gap(-sigma[i], sigma[j], sigma[0], reach),
+                   split_speed(j) + split_speed(i));
     }
   }
-  return {parts.u * u_turn, tic::diagonal(p), parts.v * v_turn};
+  return {change_of_axes(u, same.apart + opposite.apart, same.repeated + opposite.repeated),
+          change_of_values(tic::diagonal(p), same.any_repeated || opposite.any_repeated),
+          change_of_axes(v, same.apart - opposite.apart, same.repeated - opposite.repeated)};
 }
+
+template <class T, int N>
+storage::Eigensystem<T, N> eigensystem_change(storage::Eigensystem<T, N> parts, mat<T, N, N> m) {
+  auto [values, vectors] = marked<Mark::whole>(parts);
+  mat<T, N, N> p = tic::transpose(vectors) * symmetric_part(whole_change(m)) * vectors;
+  T largest = greater(values[0], -values[N - 1]);
+  Turns<T, N> turns;
+  for (int i = 0; i < N; ++i)
+    for (int j = i + 1; j < N; ++j)
+      turns.set(i, j, p(i, j),
+                reciprocal_of_gap(values[i], values[j], largest, reach_of(values[i], values[j])),
+                split_speed(j) - split_speed(i));
+  return {change_of_values(tic::diagonal(p), turns.any_repeated),
+          change_of_axes(vectors, turns.apart, turns.repeated)};
+}
+
+// The rotation has a derivative unless two singular values cancel, as those of a reflection do.
+template <class T>
+inline constexpr T least_polar_gap = 256 * Encoding<T>::epsilon;
 
 // The rotation turns by the skew matrix for which turn * stretch + stretch * turn is p - transpose(p).
-template <class T, int N>
-constexpr storage::Polar<T, N> polar_change(storage::Polar<T, N> parts, mat<T, N, N> change, T scale) {
-  mat<T, N, N> p = tic::transpose(parts.rotation) * change, turn;
-  if constexpr (N == 2) {
-    T angle = (p(1, 0) - p(0, 1)) * reciprocal_of_gap(tic::trace(parts.stretch), scale);
-    turn = {0, -angle, angle, 0};
-  } else if constexpr (N == 3) {
-    mat<T, 3, 3> m = (mat<T, 3, 3>::identity() * tic::trace(parts.stretch) - parts.stretch) * (1 / scale);
-    mat<T, 3, 3> inverse =
-        mat<T, 3, 3>::from_columns(tic::cross(m[1], m[2]), tic::cross(m[2], m[0]), tic::cross(m[0], m[1])) *
-        (reciprocal_of_gap(tic::determinant(m), T(1)) / scale);
-    vec<T, 3> axis = inverse * vec<T, 3>(p(2, 1) - p(1, 2), p(0, 2) - p(2, 0), p(1, 0) - p(0, 1));
-    turn = {0, -axis.z, axis.y, axis.z, 0, -axis.x, -axis.y, axis.x, 0};
-  }
-  return {parts.rotation * turn, symmetric_part(p - turn * parts.stretch)};
+template <class T>
+storage::Polar<T, 2> polar_change(storage::Polar<T, 2> parts, mat<T, 2, 2> m) {
+  auto [rotation, stretch] = marked<Mark::whole>(parts);
+  mat<T, 2, 2> p = tic::transpose(rotation) * whole_change(m);
+  T trace = tic::trace(stretch), size = magnitude(stretch(0, 0)) + magnitude(stretch(0, 1));
+  T angle = (p(1, 0) - p(0, 1)) * (trace > least_polar_gap<T> * size ? 1 / trace : T(0));
+  mat<T, 2, 2> turn(0, -angle, angle, 0);
+  return {rotation * turn, symmetric_part(p - turn * stretch)};
 }
 
-template <class T, int N>
-constexpr storage::Eigensystem<T, N> eigensystem_change(storage::Eigensystem<T, N> parts, mat<T, N, N> change,
-                                                        T scale) {
-  mat<T, N, N> p = tic::transpose(parts.vectors) * symmetric_part(change) * parts.vectors, turn;
-  for (int i = 0; i < N; ++i) {
-    for (int j = i + 1; j < N; ++j) {
-      turn(i, j) = p(i, j) * reciprocal_of_gap(parts.values[j] - parts.values[i], scale);
+// The same along the singular vectors, where small values keep their digits.
+template <class T>
+storage::Polar<T, 3> polar_change(storage::Svd<T, 3> parts, mat<T, 3, 3> m) {
+  detail::stop(parts);
+  auto [u, sigma, v] = marked<Mark::whole>(parts);
+  mat<T, 3, 3> p = tic::transpose(u) * whole_change(m) * v, turn, stretching = symmetric_part(p);
+  for (int i = 0; i < 3; ++i) {
+    for (int j = i + 1; j < 3; ++j) {
+      turn(i, j) =
+          (p(i, j) - p(j, i)) * reciprocal_of_gap(-sigma[i], sigma[j], sigma[0], T(0), least_polar_gap<T>);
       turn(j, i) = -turn(i, j);
+      stretching(i, j) = stretching(j, i) = stretching(i, j) + turn(i, j) * ((sigma[i] - sigma[j]) / 2);
     }
   }
-  return {tic::diagonal(p), parts.vectors * turn};
+  return {u * turn * tic::transpose(v), v * stretching * tic::transpose(v)};
 }
+#endif
 
 }  // namespace tic::detail

@@ -19,8 +19,6 @@ inline constexpr int most_sweeps = 12;
 template <class T, int N>
 storage::Svd<T, N> singular_values(mat<T, N, N> m);
 template <class T, int N>
-mat<T, N, N> polar_rotation(mat<T, N, N> m);
-template <class T, int N>
 storage::Eigensystem<T, N> eigensystem(mat<T, N, N> m);
 
 // Scales `m` so that its largest element is near 1, and returns the factor that undoes this.
@@ -199,17 +197,6 @@ constexpr storage::Svd<T, 3> singular_values(mat<T, 3, 3> m) {
   return {tic::transpose(u_rows), sigma, tic::transpose(axes)};
 }
 
-template <class T>
-constexpr mat<T, 2, 2> polar_rotation(mat<T, 2, 2> m) {
-  return rotation_matrix(nearest_rotation(m));
-}
-
-template <class T>
-constexpr mat<T, 3, 3> polar_rotation(mat<T, 3, 3> m) {
-  storage::Svd<T, 3> parts = singular_values(m);
-  return parts.u * tic::transpose(parts.v);
-}
-
 }  // namespace detail
 
 // m == u * diagonal(sigma) * transpose(v), where u and v are rotations. The values descend in magnitude, and
@@ -220,7 +207,7 @@ constexpr detail::storage::Svd<T, N> svd(mat<T, N, N> m) {
   T scale = detail::equilibrate(scaled);
   detail::storage::Svd<T, N> parts = detail::singular_values(scaled);
   parts.sigma = parts.sigma * scale;
-  TIC_DERIVATIVE(parts, detail::svd_change(parts, detail::take_change(m)));
+  TIC_DERIVATIVE(parts, detail::svd_change(parts, m));
   return parts;
 }
 
@@ -229,10 +216,19 @@ template <class T, int N>
 constexpr detail::storage::Polar<T, N> polar(mat<T, N, N> m) {
   mat<T, N, N> scaled = m;
   T scale = detail::equilibrate(scaled);
-  mat<T, N, N> rotation = detail::polar_rotation(scaled);
-  detail::storage::Polar<T, N> parts{rotation,
-                                     detail::symmetric_part(tic::transpose(rotation) * scaled) * scale};
-  TIC_DERIVATIVE(parts, detail::polar_change(parts, detail::take_change(m), scale));
+  auto with_rotation = [&](mat<T, N, N> rotation) {
+    return detail::storage::Polar<T, N>{rotation,
+                                        detail::symmetric_part(tic::transpose(rotation) * scaled) * scale};
+  };
+  detail::storage::Polar<T, N> parts;
+  if constexpr (N == 2) {
+    parts = with_rotation(detail::rotation_matrix(detail::nearest_rotation(scaled)));
+    TIC_DERIVATIVE(parts, detail::polar_change(parts, m));
+  } else if constexpr (N == 3) {
+    detail::storage::Svd<T, N> singular = detail::singular_values(scaled);
+    parts = with_rotation(singular.u * tic::transpose(singular.v));
+    TIC_DERIVATIVE(parts, detail::polar_change<T>({singular.u, singular.sigma * scale, singular.v}, m));
+  }
   return parts;
 }
 
@@ -244,7 +240,7 @@ constexpr detail::storage::Eigensystem<T, N> sym_eig(mat<T, N, N> m) {
   T scale = detail::equilibrate(scaled);
   detail::storage::Eigensystem<T, N> parts = detail::eigensystem(scaled);
   parts.values = parts.values * scale;
-  TIC_DERIVATIVE(parts, detail::eigensystem_change(parts, detail::take_change(m), scale));
+  TIC_DERIVATIVE(parts, detail::eigensystem_change(parts, m));
   return parts;
 }
 

@@ -21,6 +21,16 @@ template <class T>
 template <class T>
 [[clang::annotate("tic.gradient")]] void keep_only_derivative(T&) {}
 
+// What a value means to the compiler, in the order of its own list.
+enum class Mark { argument, turn, split, whole, reach, change, rule, returned };
+template <Mark Meaning, class T>
+[[clang::annotate("tic.gradient")]] void mark(T&) {}
+template <Mark Meaning, class T>
+T marked(T value) {
+  detail::mark<Meaning>(value);
+  return value;
+}
+
 // Zero, with the argument's derivative. The argument is left without one.
 template <class T>
 T take_change(T& value) {

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "passes/gradients/boundary.h"
+#include "passes/gradients/marks.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+bool stores_result(const Instruction* each) {
+  return each->op == Op::store && mark_of(*each->operands[1]) == Mark::result;
+}
+
+// The writes of values that vary, by where they go.
+struct Outputs {
+  Outputs(const Instruction& root, const Activity& activity) {
+    for (const Instruction* access : activity.all_accesses()) {
+      if (!activity.is_varied(written_value(*access))) continue;
+      Place place = accessed_place(*access);
+      if (activity.is_exposed(place))
+        exposed.push_back(access);
+      else if (place.local() == nullptr)
+        unpaired.push_back(access);
+      else if (!declares(root, *place.root))
+        locals.push_back(access);
+    }
+  }
+
+  std::vector<const Instruction*> exposed, unpaired, locals;
+};
+
+[[noreturn]] void refuse_dropped(const Instruction& root, const Instruction& write) {
+  const std::string remedy = "; store it in a field, which has ad::grad and ad::tangent";
+  if (stores_result(&write))
+    throw SourceError(root.location, "the function's result is dropped, and its derivative with it" + remedy);
+  throw SourceError({{Severity::error, root.location,
+                      "the function leaves its outcome in a local, which has no derivative" + remedy},
+                     {Severity::note, write.location, "it is written here"}});
+}
+
+// Whether the value goes into a field or an array too, or is read from one.
+bool is_also_exposed(const Instruction& write, const ValueSet& influences, const Activity& activity) {
+  const Value* value = written_value(write);
+  if (stores_result(&write)) value = value->definition->operands[0];
+  const Instruction* load = value->made_by(Op::load);
+  return influences.contains(value) || (load != nullptr && activity.is_exposed(accessed_place(*load)));
+}
+
+}  // namespace
+
+void Consumers::add(const Function& kernel) {
+  walk(kernel.body, [&](const Instruction& each) {
+    if (!is_place_access(each) || !each.has_any(writes) || written_value(each)->is(0)) return;
+    auto [op, id] = key_of(each);
+    if (op != Op::field) return;
+    if (std::optional<int> primal = primal_field(kernel.module, static_cast<int>(id)))
+      seeded.emplace(op, *primal);
+  });
+  for (const Instruction* root : find_all(kernel.body, Op::differentiate)) {
+    if (!has_derivatives(*root)) continue;
+    std::map<StorageKey, bool> is_written;
+    walk(root->regions[0], [&](const Instruction& each) {
+      if (is_place_access(each)) is_written[key_of(each)] |= each.has_any(writes);
+    });
+    for (auto [key, written] : is_written)
+      if (!written && key.first != Op::local) (key.first == Op::field ? seeded : arrays[&kernel]).insert(key);
+  }
+}
+
+void settle_outputs(Function& kernel, Instruction& root, const Activity& activity,
+                    const Consumers& consumers) {
+  Outputs outputs(root, activity);
+  std::vector<Instruction*>& body = root.regions[0].body;
+  bool is_reverse = activity.kind == Companion::gradient;
+  if (is_reverse && outputs.exposed.empty() && std::ranges::count_if(body, stores_result) == 1 &&
+      std::ranges::any_of(outputs.locals, stores_result))
+    return;
+
+  auto read_elsewhere = consumers.arrays.find(&kernel);
+  for (const Instruction* write : outputs.unpaired)
+    if (outputs.exposed.empty() ||
+        (read_elsewhere != consumers.arrays.end() && read_elsewhere->second.contains(key_of(*write))))
+      throw SourceError(write->location,
+                        "the derivative of this value leaves the function through an array that has no "
+                        "partner, and is lost; give the array one with ad::pair, or use ad::stop");
+
+  bool has_loss = std::ranges::any_of(outputs.exposed, [&](const Instruction* write) {
+    return !is_reverse || key_of(*write).first == Op::array || consumers.seeded.contains(key_of(*write));
+  });
+  if (!has_loss && !outputs.locals.empty()) {
+    ValueSet influences = activity.influences();
+    for (const Instruction* write : std::views::reverse(outputs.locals))
+      if (outputs.exposed.empty() || !is_also_exposed(*write, influences, activity))
+        refuse_dropped(root, *write);
+  }
+  std::erase_if(body, stores_result);
+}
+
+}  // namespace tic::passes
