@@ -239,10 +239,10 @@ bool compile(const Options& options, const std::filesystem::path* folder,
 std::vector<std::string> printable_passes() {
   std::vector<std::string> names{front_end};
   Program unused;
-  for (const Pipeline& pipeline :
-       {common_pipeline(unused, true), cpu_pipeline(true), cpu_variant_pipeline(1, true),
-        gpu_pipeline(Target::vulkan, true), common_pipeline(unused, false),
-        gpu_pipeline(Target::opengl, true), gpu_pipeline(Target::cuda, true)})
+  for (const Pipeline& pipeline : {common_pipeline(unused, true), cpu_pipeline(true),
+                                   cpu_variant_pipeline(1, true), gpu_pipeline(Target::vulkan, true),
+                                   common_pipeline(unused, false), gpu_pipeline(Target::opengl, true),
+                                   gpu_pipeline(Target::gles, true), gpu_pipeline(Target::cuda, true)})
     for (const passes::Pass& pass : pipeline)
       if (std::ranges::find(names, pass.name) == names.end()) names.emplace_back(pass.name);
   return names;

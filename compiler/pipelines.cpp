@@ -116,6 +116,9 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(simplify),
       TIC_PASS(expand_double_rounding),
       TIC_PASS(protect_special_floats),
+      TIC_PASS(ensure_correct_rounding),
+      TIC_PASS(simplify),
+      TIC_PASS(pin_float_order),
       TIC_PASS(hoist_invariants),
       TIC_PASS(hide_chained_arguments),
       TIC_PASS(mask_idle_lanes),
@@ -126,6 +129,9 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
   };
   if (target == Target::cuda)
     std::erase_if(pipeline, [](const passes::Pass& pass) { return pass.name == "split_wide_atomics"; });
+  // Only these two always have a way to forbid rearranging floats.
+  if (target == Target::vulkan || target == Target::opengl)
+    std::erase_if(for_shaders, [](const passes::Pass& pass) { return pass.name == "pin_float_order"; });
   std::ranges::copy(target == Target::cuda ? for_ptx : for_shaders, std::back_inserter(pipeline));
   return for_level(optimize, pipeline);
 }

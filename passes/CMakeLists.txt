@@ -11,6 +11,7 @@ add_library(tic_passes STATIC
   gpu/special_floats.cpp gpu/split.cpp gpu/tables.cpp gpu/task_arguments.cpp gpu/direct_dispatch.cpp
   gpu/loop_results.cpp gpu/packed_arrays.cpp gpu/paired_trips.cpp gpu/wide_atomics.cpp lower/bounds.cpp lower/check_textures.cpp
   gpu/argument_chains.cpp gpu/double_rounding.cpp analysis/footprint.cpp analysis/iterations.cpp
+  gpu/correct_rounding.cpp gpu/float_bits.cpp gpu/float_order.cpp
   optimize/fuse_loops.cpp optimize/sink_exits.cpp cpu/lane_tiles.cpp cpu/latency.cpp
   cpu/lane_atomics.cpp cpu/lines.cpp cpu/split_vectors.cpp cpu/sweeps.cpp cpu/time_tiles.cpp
   sparse/accesses.cpp sparse/cell_loops.cpp sparse/deactivation.cpp sparse/domains.cpp

@@ -61,6 +61,8 @@ std::span<const Pass> all_passes() {
       TIC_PASS(make_dispatches_direct),
       TIC_PASS(expand_double_rounding),
       TIC_PASS(protect_special_floats),
+      TIC_PASS(ensure_correct_rounding),
+      TIC_PASS(pin_float_order),
       TIC_PASS(hide_chained_arguments),
       TIC_PASS(mask_idle_lanes),
       TIC_PASS(pin_loop_results),

@@ -56,6 +56,9 @@ class Comparison {
       bool changed = stage == 0 || apply(pipeline[stage - 1]);
       if (changed && !request.coverage.empty()) note_present_ops();
       bool is_wanted = chosen.contains(stage) || (changed && request.at_every_pass);
+      // Only all the passes together make code that can stand them.
+      machine.liberties =
+          stage == pipeline.size() ? request.machine.liberties : ir::interpreter::Liberties::none;
       if (is_wanted && !interpret_stage(names[stage])) break;
     }
     if (!request.coverage.empty())

@@ -10,6 +10,14 @@
 namespace tic::cli {
 namespace {
 
+ir::interpreter::Liberties liberties_of(compiler::Target target) {
+  using enum compiler::Target;
+  if (target == cpu || target == cuda)
+    throw UsageError("--liberties needs a --target with shaders, such as vulkan");
+  return target == vulkan || target == opengl ? ir::interpreter::Liberties::vulkan
+                                              : ir::interpreter::Liberties::without_precise;
+}
+
 struct CommandLine {
   CommandLine() {
     std::map<std::string, compiler::Target> targets;
@@ -47,6 +55,10 @@ struct CommandLine {
     app.add_option(
         "--coverage", request.coverage,
         "Run all passes, and write as JSON those that changed something, and the ops present and executed");
+    app.add_flag("--liberties", takes_liberties,
+                 "After the last pass, let shaders do to floats all that the target's drivers may");
+    repeated("--without", left_out, "Leave this pass out")
+        ->check(CLI::IsMember(compiler::printable_passes()));
     app.add_flag("--list", lists, "Print all ops and passes as JSON");
   }
 
@@ -55,19 +67,24 @@ struct CommandLine {
     if (options.source.empty()) throw UsageError("give a source file");
     options.optimize = level != 0;
     for (const std::string& capability : enabled) options.capabilities[capability] = true;
-    return with_stages(options, cpu_variant,
-                       [&](compiler::Program& program, const compiler::Pipeline& pipeline) {
-                         return interpret(request, program, pipeline, std::cout, std::cerr);
-                       });
+    if (takes_liberties) {
+      request.machine.liberties = liberties_of(options.targets[0]);
+      if (!request.at_every_pass) request.stages.emplace_back("last");
+    }
+    return with_stages(options, cpu_variant, [&](compiler::Program& program, compiler::Pipeline pipeline) {
+      std::erase_if(pipeline,
+                    [&](const passes::Pass& pass) { return std::ranges::count(left_out, pass.name) != 0; });
+      return interpret(request, program, pipeline, std::cout, std::cerr);
+    });
   }
 
   CLI::App app{"Runs kernels on the IR interpreter, straight from the front end or after any pass."};
   compiler::Options options{.targets = {compiler::Target::cpu}};
   Interpretation request;
   std::string cpu_variant;
-  std::vector<std::string> enabled;
+  std::vector<std::string> enabled, left_out;
   int level = 1;
-  bool lists = false;
+  bool lists = false, takes_liberties = false;
 };
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/OptBisect.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -122,6 +124,19 @@ void remove_pins(llvm::Module& module) {
     llvm::cast<llvm::Instruction>(pin->user_back())->eraseFromParent();
 }
 
+// LLVM 22 turns `x < 0 ? x : 0` into a minimum, which in PTX and on AArch64 takes -0 to be less than 0. With
+// a fence, which emits nothing, it does not see that the select has the comparison's operand.
+void keep_selects_of_zeros(llvm::Function& function) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Instruction& each : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::SelectInst>(each) || !each.getType()->isFPOrFPVectorTy()) continue;
+    auto* test = llvm::dyn_cast<llvm::FCmpInst>(each.getOperand(0));
+    if (test == nullptr || test->hasNoSignedZeros() || match(test->getOperand(1), m_NonZeroFP())) continue;
+    llvm::Value* compared = test->getOperand(0);
+    test->setOperand(0, llvm::IRBuilder<>(test).CreateArithmeticFence(compared, compared->getType()));
+  }
+}
+
 // Of what a pass runs on. Null for a module.
 const llvm::Function* function_of(const llvm::Any& unit) {
   if (const auto* loop = llvm::any_cast<const llvm::Loop*>(&unit)) return (*loop)->getHeader()->getParent();
@@ -177,6 +192,8 @@ void BackEnd::prepare() {
     throw std::logic_error("invalid LLVM IR: " + faults);
   }
   if (optimize) clean_up(out, *machine);
+  if (!machine->getTargetTriple().isX86())
+    for (llvm::Function& function : out) keep_selects_of_zeros(function);
 }
 
 std::string BackEnd::write(llvm::CodeGenFileType type) {

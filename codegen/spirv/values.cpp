@@ -35,6 +35,11 @@ constexpr OpMapping<spv::Op> plain_ops[] = {{Op::add, spv::OpIAdd},
                                             {Op::sle, spv::OpSLessThanEqual},
                                             {Op::ult, spv::OpULessThan},
                                             {Op::ule, spv::OpULessThanEqual},
+                                            {Op::fadd, spv::OpFAdd},
+                                            {Op::fsub, spv::OpFSub},
+                                            {Op::fmul, spv::OpFMul},
+                                            {Op::fdiv, spv::OpFDiv},
+                                            {Op::fneg, spv::OpFNegate},
                                             {Op::feq, spv::OpFOrdEqual},
                                             {Op::fne, spv::OpFUnordNotEqual},
                                             {Op::flt, spv::OpFOrdLessThan},
@@ -48,11 +53,6 @@ constexpr OpMapping<spv::Op> plain_ops[] = {{Op::add, spv::OpIAdd},
                                             {Op::ftos, spv::OpConvertFToS},
                                             {Op::ftou, spv::OpConvertFToU},
                                             {Op::select, spv::OpSelect}};
-constexpr OpMapping<spv::Op> float_arithmetic[] = {{Op::fadd, spv::OpFAdd},
-                                                   {Op::fsub, spv::OpFSub},
-                                                   {Op::fmul, spv::OpFMul},
-                                                   {Op::fdiv, spv::OpFDiv},
-                                                   {Op::fneg, spv::OpFNegate}};
 constexpr OpMapping<GLSLstd450> glsl_ops[] = {{Op::smin, GLSLstd450SMin},    {Op::smax, GLSLstd450SMax},
                                               {Op::umin, GLSLstd450UMin},    {Op::umax, GLSLstd450UMax},
                                               {Op::fabs, GLSLstd450FAbs},    {Op::sqrt, GLSLstd450Sqrt},
@@ -109,11 +109,10 @@ Words TaskEmitter::to_words(ir::Type type, Id value) {
 
 Id TaskEmitter::emit_pure(const ir::Instruction& instruction, const Words& x) {
   Id id = emit_operation(instruction, x);
-  // Without NoContraction a driver may reassociate as well as fuse. In source text it becomes `precise`,
-  // which other float ops need in order to respect NaNs. For Metal, SPIRV-Cross would turn each such op into
-  // an unoptimised call that loses the sign of zero.
-  bool is_at_risk = dialect ? dialect != Dialect::msl && ir::info(instruction.op).operands.starts_with('f')
-                            : mapped(float_arithmetic, instruction.op).has_value();
+  // Without NoContraction, or `precise` in source text, a driver may reassociate, fuse, drop a conversion
+  // and its reverse, or invert a comparison. For Metal, SPIRV-Cross would turn each such op into an
+  // unoptimised call that loses the sign of zero.
+  bool is_at_risk = dialect != Dialect::msl && ir::info(instruction.op).operands.starts_with('f');
   if (is_at_risk && instruction.mode != ir::FloatMode::fast) w.decorate(id, {spv::DecorationNoContraction});
   return id;
 }
@@ -127,6 +126,11 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   if (source.is_bool()) {
     if (op == Op::zext)
       return w.make(spv::OpSelect, type, {x[0], w.constant(result, 1), w.constant(result, 0)});
+    // Mesa 22.3's GLSL drops one side of `&&` or `||` if the two differ only in the upper word of a constant.
+    if (dialect && (op == Op::and_ || op == Op::or_) && w.capabilities.contains(spv::CapabilityInt64)) {
+      Id both = w.make(spv::OpCompositeConstruct, w.type(spv::OpTypeVector, {type, 2}), x);
+      return w.make(op == Op::and_ ? spv::OpAll : spv::OpAny, type, {both});
+    }
     if (auto logical = mapped(on_bools, op)) return w.make(*logical, type, x);
   }
   if (op == Op::low_word || op == Op::high_word) return to_words(source, x[0])[op == Op::low_word ? 0 : 1];
@@ -146,7 +150,6 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
 Id TaskEmitter::apply(Op op, ir::Type result, const Words& x) {
   Id type = w.type(result);
   if (auto plain = mapped(plain_ops, op)) return w.make(*plain, type, x);
-  if (auto arithmetic = mapped(float_arithmetic, op)) return w.make(*arithmetic, type, x);
   if (auto glsl = mapped(glsl_ops, op)) return w.make_glsl(*glsl, type, x);
   switch (op) {
     // OpSRem is undefined for negative operands.

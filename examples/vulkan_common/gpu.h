@@ -4,9 +4,11 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 inline void require(VkResult result) {
@@ -37,6 +39,8 @@ class Gpu {
     if (count == 0) require(VK_ERROR_INITIALIZATION_FAILED);
     choose_queue_family();
 
+    const char* device_extension = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
+    has_float_controls = offers(device_extension);
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                              .queueFamilyIndex = queue_family,
@@ -45,6 +49,8 @@ class Gpu {
     const VkDeviceCreateInfo device_info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                          .queueCreateInfoCount = 1,
                                          .pQueueCreateInfos = &queue_info,
+                                         .enabledExtensionCount = has_float_controls ? 1u : 0u,
+                                         .ppEnabledExtensionNames = &device_extension,
                                          .pEnabledFeatures = &features};
     require(vkCreateDevice(physical_device, &device_info, nullptr, &device));
     vkGetDeviceQueue(device, queue_family, 0, &queue);
@@ -155,8 +161,18 @@ class Gpu {
   VkDevice device;
   VkQueue queue;
   uint32_t queue_family = 0;
+  bool has_float_controls;
 
  private:
+  bool offers(std::string_view extension) const {
+    uint32_t count = 0;
+    require(vkEnumerateDeviceExtensionProperties(physical_device, nullptr, &count, nullptr));
+    std::vector<VkExtensionProperties> offered(count);
+    require(vkEnumerateDeviceExtensionProperties(physical_device, nullptr, &count, offered.data()));
+    return std::any_of(offered.begin(), offered.end(),
+                       [&](const auto& each) { return each.extensionName == extension; });
+  }
+
   // A device that can draw has a family that can also compute.
   void choose_queue_family() {
     uint32_t count = 0;

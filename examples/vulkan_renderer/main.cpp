@@ -37,7 +37,8 @@ rt::Device adopt(const Gpu& gpu, const TicVulkanFeatures& features) {
                                  .queue = gpu.queue,
                                  .queue_family = gpu.queue_family,
                                  .features = &features,
-                                 .debug_utils = true};
+                                 .debug_utils = true,
+                                 .float_controls = gpu.has_float_controls};
   TicDevice* device = nullptr;
   require(tic_vulkan_device_adopt(&desc, &device));
   return rt::Device(device);

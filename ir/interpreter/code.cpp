@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "ir/interpreter/liberties.h"
+
 namespace tic::ir::interpreter {
 namespace {
 
@@ -13,7 +15,8 @@ class Flattener {
   Flattener(Code& code, const Options& options, Memory& memory)
       : code(code),
         memory(memory),
-        has_partial_ops(options.has_partial_ops && code.function.kind != FunctionKind::plan) {}
+        has_partial_ops(options.has_partial_ops && code.function.kind != FunctionKind::plan),
+        liberties(code.function.kind == FunctionKind::task ? options.liberties : Liberties::none) {}
 
   void run() {
     flatten(code.function.body);
@@ -77,12 +80,29 @@ class Flattener {
     if (instruction.op == Op::loop) return flatten_loop(instruction);
     if (instruction.op == Op::break_if) return flatten_exit(instruction);
     if (!instruction.regions.empty()) return flatten_repeated(instruction);
+    if (std::optional<Rewriting> rewriting = take_liberties(instruction, liberties))
+      return compute(*rewriting, slot(instruction.result()));
     Step step = step_for(instruction);
     if (has_partial_ops && is_partial(instruction.op)) {
       Step test = step;
       test.action = Action::require_defined;
       emit(test);
     }
+    emit(step);
+  }
+
+  void compute(const Rewriting& rewriting, uint32_t result) {
+    Step step{.action = Action::compute, .to = result, .b = slot(rewriting.b)};
+    if (rewriting.inner != nullptr) {
+      emit({.action = Action::compute,
+            .to = result,
+            .a = step.b,
+            .b = slot(rewriting.c),
+            .arithmetic = rewriting.inner});
+      step.b = result;
+    }
+    step.a = slot(rewriting.a);
+    step.arithmetic = rewriting.outer;
     emit(step);
   }
 
@@ -201,6 +221,7 @@ class Flattener {
   Code& code;
   Memory& memory;
   bool has_partial_ops;
+  Liberties liberties;
   const Instruction* at = nullptr;
   std::vector<uint32_t> exits;  // the jumps out of the innermost loop
 };

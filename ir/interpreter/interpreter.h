@@ -19,12 +19,17 @@ struct Trap : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What a GPU task's float arithmetic may depart from IEEE's in: see liberties.h. A driver without `precise`
+// treats every op as a fast one.
+enum class Liberties : uint8_t { none, vulkan, without_precise };
+
 struct Options {
   uint64_t seed = 0;
   uint64_t max_steps = 1'000'000'000;    // for each launch
   bool suppresses_bad_accesses = false;  // what --debug means, until a pass has spelled it out
   bool has_partial_ops = false;          // as on hardware, where a zero divisor and the like are undefined
   bool uses_packed_plans = false;        // as on a device with few bindings
+  Liberties liberties = Liberties::none;
 };
 
 struct Array {

@@ -37,9 +37,18 @@ bool make_dispatches_direct(ir::Function& function);
 // `rint`. The one for OpenGL rounds up just below a half. This builds both from `floor` and `ceil`.
 bool expand_double_rounding(ir::Function& function);
 
-// Drivers fold x * 0, 0 - x, x - x and x != x, and so lose NaNs and the sign of zero. Unless the op is fast,
-// this computes such zeros at run time and tests for NaN on the bits.
+// Drivers fold x * 0, x + 0, x - x and x != x, and turn a comparison and a select into `min`, and so lose
+// NaNs and the sign of zero. Unless the task has fast ops, this hides from them the constants and comparisons
+// that they would need, and handles signs and tests for NaN on the bits.
 bool protect_special_floats(ir::Function& function);
+
+// A driver may divide as a * (1 / b), be some ulp off in that and in a square root, and convert a 64-bit
+// integer to float through double. Unless the op is fast, this makes its result the correctly rounded one.
+bool ensure_correct_rounding(ir::Function& function);
+
+// Without `precise`, a driver may turn (a + b) - b into a. This hides each sum and product that is not fast
+// from the ops that use it.
+bool pin_float_order(ir::Function& function);
 
 // Mesa's software driver for Vulkan follows every path from a buffer's index back to the push constants,
 // which takes time exponential in the length of a chain such as a hash. It stops at a value that depends on

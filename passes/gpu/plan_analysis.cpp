@@ -1,6 +1,7 @@
 #include "passes/gpu/plan_analysis.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "ir/builder.h"
 
@@ -9,6 +10,12 @@ using namespace ir;
 namespace {
 
 constexpr int max_recomputed = 128;
+
+bool involves_floats(Op op) { return info(op).operands.starts_with('f') || info(op).results == "F"; }
+
+bool may_differ_by_task(Op op) {
+  return op == Op::fadd || op == Op::fsub || op == Op::fmul || op == Op::fdiv || op == Op::sqrt;
+}
 
 }  // namespace
 
@@ -19,6 +26,7 @@ PlanAnalysis::PlanAnalysis(const Function& kernel) {
     before = on_device.size();
     classify(kernel.body, false);
   }
+  find_users(kernel.body);
 }
 
 // Returns whether the region holds a `for_groups`.
@@ -114,20 +122,52 @@ bool PlanAnalysis::is_unchanged(const Instruction& read, const Instruction& user
   return next_write == found->second.end() || *next_write > last;
 }
 
-bool PlanAnalysis::can_recompute(const Value* value, const Instruction& user) const {
-  int budget = max_recomputed;
-  return can_recompute(value, user, budget);
+void PlanAnalysis::note_use(const Values& values, const Instruction* groups) {
+  for (const Value* value : values)
+    if (auto [entry, is_new] = only_users.emplace(value, groups); entry->second != groups)
+      entry->second = nullptr;
 }
 
-bool PlanAnalysis::can_recompute(const Value* value, const Instruction& user, int& budget) const {
+// Backwards, so that a value's users are known before its definition is reached.
+void PlanAnalysis::find_users(const Region& region) {
+  note_use(region.yields, nullptr);
+  for (Instruction* instruction : std::views::reverse(region.body)) {
+    if (spans_tasks(*instruction)) {
+      note_use(instruction->operands, nullptr);
+      for (const Region& inner : instruction->regions) find_users(inner);
+    } else if (instruction->op == Op::for_groups) {
+      note_use(instruction->operands, nullptr);
+      note_use(free_values(*instruction), instruction);
+    } else if (!instruction->has_any(pure) && instruction->op != Op::read) {
+      note_use(free_values(*instruction), nullptr);
+    } else if (auto found = only_users.find(instruction->result()); found != only_users.end()) {
+      const Instruction* groups = found->second;
+      note_use(instruction->operands,
+               groups != nullptr && is_cheap_at(instruction->result(), *groups) ? groups : nullptr);
+    }
+  }
+}
+
+bool PlanAnalysis::can_recompute(const Value* value, const Instruction& user) const {
+  auto found = only_users.find(value);
+  bool is_shared = found != only_users.end() && found->second == nullptr;
+  if (is_shared && value->definition != nullptr && may_differ_by_task(value->definition->op)) return false;
+  return is_cheap_at(value, user);
+}
+
+bool PlanAnalysis::is_cheap_at(const Value* value, const Instruction& user) const {
+  int budget = max_recomputed;
+  return is_cheap_at(value, user, budget);
+}
+
+bool PlanAnalysis::is_cheap_at(const Value* value, const Instruction& user, int& budget) const {
   const Instruction* source = value->definition;
   if (source == nullptr || --budget < 0 || source->op == Op::argument) return false;
-  // A count that the host made from a float must not depend on the device rounding the same way.
-  if (is_on_host(value) && (source->op == Op::ftos || source->op == Op::ftou)) return false;
+  if (is_on_host(value) && involves_floats(source->op)) return false;
   if (!source->has_any(pure) && !(source->op == Op::read && is_unchanged(*source, user))) return false;
   return std::ranges::all_of(source->operands, [&](const Value* operand) {
     bool is_in_frame = operand->definition == nullptr || spans_tasks(*operand->definition);
-    return is_on_host(operand) || is_in_frame || can_recompute(operand, user, budget);
+    return is_on_host(operand) || is_in_frame || is_cheap_at(operand, user, budget);
   });
 }
 

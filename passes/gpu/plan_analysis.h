@@ -18,7 +18,8 @@ class PlanAnalysis {
   bool is_on_host(const ir::Value* value) const { return !on_device.contains(value); }
   // Whether a loop that a device condition skips, and that the host runs all the same, is sure to end.
   bool ends_when_skipped(const ir::Instruction& loop) const;
-  // Whether a task that holds `user` can cheaply compute the value again, and get the same.
+  // Whether a task that holds `user` can cheaply compute the value again, and get the same. Float arithmetic
+  // has one home, since a device need not round as the host does, nor fuse alike in two tasks.
   bool can_recompute(const ir::Value* value, const ir::Instruction& user) const;
 
  private:
@@ -31,11 +32,16 @@ class PlanAnalysis {
   void classify(const ir::Region& region, bool may_be_skipped);
   void inherit(const ir::Values& targets, const ir::Values& sources);
   bool is_unchanged(const ir::Instruction& read, const ir::Instruction& user) const;
-  bool can_recompute(const ir::Value* value, const ir::Instruction& user, int& budget) const;
+  bool is_cheap_at(const ir::Value* value, const ir::Instruction& user) const;
+  bool is_cheap_at(const ir::Value* value, const ir::Instruction& user, int& budget) const;
+  void find_users(const ir::Region& region);
+  void note_use(const ir::Values& values, const ir::Instruction* groups);
 
   std::unordered_set<const ir::Instruction*> spanning;
   std::unordered_set<const ir::Value*> on_device;
   std::unordered_map<const ir::Instruction*, Span> positions;
+  // The one `for_groups` that needs a value, or null if there are more or serial code does.
+  std::unordered_map<const ir::Value*, const ir::Instruction*> only_users;
   std::map<StorageKey, std::vector<int>> write_positions;
 };
 

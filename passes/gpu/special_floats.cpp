@@ -1,50 +1,106 @@
+#include <cmath>
+
 #include "ir/rewriter.h"
+#include "passes/gpu/float_bits.h"
 #include "passes/gpu/gpu.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
 
-Value* is_nan(Builder& b, Value* value) {
-  if (value->type == f32)
-    return b.apply(Op::ult, b.word(0x7f800000), b.apply(Op::and_, b.as_integer(value), INT32_MAX));
-  Value* high = b.apply(Op::and_, b.make(Op::high_word, i32, {value}), INT32_MAX);
-  Value* any_low = b.apply(Op::umin, b.make(Op::low_word, i32, {value}), 1);
-  return b.apply(Op::ult, b.word(0x7ff00000), b.apply(Op::or_, high, any_low));
+bool takes_floats(const Instruction& instruction) { return info(instruction.op).operands.starts_with('f'); }
+
+bool is_normal(const Value& constant) {
+  double value = float_value(constant.type, constant.bits);
+  return constant.type == f32 ? std::isnormal(static_cast<float>(value)) : std::isnormal(value);
 }
 
-// No dispatch has 2^31 groups.
-Value* hidden_zero(Builder& b, Type type) {
-  return b.make(Op::stof, type, {b.apply(Op::lshr, b.make(Op::group_id, i32, {}), 31)});
-}
+class Protector {
+ public:
+  Protector(Function& task, bool computes) : task(task), veil(task), computes(computes) {}
 
-Value* protect(Builder& b, Op op, Values operands) {
-  bool same_operands = operands[0] == operands[1];
-  if (op == Op::fne || op == Op::feq) {
-    if (!same_operands) return nullptr;
-    return op == Op::fne ? is_nan(b, operands[0]) : b.invert(is_nan(b, operands[0]));
+  bool run() {
+    bool changed = expand_each(task, [&](Rewriter& rewriter, Instruction& instruction) {
+      Value* result = protect(rewriter, instruction);
+      if (result != nullptr) rewriter.replace(instruction, {result});
+      return result != nullptr;
+    });
+    hide_constants(task.body);
+    return veil.finish() || changed;
   }
-  if (op != Op::fadd && op != Op::fsub && op != Op::fmul && op != Op::fdiv) return nullptr;
-  Values original = operands;
-  Type type = operands[0]->type;
-  if (op == Op::fsub && same_operands) operands[1] = b.apply(Op::fsub, operands[1], hidden_zero(b, type));
-  for (Value*& operand : operands) {
-    if (operand->is(0)) operand = hidden_zero(b, type);
-    if (operand->is(type.sign_bit())) operand = b.apply(Op::fneg, hidden_zero(b, type));
+
+ private:
+  Value* protect(Builder& b, const Instruction& instruction) {
+    Op op = instruction.op;
+    const Values& x = instruction.operands;
+    switch (op) {
+      case Op::feq:
+      case Op::fne:
+        if (x[0] == x[1]) return op == Op::fne ? is_nan(b, x[0]) : b.invert(is_nan(b, x[0]));
+        [[fallthrough]];
+      case Op::flt:
+      case Op::fle: return veil.cover(b, b.apply(op, x[0], x[1]));
+      case Op::fmin: return b.select(veil.cover(b, b.apply(Op::flt, x[1], x[0])), x[1], x[0]);
+      case Op::fmax: return b.select(veil.cover(b, b.apply(Op::flt, x[0], x[1])), x[1], x[0]);
+      case Op::fsub: return x[0] == x[1] ? b.apply(op, x[0], veil.cover(b, x[1])) : nullptr;
+      case Op::fneg: return (Bits::of(b, x[0]) ^ x[0]->type.sign_bit()).as_real();
+      case Op::fabs: return (Bits::of(b, x[0]) & ~x[0]->type.sign_bit()).as_real();
+      case Op::floor:
+      case Op::ceil:
+      case Op::ftrunc:
+      case Op::rint: {
+        Bits sign = Bits::of(b, x[0]) & x[0]->type.sign_bit();
+        return (Bits::of(b, b.apply(op, x[0])) | sign).as_real();
+      }
+      // Unrolling turns a counter into a constant.
+      case Op::stof:
+      case Op::utof:
+        return computes ? b.make(op, instruction.result()->type, {veil.cover(b, x[0])}) : nullptr;
+      default: return nullptr;
+    }
   }
-  return operands == original ? nullptr : b.apply(op, operands[0], operands[1]);
-}
+
+  static Value* is_nan(Builder& b, Value* value) {
+    Encoding encoding(value->type);
+    Bits magnitude = Bits::of(b, value) & ~encoding.sign;
+    return magnitude.constant(encoding.infinity()).is_below(magnitude);
+  }
+
+  // `user` is null for a yield.
+  bool must_hide(const Value& constant, const Instruction* user) const {
+    if (!constant.is(0) && !is_normal(constant)) return true;
+    // From a select, a loop or memory, the driver may carry it anywhere, and compute a zero from it.
+    if (user == nullptr || !takes_floats(*user)) return computes;
+    return constant.is(0) && !user->result()->type.is_bool();
+  }
+
+  void hide_constants(Region& region) {
+    auto hide = [&](Values& uses, const Instruction* user) {
+      for (Value*& use : uses)
+        if (use->is_constant() && use->type.is_float() && must_hide(*use, user)) use = veil.constant(use);
+    };
+    for (Instruction* instruction : region.body) {
+      hide(instruction->operands, instruction);
+      for (Region& inner : instruction->regions) hide_constants(inner);
+    }
+    hide(region.yields, nullptr);
+  }
+
+  Function& task;
+  Veil veil;
+  bool computes;  // whether the task does more with floats than move them
+};
 
 }  // namespace
 
 bool protect_special_floats(Function& function) {
   if (function.kind != FunctionKind::task) return false;
-  return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
-    if (instruction.operands.size() != 2 || instruction.mode == FloatMode::fast) return false;
-    Value* result = protect(rewriter, instruction.op, instruction.operands);
-    if (result != nullptr) rewriter.replace(instruction, {result});
-    return result != nullptr;
+  bool computes = false, is_fast = false;
+  walk(function.body, [&](const Instruction& instruction) {
+    computes |= takes_floats(instruction);
+    is_fast |= instruction.mode == FloatMode::fast;
   });
+  return !is_fast && Protector(function, computes).run();
 }
 
 }  // namespace tic::passes

@@ -109,6 +109,7 @@ Candidate choose(const std::vector<Candidate>& candidates, const char* select) {
 void create_device(Context& context, VkPhysicalDevice physical) {
   const Features features(context, physical);
   context.capabilities = features.capabilities;
+  read_float_controls(context, physical);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = context.queue_family,
@@ -167,6 +168,7 @@ std::shared_ptr<Context> adopt_context(const TicVulkanDeviceDesc& desc) {
   if (std::ranges::count(compute_families(*context, desc.physical_device), desc.queue_family) == 0)
     fail(TIC_INVALID_ARGUMENT, "queue family ", desc.queue_family, " cannot compute");
   read_properties(*context, desc.physical_device);
+  if (desc.float_controls) read_float_controls(*context, desc.physical_device);
   context->load_device(desc.device);
   // What the physical device lacks cannot have been enabled, and subgroups need no enabling.
   context->capabilities = Features(*context, desc.physical_device).capabilities;

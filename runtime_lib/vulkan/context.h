@@ -38,6 +38,8 @@ struct Context : Functions {
 
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization)
+  VkPhysicalDeviceFloatControlsProperties float_controls{};  // zero unless shaders may use them
   VkDeviceSize max_allocation_size = 0;
   std::atomic<uint32_t> allocation_count = 0;
   std::vector<const char*> capabilities;  // enabled on the device, as the manifest names them

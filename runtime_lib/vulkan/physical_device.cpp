@@ -109,6 +109,8 @@ Features::Features(const Context& context, VkPhysicalDevice physical) {
     enable("float_atomics", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, float_atomics_);
   }
   if (has_subgroups(context, physical)) capabilities.push_back("subgroups");
+  if (has_extension(context, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
+    extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
 }
 
 VkBool32 TicVulkanFeatures::* feature_for(std::string_view capability) {
@@ -127,6 +129,12 @@ void read_properties(Context& context, VkPhysicalDevice physical) {
   context.vkGetPhysicalDeviceMemoryProperties(physical, &context.memory);
   context.limits = limits_of(context.properties.limits);
   context.driver = describe_driver(context, physical);
+}
+
+void read_float_controls(Context& context, VkPhysicalDevice physical) {
+  if (!has_extension(context, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) return;
+  context.float_controls = query_properties<VkPhysicalDeviceFloatControlsProperties>(
+      context, physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
 }
 
 void lower_to_minimum(TicLimits& limits) {

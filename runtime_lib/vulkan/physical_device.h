@@ -29,6 +29,9 @@ VkBool32 TicVulkanFeatures::* feature_for(std::string_view capability);
 // Fills in the context's memory properties, limits and driver. Its `properties` must be set.
 void read_properties(Context& context, VkPhysicalDevice physical);
 
+// Leaves them zero if the device has none. `Features` enables them.
+void read_float_controls(Context& context, VkPhysicalDevice physical);
+
 // To the least that Vulkan 1.1 guarantees.
 void lower_to_minimum(TicLimits& limits);
 

@@ -2,13 +2,14 @@
 
 #include "bytes.h"
 #include "error.h"
+#include "vulkan/float_controls.h"
 
 namespace tic::rt::vulkan {
 namespace {
 
 using ShaderModule = Owned<VkShaderModule, &Functions::vkDestroyShaderModule>;
 
-ShaderModule create_module(const Context& context, const Task& task) {
+ShaderModule create_module(const Context& context, const Task& task, bool fast_math) {
   constexpr uint32_t spirv_magic = 0x07230203;
   constexpr size_t header_size = 5 * word_size;
   const std::string_view code = task.code;
@@ -18,8 +19,10 @@ ShaderModule create_module(const Context& context, const Task& task) {
   }
   std::vector<uint32_t> words(code.size() / word_size);
   std::memcpy(words.data(), code.data(), code.size());
-  const VkShaderModuleCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size(), .pCode = words.data()};
+  declare_float_controls(words, context.float_controls, fast_math);
+  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = words.size() * word_size,
+                                      .pCode = words.data()};
   return ShaderModule::create(context, context.vkCreateShaderModule, info, "load a shader");
 }
 
@@ -44,10 +47,10 @@ void create_layouts(const Context& context, const Task& task, Pipeline& pipeline
   pipeline.layout = pipeline.layout.create(context, context.vkCreatePipelineLayout, info, "create a layout");
 }
 
-Pipeline create_pipeline(const Context& context, const Task& task) {
+Pipeline create_pipeline(const Context& context, const Task& task, bool fast_math) {
   Pipeline pipeline;
   create_layouts(context, task, pipeline);
-  const ShaderModule shader = create_module(context, task);
+  const ShaderModule shader = create_module(context, task, fast_math);
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -68,7 +71,7 @@ Pipeline create_pipeline(const Context& context, const Task& task) {
 
 const Pipeline& Pipelines::of_task(size_t task) {
   const std::lock_guard lock(mutex_);
-  if (!pipelines_[task].handle) pipelines_[task] = create_pipeline(context_, target_.tasks[task]);
+  if (!pipelines_[task].handle) pipelines_[task] = create_pipeline(context_, target_.tasks[task], fast_math_);
   return pipelines_[task];
 }
 

@@ -14,8 +14,8 @@ struct Pipeline {
 
 class Pipelines {
  public:
-  Pipelines(const Context& context, const Target& target)
-      : context_(context), target_(target), pipelines_(target.tasks.size()) {}
+  Pipelines(const Context& context, const Target& target, bool fast_math)
+      : context_(context), target_(target), fast_math_(fast_math), pipelines_(target.tasks.size()) {}
 
   // Safe to call from several threads.
   const Pipeline& of_task(size_t task);
@@ -23,6 +23,7 @@ class Pipelines {
  private:
   const Context& context_;
   const Target& target_;
+  bool fast_math_;
   std::mutex mutex_;
   std::vector<Pipeline> pipelines_;
 };

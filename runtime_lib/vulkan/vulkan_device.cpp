@@ -15,7 +15,7 @@ class VulkanProgram final : public Program {
         bundle_(bundle),
         target_(target),
         transfers_(transfers),
-        pipelines_(*context_, target) {}
+        pipelines_(*context_, target, bundle.fast_math) {}
 
   std::unique_ptr<Executor> instantiate() override {
     return create_executor(bundle_, target_, pipelines_, transfers_);
@@ -89,7 +89,8 @@ TicStatus tic_vulkan_features(const TicBundle* bundle, TicVulkanFeatures* featur
 TicStatus tic_vulkan_device_adopt(const TicVulkanDeviceDesc* desc, TicDevice** device) {
   return guarded([&] {
     TicDevice*& result = output(device, "device");
-    const TicVulkanDeviceDesc options = read_desc(required(desc, "desc"), "TicVulkanDeviceDesc");
+    const TicVulkanDeviceDesc options = read_desc(required(desc, "desc"), "TicVulkanDeviceDesc",
+                                                  offsetof(TicVulkanDeviceDesc, float_controls));
     read_desc(options.features, "TicVulkanFeatures");
     required(options.instance, "instance");
     required(options.physical_device, "physical_device");

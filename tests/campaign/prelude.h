@@ -72,7 +72,7 @@ T tamed(T value) {
   return value;
 }
 
-// Every bit counts but the sign of a zero, which Vulkan does not keep.
+// Every bit counts but the sign of a zero, which --fast-math does not keep.
 template <class T>
 void fold(u32& hash, const T& value) {
   if constexpr (__is_same(T, double))

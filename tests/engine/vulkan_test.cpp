@@ -11,7 +11,7 @@ namespace {
 // What tic has done.
 struct Seen {
   int submissions = 0, waits = 0, buffers_made = 0, buffers_destroyed = 0;
-  bool is_queue_locked = false, is_lost = false;
+  bool is_queue_locked = false, is_lost = false, has_float_controls = false;
   std::string labels, names;
 } seen;
 thread_local size_t host_allocations = 0;
@@ -32,6 +32,12 @@ PFN_vkVoidFunction intercept(std::string_view name, PFN_vkVoidFunction real) {
             ++seen.waits;
             return vkWaitForFences(device, count, fences, all, timeout);
           });
+  REPLACE(vkCreateShaderModule, [](VkDevice device, const VkShaderModuleCreateInfo* info,
+                                   const VkAllocationCallbacks* allocator, VkShaderModule* shader) {
+    const std::string_view code(reinterpret_cast<const char*>(info->pCode), info->codeSize);
+    seen.has_float_controls |= code.find("SPV_KHR_float_controls") != std::string_view::npos;
+    return vkCreateShaderModule(device, info, allocator, shader);
+  });
   REPLACE(vkCmdBeginDebugUtilsLabelEXT,
           [](VkCommandBuffer, const VkDebugUtilsLabelEXT* label) { seen.labels += label->pLabelName; });
   REPLACE(vkCmdEndDebugUtilsLabelEXT, [](VkCommandBuffer) { seen.labels += ';'; });
@@ -101,6 +107,22 @@ void* operator new(size_t size) {
   return memory ? memory : throw std::bad_alloc();
 }
 // NOLINTEND(misc-new-delete-overloads)
+
+TEST_CASE("shaders declare float controls only if the engine says that it enabled them") {
+  Engine engine;
+  auto declares_them = [&] {
+    const Device device = made_by<Device>(tic_vulkan_device_adopt, &engine.desc);
+    seen.has_float_controls = false;
+    expect_ok(tic_prepare(effects_on(device).get(), nullptr));
+    return seen.has_float_controls;
+  };
+  CHECK(!declares_them());
+  engine.desc.float_controls = engine.gpu.has_float_controls;
+  CHECK(declares_them());
+  // As from a program that was built before the member existed.
+  engine.desc.struct_size = offsetof(TicVulkanDeviceDesc, float_controls);
+  CHECK(!declares_them());
+}
 
 TEST_CASE("an adopted device launches through the caller's queue and allocator, with names and labels") {
   Engine engine;

@@ -19,5 +19,10 @@ foreach(stem control_flow springs textures)
 endforeach()
 add_format_tests(export/translation.tk CHECK ${formats} RUN opengl gles)
 add_format_tests(export/random.tk CHECK ${formats} RUN gles)
+add_format_tests(language/special_floats.tk CHECK gles hlsl msl RUN gles)
+add_format_tests(language/quotients.tk CHECK hlsl RUN gles)
+# Without these extensions there is no `precise`, and Mesa rearranges what it can.
+set_property(TEST export/special_floats/run-gles export/quotients/run-gles APPEND PROPERTY ENVIRONMENT
+  "MESA_EXTENSION_OVERRIDE=-GL_EXT_gpu_shader5 -GL_OES_gpu_shader5")
 add_format_tests(export/bindings.tk CHECK ${formats})
 add_format_tests(export/doubles.tk CHECK opengl RUN opengl)

@@ -5,6 +5,7 @@ target_link_libraries(faulty_compiler PRIVATE tic_interpret tic_codegen tic_llvm
 target_compile_options(faulty_compiler PRIVATE -O0)
 
 add_python_test(interpreter/faults -m unittest test_faults)
+add_python_test(interpreter/liberties -m unittest test_liberties)
 
 # Each language test, straight from the front end and after the last pass of each kind of pipeline.
 file(GLOB files CONFIGURE_DEPENDS ${data}/language/*.tk ${data}/acceptance/*.tk)

@@ -21,6 +21,7 @@ foreach(name answer elements large_field launches layouts many_arrays messages s
 endforeach()
 add_test_bundle(debug debug ${device_targets} --debug)
 add_test_bundle(other_answer answer ${device_targets} -D ANSWER=43)
+add_test_bundle(fast_answer answer vulkan --fast-math)
 add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
 add_test_bundle(exported_answer answer hlsl,msl)

@@ -50,6 +50,10 @@ void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties* propert
 void get_chained_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
   REAL(vkGetPhysicalDeviceProperties2)(device, properties);
   for (auto* part = static_cast<VkBaseOutStructure*>(properties->pNext); part; part = part->pNext) {
+    const auto& controls = imitation().float_controls;
+    if (controls && part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES) {
+      *reinterpret_cast<VkPhysicalDeviceFloatControlsProperties*>(part) = *controls;
+    }
     if (part->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES) continue;
     reinterpret_cast<VkPhysicalDeviceSubgroupProperties*>(part)->supportedOperations &=
         imitation().subgroup_operations;
@@ -93,6 +97,13 @@ VkResult wait(VkDevice device, uint32_t count, const VkFence* fences, VkBool32 a
 VkResult fence_status(VkDevice device, VkFence fence) {
   if (imitation().wait != VK_SUCCESS) return imitation().wait;
   return imitation().fences_stay_busy ? VK_NOT_READY : REAL(vkGetFenceStatus)(device, fence);
+}
+
+VkResult create_shader(VkDevice device, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* allocator, VkShaderModule* shader) {
+  imitation().last_shader.assign(info->pCode, info->pCode + info->codeSize / 4);
+  if (imitation().float_controls) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  return REAL(vkCreateShaderModule)(device, info, allocator, shader);
 }
 
 VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
@@ -143,6 +154,7 @@ PFN_vkVoidFunction intercept(const std::string& name, PFN_vkVoidFunction real) {
       REPLACE(vkQueueSubmit, submit),
       REPLACE(vkWaitForFences, wait),
       REPLACE(vkGetFenceStatus, fence_status),
+      REPLACE(vkCreateShaderModule, create_shader),
       REPLACE(vkCreateComputePipelines, create_pipelines),
       REPLACE(vkCmdPipelineBarrier, barrier),
       REPLACE(vkUpdateDescriptorSets, update_sets)};

@@ -6,6 +6,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Imitation {
   std::function<void(VkPhysicalDeviceProperties&)> edit_properties;
   std::function<void(VkPhysicalDeviceFeatures&)> edit_features;
   std::string hidden_extension;
+  // If given, no shader reaches the real driver, which may lack them.
+  std::optional<VkPhysicalDeviceFloatControlsProperties> float_controls;
   VkSubgroupFeatureFlags subgroup_operations = ~0u;  // those that may be reported
   // Each is returned in place of the real call, unless it is VK_SUCCESS.
   VkResult create_instance = VK_SUCCESS, allocate_memory = VK_SUCCESS, submit = VK_SUCCESS, wait = VK_SUCCESS;
@@ -23,6 +26,7 @@ struct Imitation {
   // Observed.
   int submissions = 0, waits = 0, pipelines = 0, barriers = 0;
   std::vector<VkDeviceSize> bound_offsets;
+  std::vector<uint32_t> last_shader;
 };
 
 Imitation& imitation();

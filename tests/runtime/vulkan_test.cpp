@@ -1,4 +1,6 @@
 // What the Vulkan device does with drivers that this machine does not have, through loader_double.h.
+#include <set>
+
 #include "loader_double.h"
 #include "support.h"
 
@@ -44,6 +46,41 @@ TEST_CASE_METHOD(FreshImitation, "a missing capability is refused by name, for t
   const Device device = create();
   expect_error(instantiate(device, "wide"), TIC_UNSUPPORTED, "lacks the capability 'float64'");
   CHECK(Module(device, bundle_path("answer")).call<int>("answer") == 42);
+}
+
+TEST_CASE_METHOD(FreshImitation, "a shader declares the float controls that the device has") {
+  using Modes = std::set<std::pair<uint32_t, uint32_t>>;  // with the width of float that each is for
+  constexpr uint32_t op_execution_mode = 16, denorm_preserve = 4459, specials_preserve = 4461,
+                     round_to_even = 4462;
+  auto modes_in = [](const std::string& bundle) {
+    Module module(create(), bundle_path(bundle));
+    CHECK(static_cast<bool>(module.run("answer")) != imitation().float_controls.has_value());
+    const std::vector<uint32_t>& words = imitation().last_shader;
+    Modes modes;
+    for (size_t at = 5; at < words.size(); at += words[at] >> 16)
+      if (words[at] == (4 << 16 | op_execution_mode)) modes.emplace(words[at + 2], words[at + 3]);
+    return modes;
+  };
+  CHECK(modes_in("answer").contains({specials_preserve, 32}));
+  imitation().hidden_extension = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
+  CHECK(modes_in("answer").empty());
+
+  VkPhysicalDeviceFloatControlsProperties controls{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
+      .denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+      .roundingModeIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+      .shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE,
+      .shaderDenormPreserveFloat64 = VK_TRUE,
+      .shaderRoundingModeRTEFloat32 = VK_TRUE,
+      .shaderRoundingModeRTEFloat64 = VK_TRUE};
+  imitation() = {.float_controls = controls};
+  CHECK(modes_in("answer") ==
+        Modes{{denorm_preserve, 64}, {specials_preserve, 32}, {round_to_even, 32}, {round_to_even, 64}});
+  CHECK(modes_in("fast_answer") == Modes{{round_to_even, 32}, {round_to_even, 64}});
+  // The two widths must then agree.
+  controls.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
+  imitation() = {.float_controls = controls};
+  CHECK(!modes_in("answer").contains({denorm_preserve, 64}));
 }
 
 TEST_CASE_METHOD(FreshImitation, "speed-ups are enabled where present, and refused by name where not") {

@@ -50,6 +50,9 @@ typedef struct TicVulkanDeviceDesc {
   VkResult (*create_buffer)(void* user, const VkBufferCreateInfo* info, bool mapped,
                             TicVulkanAllocation* allocation);
   void (*destroy_buffer)(void* user, const TicVulkanAllocation* allocation);
+  // VK_KHR_shader_float_controls or Vulkan 1.2 is enabled: shaders then keep subnormal floats, if the device
+  // can.
+  bool float_controls;
 } TicVulkanDeviceDesc;
 
 // The handles stay the caller's, and must outlive everything made on the result.
