@@ -28,7 +28,8 @@ struct CpuCode {
 
 struct GpuCode {
   std::unique_ptr<ir::Module> module;
-  std::map<int, codegen::Shader> shaders;  // by task
+  std::map<int, codegen::Shader> shaders;             // by task
+  std::map<const ir::Instruction*, ir::Value*> work;  // of one invocation, by dispatch
   std::string ptx;
   std::map<int, std::string> cubins;  // by architecture
 };

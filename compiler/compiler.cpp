@@ -17,6 +17,7 @@
 #include "ir/clone.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
+#include "passes/gpu/costs.h"
 
 namespace tic::compiler {
 namespace {
@@ -111,7 +112,7 @@ class Compilation {
     // Lowering for these adds 64-bit addresses, which are not the program's own.
     for (Target native : {Target::cpu, Target::cuda})
       if (wants(native)) refuse_missing_capabilities(options, native, *program.module);
-    std::vector<std::function<void()>> lowerings, emissions;
+    std::vector<std::function<void()>> lowerings, closings, emissions;
     if (wants(Target::cpu)) {
       cpu.module = clone(*program.module);
       apply(cpu_pipeline(options.optimize), *cpu.module, new_report("cpu"));
@@ -128,10 +129,12 @@ class Compilation {
       Report* report = &new_report(std::string(name_of(target)));
       GpuCode* gpu = &code.gpus[target];
       lowerings.emplace_back([this, target, gpu, report] { lower_gpu(target, *gpu, *report); });
+      closings.emplace_back([this, target, gpu, report] { close_gpu(target, *gpu, *report); });
       emissions.emplace_back([this, target, gpu] { emit_gpu(target, *gpu); });
     }
     // Only lowering refuses a program, and one target's refusal should not wait for another's slow emitter.
     run_jobs(lowerings);
+    for (const auto& close : closings) close();
     run_jobs(emissions);
   }
 
@@ -148,7 +151,7 @@ class Compilation {
              std::string_view variant = "") const {
     passes::run_passes(module, pipeline,
                        [&](const passes::Pass& pass) { print_after(pass.name, module, report, variant); });
-    report.remarks = std::exchange(module.remarks, {});
+    std::ranges::move(std::exchange(module.remarks, {}), std::back_inserter(report.remarks));
   }
 
   void lower_variant(size_t number, Report& report) {
@@ -172,9 +175,14 @@ class Compilation {
     ir::Module& module = *gpu.module;
     apply_capabilities(options, target, module.settings);
     apply(gpu_pipeline(target, options.optimize), module, report);
-    print_after("", module, report);
+    gpu.work = passes::estimate_dispatches(module);
     if (!options.allows_readback) refuse_read_backs(module);
     if (target != Target::cuda) refuse_missing_capabilities(options, target, module);
+  }
+
+  void close_gpu(Target target, GpuCode& gpu, Report& report) {
+    apply(closing_pipeline(program, target), *gpu.module, report);
+    print_after("", *gpu.module, report);
   }
 
   void emit_gpu(Target target, GpuCode& gpu) const {
@@ -239,10 +247,11 @@ bool compile(const Options& options, const std::filesystem::path* folder,
 std::vector<std::string> printable_passes() {
   std::vector<std::string> names{front_end};
   Program unused;
-  for (const Pipeline& pipeline : {common_pipeline(unused, true), cpu_pipeline(true),
-                                   cpu_variant_pipeline(1, true), gpu_pipeline(Target::vulkan, true),
-                                   common_pipeline(unused, false), gpu_pipeline(Target::opengl, true),
-                                   gpu_pipeline(Target::gles, true), gpu_pipeline(Target::cuda, true)})
+  for (const Pipeline& pipeline :
+       {common_pipeline(unused, true), cpu_pipeline(true), cpu_variant_pipeline(1, true),
+        gpu_pipeline(Target::vulkan, true), common_pipeline(unused, false),
+        gpu_pipeline(Target::opengl, true), gpu_pipeline(Target::gles, true),
+        gpu_pipeline(Target::cuda, true), closing_pipeline(unused, Target::vulkan)})
     for (const passes::Pass& pass : pipeline)
       if (std::ranges::find(names, pass.name) == names.end()) names.emplace_back(pass.name);
   return names;

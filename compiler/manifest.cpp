@@ -267,7 +267,8 @@ class BundleAssembler {
       numbers[task.id] = tasks.size();
       tasks.push_back(task_json(task, kernel, function != kernel.function, shader, file));
     }
-    Json json = plan_json(plan, numbers, field_with_role(module, ir::FieldRole::frame).placement.base);
+    Json json =
+        plan_json(plan, numbers, code.work, field_with_role(module, ir::FieldRole::frame).placement.base);
     if (plan.packed) json["packed"] = add_plan(target, code, kernel, *plan.packed, tasks);
     return json;
   }

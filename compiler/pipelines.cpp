@@ -29,6 +29,31 @@ passes::Pass storage_pass(Target target) {
   return target == Target::opengl ? TIC_PASS(assign_opengl_storage) : TIC_PASS(assign_gpu_storage);
 }
 
+// The buffer stays within what the smallest devices can bind.
+passes::Pass large_locals_pass(Target target) {
+  int64_t mebibytes = target == Target::cuda ? 256 : target == Target::opengl ? 16 : 64;
+  return {"move_large_locals",
+          [=](ir::Module& module) { return passes::move_large_locals(module, mebibytes << 20); }};
+}
+
+passes::Pass grids_pass(Target target) {
+  return passes::make_pass("form_grids",
+                           target == Target::cuda ? passes::form_cuda_grids : passes::form_grids);
+}
+
+int64_t cut_loop_message(std::vector<Message>& messages, ir::Location location) {
+  const std::vector<std::string> text{
+      "the driver cut this loop short: before version 25, Mesa's software drivers end all loops once an "
+      "invocation has made 65,535 trips in total; use a newer Mesa or another device, or do fewer trips in "
+      "each "
+      "iteration of a parallel loop and in each stretch of serial code"};
+  auto found = std::ranges::find_if(
+      messages, [&](const Message& each) { return each.location == location && each.text == text; });
+  if (found == messages.end())
+    found = messages.insert(found, {.kind = Message::Kind::pool, .location = location, .text = text});
+  return found - messages.begin();
+}
+
 }  // namespace
 
 // clang-format off
@@ -93,11 +118,13 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
       TIC_PASS(fuse_loops),
       TIC_PASS(lower_layouts),
       TIC_PASS(share_serial_locals),
+      large_locals_pass(target),
       TIC_PASS(split_wide_atomics),
       TIC_PASS(expand_atomics),
       TIC_PASS(simplify),
+      TIC_PASS(unroll_long_fills),
       TIC_PASS(pair_loop_trips),
-      TIC_PASS(form_grids),
+      grids_pass(target),
       TIC_PASS(simplify),
       TIC_PASS(split_tasks),
       TIC_PASS(simplify),
@@ -136,5 +163,12 @@ Pipeline gpu_pipeline(Target target, bool optimize) {
   return for_level(optimize, pipeline);
 }
 // clang-format on
+
+Pipeline closing_pipeline(Program& program, Target target) {
+  if (target != Target::vulkan && target != Target::opengl && target != Target::gles) return {};
+  auto add_message = [&](ir::Location location) { return cut_loop_message(program.messages, location); };
+  return {{"report_cut_loops",
+           [=](ir::Module& module) { return passes::report_cut_loops(module, add_message); }}};
+}
 
 }  // namespace tic::compiler

@@ -17,5 +17,7 @@ Pipeline common_pipeline(Program& program, bool optimize, int64_t checkpoint_meb
 Pipeline cpu_pipeline(bool optimize);
 Pipeline cpu_variant_pipeline(int width, bool optimize);
 Pipeline gpu_pipeline(Target target, bool optimize);
+// What follows that. It adds to the program's messages, so targets take turns.
+Pipeline closing_pipeline(Program& program, Target target);
 
 }  // namespace tic::compiler

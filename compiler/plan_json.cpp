@@ -8,8 +8,8 @@ namespace {
 
 class PlanWriter {
  public:
-  PlanWriter(const std::map<int, size_t>& task_numbers, int64_t frame_base)
-      : task_numbers(task_numbers), frame_base(frame_base) {}
+  PlanWriter(const std::map<int, size_t>& task_numbers, const passes::DispatchWork& work, int64_t frame_base)
+      : task_numbers(task_numbers), work(work), frame_base(frame_base) {}
 
   Json write(const ir::Function& plan) {
     Json steps = region_steps(plan.body, {});
@@ -97,6 +97,7 @@ class PlanWriter {
       json["groups"] = register_of(instruction.operands[0]);
     else
       json["indirect"] = frame_base + instruction.immediates[1];
+    json["work"] = register_of(work.at(&instruction));
     int offset = 0;
     for (const ir::Value* value : ir::tail(instruction.operands, is_direct ? 1 : 0)) {
       json["push"].push_back(
@@ -107,6 +108,7 @@ class PlanWriter {
   }
 
   const std::map<int, size_t>& task_numbers;
+  const passes::DispatchWork& work;
   int64_t frame_base;
   std::map<const ir::Value*, int> registers;
   int register_count = 0;
@@ -115,8 +117,9 @@ class PlanWriter {
 
 }  // namespace
 
-Json plan_json(const ir::Function& plan, const std::map<int, size_t>& task_numbers, int64_t frame_base) {
-  return PlanWriter(task_numbers, frame_base).write(plan);
+Json plan_json(const ir::Function& plan, const std::map<int, size_t>& task_numbers,
+               const passes::DispatchWork& work, int64_t frame_base) {
+  return PlanWriter(task_numbers, work, frame_base).write(plan);
 }
 
 }  // namespace tic::compiler

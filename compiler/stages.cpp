@@ -39,6 +39,7 @@ Pipeline whole_pipeline(const Options& options, const std::string& cpu_variant, 
     return run(module);
   };
   append(own);
+  append(closing_pipeline(program, target));
   return whole;
 }
 

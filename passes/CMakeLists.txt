@@ -14,6 +14,7 @@ add_library(tic_passes STATIC
   gpu/correct_rounding.cpp gpu/float_bits.cpp gpu/float_order.cpp
   optimize/fuse_loops.cpp optimize/sink_exits.cpp cpu/lane_tiles.cpp cpu/latency.cpp
   cpu/lane_atomics.cpp cpu/lines.cpp cpu/split_vectors.cpp cpu/sweeps.cpp cpu/time_tiles.cpp
+  gpu/costs.cpp gpu/cut_loops.cpp gpu/large_locals.cpp gpu/long_fills.cpp gpu/slices.cpp gpu/trip_counts.cpp
   sparse/accesses.cpp sparse/cell_loops.cpp sparse/deactivation.cpp sparse/domains.cpp
   sparse/lower.cpp sparse/pools.cpp sparse/tree.cpp sparse/tree_copies.cpp
   gradients/activity.cpp gradients/adjoints.cpp gradients/companions.cpp gradients/copies.cpp gradients/differentiate.cpp

@@ -54,6 +54,8 @@ std::span<const Pass> all_passes() {
       TIC_PASS(move_tables_to_buffer),
       TIC_PASS(split_wide_atomics),
       TIC_PASS(pair_loop_trips),
+      TIC_PASS(unroll_long_fills),
+      {"move_large_locals", [](ir::Module& module) { return move_large_locals(module, 1 << 20); }},
       TIC_PASS(form_grids),
       TIC_PASS(split_tasks),
       TIC_PASS(add_packed_plans),
@@ -67,6 +69,8 @@ std::span<const Pass> all_passes() {
       TIC_PASS(mask_idle_lanes),
       TIC_PASS(pin_loop_results),
       TIC_PASS(flatten_deep_branches),
+      {"report_cut_loops",
+       [](ir::Module& module) { return report_cut_loops(module, [](ir::Location) { return 7; }); }},
   };
   return passes;
 }

@@ -47,7 +47,8 @@ Json notes_on(const TicDeviceInfo& info) {
     notes.push_back("this is a software driver: it runs on the CPU, and says nothing of a GPU");
   if (std::string_view(info.name).find("llvmpipe") != std::string_view::npos)
     notes.push_back(
-        "Mesa's llvmpipe silently ends loops after 65,535 iterations per invocation, all loops together");
+        "before Mesa 25, llvmpipe allows an invocation 65,535 loop trips in all; a launch that needs more "
+        "fails");
   return notes;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "codegen/contention.h"
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/function_emitter.h"
 
@@ -18,13 +19,16 @@ namespace Intrinsic = llvm::Intrinsic;
 constexpr int warp_size = 32;
 constexpr llvm::Align buffer_alignment = llvm::Align::Constant<64>();  // as docs/bundles.md promises
 
+llvm::SyncScope::ID device_scope(const llvm::Function& function) {
+  return function.getContext().getOrInsertSyncScopeID("device");
+}
+
 class NvptxEmitter final : public FunctionEmitter {
  public:
   NvptxEmitter(const ir::Function& task, const Shader& shader, llvm::Function& target)
-      : FunctionEmitter(
-            task, target,
-            {llvm::AtomicOrdering::Monotonic, target.getContext().getOrInsertSyncScopeID("device")}),
-        shader(shader) {
+      : FunctionEmitter(task, target, {llvm::AtomicOrdering::Monotonic, device_scope(target)}),
+        shader(shader),
+        contended(contended_fields(task)) {
     walk(task.body, [&](const ir::Instruction& instruction) {
       if (!instruction.has_any(ir::writes)) return;
       if (auto area = area_of(instruction)) written.insert(*area);
@@ -71,6 +75,9 @@ class NvptxEmitter final : public FunctionEmitter {
       case Op::local: return give(allocate_local(instruction.immediates[0], llvm::Align(16)));
       case Op::shared: return give(allocate_shared(instruction.immediates[0]));
       case Op::read: return give(emit_read(instruction, x));
+      case Op::write:
+        return make_atomic_if_contended(instruction,
+                                        *llvm::cast<llvm::StoreInst>(emit_access(instruction, x)));
       // LLVM trusts its own fabs to clear the sign of a NaN, and PTX's need not.
       case Op::fabs: return give(b.CreateUnaryIntrinsic(Intrinsic::nvvm_fabs, x[0]));
       case Op::group_id: return give(b.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {}));
@@ -110,9 +117,16 @@ class NvptxEmitter final : public FunctionEmitter {
     return b.CreatePtrAdd(b.CreateGEP(type, x[0], x[1]), b.getInt64(base + access.immediates[0]));
   }
 
+  void make_atomic_if_contended(const ir::Instruction& access, auto& emitted) {
+    const ir::Instruction* field = access.operands[0]->made_by(Op::field);
+    if (field != nullptr && contended.contains(field->immediates[0]))
+      emitted.setAtomic(llvm::AtomicOrdering::Monotonic, device_scope(target));
+  }
+
   // What no thread of the task writes can go through the non-coherent cache.
   llvm::Value* emit_read(const ir::Instruction& read, const Operands& x) {
-    auto* load = llvm::cast<llvm::Instruction>(emit_access(read, x));
+    auto* load = llvm::cast<llvm::LoadInst>(emit_access(read, x));
+    make_atomic_if_contended(read, *load);
     if (auto area = area_of(read); area && !written.contains(*area))
       load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(b.getContext(), {}));
     return load;
@@ -143,6 +157,7 @@ class NvptxEmitter final : public FunctionEmitter {
   }
 
   const Shader& shader;
+  std::set<int64_t> contended;
   std::set<Area> written;
   int shared_count = 0;
 };

@@ -50,6 +50,9 @@ void TaskEmitter::decorate_buffers() {
     w.decorate(variable, {spv::DecorationDescriptorSet, 0});
     w.decorate(variable, {spv::DecorationBinding, binding});
     if (!shader.bindings[binding].is_written) w.decorate(variable, {spv::DecorationNonWritable});
+    if (coherent_bindings.contains(binding))
+      for (spv::Decoration each : {spv::DecorationCoherent, spv::DecorationVolatile})
+        w.decorate(variable, {each});
     if (std::ranges::count(views, binding, [](const auto& each) { return each.first.first; }) > 1)
       w.decorate(variable, {spv::DecorationAliased});
   }
@@ -63,7 +66,11 @@ TaskEmitter::Memory TaskEmitter::buffer_memory(const ir::Instruction& storage, i
 TaskEmitter::Memory TaskEmitter::emit_storage(const ir::Instruction& instruction) {
   int64_t id = instruction.immediates[0];
   if (instruction.op == Op::array) return buffer_memory(instruction, 0);
-  if (instruction.op == Op::field) return buffer_memory(instruction, task.module.fields[id].placement.base);
+  if (instruction.op == Op::field) {
+    Memory memory = buffer_memory(instruction, task.module.fields[id].placement.base);
+    memory.is_contended = contended.contains(id);
+    return memory;
+  }
   if (instruction.op == Op::table) cannot_emit(instruction.op);
   spv::StorageClass storage =
       instruction.op == Op::local ? spv::StorageClassFunction : spv::StorageClassWorkgroup;
@@ -104,12 +111,31 @@ void TaskEmitter::emit_access(const ir::Instruction& access, const Words& x) {
   Words places = word_pointers(type, memory, *access.operands[1], access.immediates[0]);
   if (access.op == Op::read) {
     Words words;
-    for (Id place : places) words.push_back(w.make(spv::OpLoad, word_type(), {place}));
+    for (Id place : places) words.push_back(load_word(memory, place));
     ids[access.result()->id] = from_words(type, words);
   } else {
     Words words = to_words(type, x[2]);
-    for (size_t k = 0; k < places.size(); ++k) w.emit(spv::OpStore, {places[k], words[k]});
+    for (size_t k = 0; k < places.size(); ++k) store_word(memory, places[k], words[k]);
   }
+}
+
+// GLSL and HLSL have no atomic load, other than an update that would queue with all the others. There the
+// whole buffer is declared coherent instead.
+bool TaskEmitter::takes_atomic_access(const Memory& memory) {
+  if (!memory.is_contended) return false;
+  if (!dialect || dialect == Dialect::msl) return true;
+  coherent_bindings.insert(memory.binding);
+  return false;
+}
+
+Id TaskEmitter::load_word(const Memory& memory, Id place) {
+  if (takes_atomic_access(memory)) return atomic(spv::OpAtomicLoad, ir::i32, place, {});
+  return w.make(spv::OpLoad, word_type(), {place});
+}
+
+void TaskEmitter::store_word(const Memory& memory, Id place, Id word) {
+  if (!takes_atomic_access(memory)) return w.emit(spv::OpStore, {place, word});
+  w.emit(spv::OpAtomicStore, {place, w.word(spv::ScopeDevice), w.word(spv::MemorySemanticsMaskNone), word});
 }
 
 // GL_NV_shader_atomic_int64 can add and exchange only signed values.

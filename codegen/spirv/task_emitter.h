@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "codegen/codegen.h"
+#include "codegen/contention.h"
 #include "codegen/spirv/writer.h"
 
 namespace tic::codegen {
@@ -26,6 +27,7 @@ class TaskEmitter {
     Id variable;
     int64_t base = 0;
     uint32_t binding = 0;
+    bool is_contended = false;
   };
 
   // For each merged value, pairs of an incoming value and the block that it comes from.
@@ -64,6 +66,9 @@ class TaskEmitter {
              int64_t first);
   Words word_pointers(ir::Type type, const Memory& memory, const ir::Value& index, int64_t offset);
   void emit_access(const ir::Instruction& access, const Words& x);
+  Id load_word(const Memory& memory, Id place);
+  void store_word(const Memory& memory, Id place, Id word);
+  bool takes_atomic_access(const Memory& memory);
   Id emit_atomic(const ir::Instruction& access, const Memory& memory, const Words& x);
   Id atomic_type(ir::Type type);
   Id atomic(spv::Op op, ir::Type type, Id target, const Words& values);
@@ -77,6 +82,8 @@ class TaskEmitter {
   Id block = 0;
   std::map<const ir::Value*, Memory> memories;
   std::map<std::pair<uint32_t, Id>, Id> views;  // by binding and element type
+  std::set<int64_t> contended = contended_fields(task);
+  std::set<uint32_t> coherent_bindings;
   std::map<spv::BuiltIn, Id> built_ins;
   std::vector<std::pair<Id, Incoming*>> loops;  // the exit and results of each open loop
 };

@@ -1,6 +1,8 @@
 // Passes that turn a kernel into GPU tasks and the plan that dispatches them.
 #pragma once
 
+#include <functional>
+
 #include "ir/ir.h"
 
 namespace tic::passes {
@@ -13,9 +15,18 @@ bool move_tables_to_buffer(ir::Module& module);
 // integer, and does not look at the old value, atomics on its two words give the same result.
 bool split_wide_atomics(ir::Function& function);
 
+// A GPU has little memory for each invocation. This moves the locals that do not fit to a buffer of at most
+// `buffer_limit` bytes. It has a copy for each of a number of invocations, which `form_grids` keeps to.
+bool move_large_locals(ir::Module& module, int64_t buffer_limit);
+
 // Divides each parallel loop among workgroups, within the limits that every device has. Invocations stride
-// through the indices, so any number of iterations fits one dispatch and needs no 64-bit arithmetic.
+// through the indices, with no 64-bit arithmetic. If the host knows the count, it cuts a loop that would take
+// too long, or make too many trips for Mesa, into slices of one dispatch each.
 bool form_grids(ir::Function& function);
+// The same for larger GPUs, with no limit on trips.
+bool form_cuda_grids(ir::Function& function);
+// What Vulkan and OpenGL guarantee.
+constexpr int grid_group_size = 128;
 
 // Turns a kernel into a plan. Each `for_groups` becomes a task, and the serial code between them becomes
 // tasks of one invocation. The host runs the control flow that arguments decide. A condition on device data
@@ -65,6 +76,14 @@ constexpr int largest_serial_group = 2;
 // after the loop sees the latest. Only a result that depends on which exit was taken is kept for each lane.
 // So this gives loops an exit that is never taken.
 bool pin_loop_results(ir::Function& function);
+
+// Before version 25, Mesa's software drivers end all loops once the invocations of one vector have made
+// 65,535 trips in total. Where a task may make that many, this fails the launch if it has. `add_message`
+// gives the number of the message for a loop. Those must come after all others, and win over them. Runs last.
+bool report_cut_loops(ir::Module& module, const std::function<int64_t(ir::Location)>& add_message);
+
+// Unrolls the loops that fill or copy a large array, which would otherwise use up that budget by themselves.
+bool unroll_long_fills(ir::Function& function);
 
 // Gives a short loop of pure arithmetic one exit for every two trips, so that a trip need not wait for the
 // test of the one before. The second may be wasted.

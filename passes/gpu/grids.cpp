@@ -1,5 +1,10 @@
+#include <algorithm>
+
 #include "ir/clone.h"
+#include "passes/gpu/costs.h"
 #include "passes/gpu/gpu.h"
+#include "passes/gpu/plan_analysis.h"
+#include "passes/gpu/slices.h"
 #include "passes/lower/groups.h"
 #include "passes/lower/sums.h"
 
@@ -7,94 +12,170 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
+constexpr int group_size = grid_group_size;
 // What Vulkan and OpenGL guarantee.
-constexpr int group_size = 128;
 constexpr int64_t max_groups = 65535;
 // One invocation combines the groups' shares of a reduction, so there are fewer.
 constexpr int64_t max_reducing_groups = 1024;
 
+// Of one dispatch.
+struct Limits {
+  int64_t work;        // about 0.2 s on the target's slowest GPUs
+  int64_t min_groups;  // however heavy, since fewer would leave a large GPU mostly idle
+  bool counts_trips;
+};
+constexpr Limits shader_limits{int64_t{1} << 34, 512, true}, cuda_limits{int64_t{1} << 38, 2048, false};
+// Half of what Mesa allows an invocation, since retries are only guessed.
+constexpr int64_t max_trips = 32768;
+
 class Grid {
  public:
   Grid(Rewriter& rewriter, const Instruction& loop)
-      : b(rewriter), loop(loop), extents(axis_extents(b, loop)) {}
+      : b(rewriter),
+        loop(loop),
+        body(loop.regions[0]),
+        running(b, loop),
+        whole{Values(loop.operands.begin(), loop.operands.begin() + body.arguments.size()),
+              axis_extents(b, loop), b.truth(true)},
+        invocations((loop.results.empty() ? max_groups : max_reducing_groups) * group_size) {
+    for (const Instruction* copy : find_all(body, Op::own_copy))
+      invocations = std::min(invocations, copy->immediates[0]);
+  }
 
-  void build() {
-    int64_t group_limit = loop.results.empty() ? max_groups : max_reducing_groups,
-            limit = group_limit * group_size;
-    Value* groups = b.apply(Op::udiv, b.apply(Op::add, iterations_up_to(limit), group_size - 1), group_size);
-    divide_among_groups(b, loop, {groups, group_limit, group_size}, [&](Value* group, Value* invocation) {
-      Values digits = digits_of(b.apply(Op::add, b.apply(Op::mul, group, group_size), invocation));
-      Values shares = b.branch(
-          b.apply(Op::ult, digits[0], extents[0]),
-          [&] {
-            return always_fits(limit) ? run(digits)
-                                      : stride_from(digits, b.apply(Op::mul, groups, group_size));
-          },
-          [&] { return reduction_identities(b, loop); });
-      Value* exchange = shares.empty() ? nullptr : b.make(Op::shared, ref, {}, {8 * group_size});
-      for (size_t k = 0; k < shares.size(); ++k)
-        shares[k] = shares[k]->type.bits() <= b.function.module.settings.subgroup_bits
-                        ? combine_by_subgroups(loop.immediate_op(k), shares[k], exchange)
-                        : combine_in_group(loop.immediate_op(k), shares[k], exchange, invocation);
-      return shares;
-    });
+  void build(const Limits& limits, const TripCounts::Inputs& on_host) {
+    if (std::ranges::all_of(loop.operands, on_host)) room = room_in_slice(limits, on_host);
+    Box largest = room != nullptr ? first_slice(b, whole, room) : whole;
+    is_sliced = largest.extents != whole.extents;
+    // A slice that one round of invocations is sure to cover needs no loop.
+    Value* most = room != nullptr ? iterations_in(largest) : nullptr;
+    for (const Value* bound : {room, most})
+      strides &= bound == nullptr || !bound->is_constant() || bound->signed_bits() > invocations;
+    int64_t group_limit = (invocations + group_size - 1) / group_size;
+    GroupValues kept(b, is_sliced ? running.start() : loop.results, group_limit);
+    if (is_sliced)
+      for_each_slice(b, whole, largest.extents, [&](const Box& slice) { dispatch(slice, kept); });
+    else
+      dispatch(whole, kept);
+    combine_shares(b, loop, kept, b.apply(Op::umin, groups_for(largest), group_limit));
   }
 
  private:
-  Value* iterations_up_to(int64_t limit) {
+  // How many iterations one dispatch may have.
+  Value* room_in_slice(const Limits& limits, const TripCounts::Inputs& on_host) {
+    auto apply = [&](Op op, Value* left, int64_t right) { return compute(b, op, left, b.word(right)); };
+    auto share_of = [&](int64_t total, Value* cost) {
+      return compute(b, Op::udiv, b.word(total), apply(Op::add, cost, 1));
+    };
+    Costs costs(b, on_host);
+    Value* rounds = b.word(max_count / invocations);
+    if (limits.counts_trips)
+      rounds = compute(b, Op::umin, rounds, apply(Op::umax, share_of(max_trips, costs.trips(body)), 1));
+    Value* groups = apply(Op::umax, share_of(limits.work / group_size, costs.work(body)), limits.min_groups);
+    Value* affordable = apply(Op::mul, apply(Op::umin, groups, max_count / group_size), group_size);
+    Value* reachable = apply(Op::mul, rounds, invocations);
+    if (reachable->is_constant() && reachable->signed_bits() <= invocations) strides = false;
+    return compute(b, Op::umin, affordable, reachable);
+  }
+
+  Value* iterations_in(const Box& slice) {
+    Value* count = slice.extents[0];
+    for (Value* extent : tail(slice.extents, 1)) count = compute(b, Op::mul, count, extent);
+    return count;
+  }
+
+  // For a count from device data, which may be of any size.
+  Value* iterations_up_to(const Values& extents, int64_t limit) {
     Value* count = b.apply(Op::umin, extents[0], limit);
     for (Value* extent : tail(extents, 1)) {
-      Value* room = b.apply(Op::udiv, b.word(limit), b.apply(Op::umax, extent, 1));
-      Value* overflows = b.apply(Op::ult, room, count);
+      Value* most = b.apply(Op::udiv, b.word(limit), b.apply(Op::umax, extent, 1));
+      Value* overflows = b.apply(Op::ult, most, count);
       count = b.select(overflows, b.word(limit), b.apply(Op::mul, count, extent));
     }
     return count;
   }
 
-  bool always_fits(int64_t limit) const {
-    uint64_t count = 1;
-    for (const Value* extent : extents) {
-      count *= extent->bits;
-      if (!extent->is_constant() || std::cmp_greater(count, limit)) return false;
-    }
-    return true;
+  Value* groups_for(const Box& box) {
+    Value* busy = room != nullptr ? b.apply(Op::umin, iterations_in(box), invocations)
+                                  : iterations_up_to(box.extents, invocations);
+    return b.apply(Op::udiv, b.apply(Op::add, busy, group_size - 1), group_size);
+  }
+
+  void dispatch(const Box& box, const GroupValues& kept) {
+    for_groups(b, groups_for(box), group_size, [&](Value* group, Value* invocation) {
+      Value* position = b.apply(Op::add, b.apply(Op::mul, group, group_size), invocation);
+      Values digits = digits_of(box, position);
+      Value* has_work = b.apply(Op::ult, digits[0], box.extents[0]);
+      if (invocations % group_size != 0)
+        has_work = b.apply(Op::and_, has_work, b.apply(Op::ult, position, invocations));
+      Values shares = b.branch(
+          has_work, [&] { return strides ? stride_from(box, digits, position) : run(box, digits, position); },
+          [&] { return reduction_identities(b, loop); });
+      if (shares.empty()) return;
+      Value* exchange = b.make(Op::shared, ref, {}, {8 * group_size});
+      for (size_t k = 0; k < shares.size(); ++k)
+        shares[k] = shares[k]->type.bits() <= b.function.module.settings.subgroup_bits
+                        ? combine_by_subgroups(loop.immediate_op(k), shares[k], exchange)
+                        : combine_in_group(loop.immediate_op(k), shares[k], exchange, invocation);
+      b.when(b.apply(Op::eq, invocation, 0), [&] {
+        kept.store(group, is_sliced ? running.add(earlier_totals(box, kept, group), shares) : shares);
+      });
+    });
+  }
+
+  // The first slice is the largest, so it starts the totals of every group.
+  Values earlier_totals(const Box& slice, const GroupValues& kept, Value* group) {
+    return b.branch(slice.is_first, [&] { return running.start(); }, [&] { return kept.load(group); });
   }
 
   // A row-major position's offset on each axis; the first is not wrapped.
-  Values digits_of(Value* position) {
-    Values digits(extents.size());
-    for (size_t axis = extents.size(); axis-- > 1;) {
-      digits[axis] = b.apply(Op::urem, position, extents[axis]);
-      position = b.apply(Op::udiv, position, extents[axis]);
+  Values digits_of(const Box& box, Value* position) {
+    Values digits(box.extents.size());
+    for (size_t axis = digits.size(); axis-- > 1;) {
+      digits[axis] = b.apply(Op::urem, position, box.extents[axis]);
+      position = b.apply(Op::udiv, position, box.extents[axis]);
     }
     digits[0] = position;
     return digits;
   }
 
-  Values run(Values digits) {
+  // `own` tells the invocation from all others of its dispatch.
+  Values run(const Box& box, Values digits, Value* own) {
     for (size_t axis = 0; axis < digits.size(); ++axis)
-      digits[axis] = b.apply(Op::add, digits[axis], loop.operands[axis]);
-    return Cloner(b).splice(loop.regions[0], digits);
+      digits[axis] = b.apply(Op::add, digits[axis], box.lows[axis]);
+    Cloner cloner(b);
+    cloner.bind(body.arguments, digits);
+    for (const Instruction* instruction : body.body) {
+      if (instruction->op == Op::own_copy)
+        cloner.bind(instruction->result(), own);
+      else
+        cloner.clone(*instruction);
+    }
+    return cloner(body.yields);
   }
 
-  // Adds the stride digit by digit; a carry out of the first axis is the end.
-  Values stride_from(const Values& start, Value* stride) {
-    Values steps = digits_of(stride);
+  // Adds the stride digit by digit. Where the count may not fit a word, a carry out of the first axis is the
+  // end. Otherwise the position tells, against a bound that shows how few the trips are.
+  Values stride_from(const Box& box, const Values& start, Value* first) {
+    Values steps = digits_of(box, b.word(invocations));
     size_t rank = start.size();
-    RunningTotals running(b, loop);
-    return b.loop(joined(start, running.start()), [&](const Values& arguments) {
-      Values digits(arguments.begin(), arguments.begin() + rank);
-      Values totals = running.add(tail(arguments, rank), run(digits));
+    Value* end = nullptr;
+    if (room != nullptr)
+      end = b.apply(Op::umin, iterations_in(box), room->is_constant() ? room->signed_bits() : max_count);
+    return b.loop(joined(joined({first}, start), running.start()), [&](const Values& arguments) {
+      Values digits(arguments.begin() + 1, arguments.begin() + 1 + rank);
+      if (rank == 1) digits[0] = arguments[0];
+      Values totals = running.add(tail(arguments, 1 + rank), run(box, digits, first));
       Value* carry = b.truth(false);
       for (size_t axis = rank; axis-- > 0;) {
         Value* step = b.apply(Op::add, steps[axis], b.resize(carry, i32, false));
-        Value* room = b.apply(Op::sub, extents[axis], digits[axis]);
-        carry = b.apply(Op::ule, room, step);
-        Value* wrapped = b.apply(Op::sub, step, room);
-        digits[axis] = b.select(carry, wrapped, b.apply(Op::add, digits[axis], step));
+        Value* left = b.apply(Op::sub, box.extents[axis], digits[axis]);
+        carry = b.apply(Op::ule, left, step);
+        Value* moved = b.apply(Op::add, digits[axis], step);
+        digits[axis] = axis == 0 ? moved : b.select(carry, b.apply(Op::sub, step, left), moved);
       }
-      b.break_if(carry, running.totals(totals));
-      return joined(digits, totals);
+      Value* next = b.apply(Op::add, arguments[0], invocations);
+      b.break_if(end != nullptr ? b.apply(Op::ule, end, next) : carry, running.totals(totals));
+      return joined(joined({next}, digits), totals);
     });
   }
 
@@ -129,16 +210,33 @@ class Grid {
 
   Rewriter& b;
   const Instruction& loop;
-  Values extents;
+  const Region& body;
+  RunningTotals running;
+  Box whole;
+  int64_t invocations;    // the most in one dispatch
+  Value* room = nullptr;  // for iterations in one dispatch, unless only the device knows their count
+  bool is_sliced = false, strides = true;
 };
+
+bool form_grids_within(Function& function, const Limits& limits) {
+  if (!contains_op(function.body, Op::parallel_for)) return false;
+  PlanAnalysis analysis(function);
+  size_t analysed = function.value_count();
+  return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
+    if (loop.op != Op::parallel_for) return false;
+    Grid(rewriter, loop).build(limits, [&](Value* value) {
+      // A newer value is the total of an earlier loop.
+      bool is_on_host = value->is_constant() || (value->id < analysed && !loop.regions[0].defines(*value) &&
+                                                 analysis.is_on_host(value));
+      return is_on_host ? value : nullptr;
+    });
+    return true;
+  });
+}
 
 }  // namespace
 
-bool form_grids(Function& function) {
-  return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
-    if (instruction.op == Op::parallel_for) Grid(rewriter, instruction).build();
-    return instruction.op == Op::parallel_for;
-  });
-}
+bool form_grids(Function& function) { return form_grids_within(function, shader_limits); }
+bool form_cuda_grids(Function& function) { return form_grids_within(function, cuda_limits); }
 
 }  // namespace tic::passes

@@ -40,7 +40,8 @@ bool PlanAnalysis::number(const Region& region) {
     for (const Region& inner : instruction->regions)
       if (number(inner)) spanning.insert(instruction);
     positions[instruction].last = static_cast<int>(positions.size()) - 1;
-    found |= instruction->op == Op::for_groups || spans_tasks(*instruction);
+    found |=
+        instruction->op == Op::for_groups || instruction->op == Op::parallel_for || spans_tasks(*instruction);
   }
   return found;
 }

@@ -195,13 +195,14 @@ class Splitter {
     kernel.module.remark(loop.location,
                          "the host waits for the device before this loop: device data decides whether it "
                          "runs, and it has no simple count");
-    int64_t flag = words_defaulting_to({0});
-    write_slot(serial_segment(), flag, serial_segment().builder.word(1));
+    int64_t skips = words_defaulting_to({1});
+    write_slot(serial_segment(), skips, serial_segment().builder.word(0));
     Values unused;
     for (const Value* result : results) unused.push_back(plan.constant(result->type, 0));
-    in_plan.bind(results, plan.branch(read_flag(flag), run_loop, [&] { return unused; }));
+    in_plan.bind(results, plan.branch(read_flag(skips), [&] { return unused; }, run_loop));
   }
 
+  // Whether to leave or skip a loop, which the task that ends here has written.
   Value* read_flag(int64_t offset) {
     end_task();
     return from_word(plan, plan.make(Op::read_back, i32, {}, {offset}), boolean);

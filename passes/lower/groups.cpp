@@ -30,36 +30,46 @@ Values combine_reductions(Builder& builder, const Instruction& loop, const Value
   return combined;
 }
 
+GroupValues::GroupValues(Builder& builder, const Values& like, int64_t max_groups) : b(builder) {
+  for (const Value* value : like)
+    arrays.emplace_back(value->type, reserve_frame(b.function, max_groups * value->type.bytes()));
+}
+
+Values GroupValues::load(Value* group) const {
+  Values values;
+  for (auto [type, offset] : arrays) values.push_back(b.read(type, frame_of(b), group, offset));
+  return values;
+}
+
+void GroupValues::store(Value* group, const Values& values) const {
+  for (size_t k = 0; k < arrays.size(); ++k) b.write(frame_of(b), group, arrays[k].second, values[k]);
+}
+
+void for_groups(Builder& builder, Value* count, int size, const std::function<void(Value*, Value*)>& body) {
+  Region& region = builder.emit(Op::for_groups, {count}, {size}).regions[0];
+  Value* group = builder.function.add_argument(region, i32);
+  Value* invocation = builder.function.add_argument(region, i32);
+  builder.inside(region, [&] { body(group, size == 1 ? builder.word(0) : invocation); });
+}
+
+void combine_shares(Rewriter& rewriter, const Instruction& loop, const GroupValues& shares, Value* count) {
+  if (loop.results.empty()) return;
+  auto add_share = [&](Value* group, const Values& totals) {
+    return combine_reductions(rewriter, loop, totals, shares.load(group));
+  };
+  rewriter.replace(
+      loop, rewriter.fold_range(rewriter.word(0), count, reduction_identities(rewriter, loop), add_share));
+}
+
 void divide_among_groups(Rewriter& rewriter, const Instruction& loop, Groups groups,
                          const std::function<Values(Value*, Value*)>& body) {
-  Function& kernel = rewriter.function;
-  std::vector<int64_t> offsets;
-  offsets.reserve(loop.results.size());
-  for (const Value* total : loop.results)
-    offsets.push_back(reserve_frame(kernel, groups.max_count * total->type.bytes()));
-
-  Region& region = rewriter.emit(Op::for_groups, {groups.count}, {groups.size}).regions[0];
-  Value* group = kernel.add_argument(region, i32);
-  Value* invocation = kernel.add_argument(region, i32);
-  rewriter.inside(region, [&] {
-    if (groups.size == 1) invocation = rewriter.word(0);
+  GroupValues kept(rewriter, loop.results, groups.max_count);
+  for_groups(rewriter, groups.count, groups.size, [&](Value* group, Value* invocation) {
     Values shares = body(group, invocation);
-    if (shares.empty()) return;
-    rewriter.when(rewriter.apply(Op::eq, invocation, 0), [&] {
-      for (size_t k = 0; k < shares.size(); ++k)
-        rewriter.write(frame_of(rewriter), group, offsets[k], shares[k]);
-    });
+    if (!shares.empty())
+      rewriter.when(rewriter.apply(Op::eq, invocation, 0), [&] { kept.store(group, shares); });
   });
-  if (loop.results.empty()) return;
-
-  auto add_share = [&](Value* each, const Values& totals) {
-    Values shares;
-    for (size_t k = 0; k < totals.size(); ++k)
-      shares.push_back(rewriter.read(totals[k]->type, frame_of(rewriter), each, offsets[k]));
-    return combine_reductions(rewriter, loop, totals, shares);
-  };
-  rewriter.replace(loop, rewriter.fold_range(rewriter.word(0), groups.count,
-                                             reduction_identities(rewriter, loop), add_share));
+  combine_shares(rewriter, loop, kept, groups.count);
 }
 
 }  // namespace tic::passes

@@ -35,20 +35,28 @@ Value* compute(Builder& b, Op op, Type result, Values operands) {
   return narrow(b, value, result);
 }
 
+// Whether one invocation owns each word.
+bool is_private(const Instruction& storage, const Module& module) {
+  return storage.op == Op::local ||
+         (storage.op == Op::field && module.fields[storage.immediates[0]].role == FieldRole::copies);
+}
+
 // A narrow value inside its word of memory.
 class Subword {
  public:
   Subword(Builder& builder, const Instruction& access, Type type) : b(builder), type(type) {
-    int64_t offset = access.immediates[0];
-    Value* byte = b.apply(Op::add, b.apply(Op::mul, access.operands[1], type.bytes()), offset & 3);
-    address = {access.operands[0], b.apply(Op::ashr, byte, 2), offset & ~int64_t{3}};
-    shift = b.apply(Op::shl, b.apply(Op::and_, byte, 3), 3);
+    // This counts values and not bytes, of which an array may have 2^32. The index may be negative, and the
+    // remainder has the offset's sign, so that their sum cannot overflow.
+    int64_t offset = access.immediates[0], within = offset % 4, in_word = 4 / type.bytes();
+    Value* index = b.apply(Op::add, access.operands[1], within / type.bytes());
+    address = {access.operands[0], b.apply(Op::ashr, index, type == i8 ? 2 : 1), offset - within};
+    shift = b.apply(Op::shl, b.apply(Op::and_, index, in_word - 1), type == i8 ? 3 : 4);
   }
 
   Value* read() { return extract(read_word()); }
 
   void write(Value* value) {
-    if (address.storage->made_by(Op::local) != nullptr)
+    if (is_private(*address.storage->definition, b.function.module))
       return b.write(address.storage, address.index, address.offset, merge(read_word(), value));
     // Other invocations own the rest of the word. Clearing only the bits that must go keeps a value steady
     // while others store the same one.

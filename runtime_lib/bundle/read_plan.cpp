@@ -115,7 +115,8 @@ class PlanReader {
 
   Step read_dispatch(const Json& json) {
     const size_t task = json["task"].index(target_.tasks.size());
-    Dispatch dispatch{site_of(task, json), target_.tasks[task].push_size};
+    Dispatch dispatch{site_of(task, json), target_.tasks[task].push_size, target_.tasks[task].group_size};
+    if (json.has("work")) dispatch.work = read_register(json["work"]);
     for (const Json& item : json["push"].list()) {
       const Push push{read_register(item["from"]), static_cast<uint8_t>(item["offset"].size(max_push_size)),
                       read_value_size(item["size"], word_size)};

@@ -8,7 +8,7 @@
 namespace tic::rt::opengl {
 namespace {
 
-// So that the device starts on a long plan early, and no submission runs into the system's watchdog.
+// So that the device starts on a long plan early.
 constexpr size_t dispatches_per_flush = 256;
 
 class OpenGlExecutor final : public Executor, private PlanDevice {
@@ -138,10 +138,7 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
                            label.data());
     dispatch();
     if (gl_.glPopDebugGroup) gl_.glPopDebugGroup();
-    if (++dispatch_count_ % dispatches_per_flush == 0) {
-      gl_.glFlush();
-      gl_.check(launching);
-    }
+    if (++dispatch_count_ == dispatches_per_flush) end_submission();
     if (!timings) return;
     gl_.glFinish();
     timings[site].add_since(start);
@@ -172,6 +169,12 @@ class OpenGlExecutor final : public Executor, private PlanDevice {
     uint32_t word = 0;
     buffers_[0]->read(offset, &word, sizeof word);
     return word;
+  }
+
+  void end_submission() override {
+    dispatch_count_ = 0;
+    gl_.glFlush();
+    gl_.check(launching);
   }
 
   Context& gl_;

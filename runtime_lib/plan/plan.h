@@ -1,10 +1,11 @@
 // A kernel's launch plan, flattened into steps with jumps. Every GPU device runs plans through
-// run_plan and supplies only the four actions of PlanDevice.
+// run_plan and supplies only the actions of PlanDevice.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,6 +46,8 @@ struct Push {
 struct Dispatch {
   uint32_t site = 0;  // which of the kernel's tasks
   uint32_t push_size = 0;
+  uint32_t group_size = 0;
+  std::optional<uint32_t> work;  // the register that estimates one invocation's instructions
   std::vector<Push> pushes;
 };
 
@@ -61,6 +64,8 @@ class PlanDevice {
   virtual void dispatch_indirect(size_t site, std::span<const std::byte> push, size_t offset) = 0;
   virtual void upload(size_t offset, uint64_t bits, size_t size) = 0;
   virtual uint32_t read_back(size_t offset) = 0;
+  // Systems reset a GPU that spends 2 s on one submission. This comes where one has enough work.
+  virtual void end_submission() {}
 
  protected:
   ~PlanDevice() = default;

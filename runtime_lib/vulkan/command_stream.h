@@ -29,6 +29,9 @@ class CommandStream {
   void end_diversion();
 
   Ticket submit();
+  void submit_unless_diverted() {
+    if (!diverted_) submit();
+  }
   bool reached(Ticket ticket);
   void wait(Ticket ticket);
   void finish() { wait(submit()); }

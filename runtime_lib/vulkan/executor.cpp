@@ -188,6 +188,8 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
     return load<uint32_t>(mirror_.mapped() + ControlMirror::read_back);
   }
 
+  void end_submission() override { stream_.submit_unless_diverted(); }
+
   Context& context_;
   const Target& target_;
   Pipelines& pipelines_;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "egl_double.h"
+#include "heavy_launches.h"
 #include "kernels.h"
 
 namespace {
@@ -153,6 +154,11 @@ TEST_CASE_METHOD(FreshImitation, "a shader that does not link is a status with t
   CHECK_THAT(status.message(), Catch::Contains("Its log:\nerror"));
   imitation().links_fail = false;
   CHECK(module.call<int>("count") == 1);
+}
+
+TEST_CASE_METHOD(FreshImitation, "a flush comes after a bounded amount of work") {
+  Module module(create_device("opengl"), bundle_path("heavy"));
+  check_heavy_launches(module, imitation().flushes);
 }
 
 TEST_CASE_METHOD(FreshImitation, "launches and polls do not wait, and a long plan goes out in pieces") {

@@ -27,6 +27,7 @@ add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
 add_test_bundle(exported_answer answer hlsl,msl)
 add_test_bundle(small_scarce scarce cpu,vulkan)
 add_test_bundle(crowded crowded vulkan)
+add_test_bundle(heavy heavy vulkan,opengl)
 add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups)
 
 find_package(nlohmann_json REQUIRED)

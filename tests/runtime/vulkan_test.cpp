@@ -1,6 +1,7 @@
 // What the Vulkan device does with drivers that this machine does not have, through loader_double.h.
 #include <set>
 
+#include "heavy_launches.h"
 #include "loader_double.h"
 #include "support.h"
 
@@ -172,6 +173,11 @@ TEST_CASE_METHOD(FreshImitation, "launches and polls do not wait, and a long pla
   CHECK(imitation().submissions > 2);
   expect_ok(module.instance.wait());
   CHECK(values[0] == 2);
+}
+
+TEST_CASE_METHOD(FreshImitation, "a submission holds a bounded amount of work") {
+  Module module(create(), bundle_path("heavy"));
+  check_heavy_launches(module, imitation().submissions);
 }
 
 TEST_CASE_METHOD(FreshImitation, "running out of memory is a status, and the instance goes on") {

@@ -1,0 +1,104 @@
+// Once the driver's budget is spent, every loop ends after its first trip. So a later loop that should make
+// two trips tells whether an earlier one was cut, and the loops themselves pay nothing.
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include "ir/activity.h"
+#include "passes/gpu/costs.h"
+#include "passes/gpu/gpu.h"
+#include "passes/lower/support.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+// A little under the budget.
+constexpr int64_t safe_trips = 65000;
+// A loop with fewer is not the one to blame.
+constexpr int64_t suspect_trips = 4096;
+
+Value* fault_of(Builder& b) { return b.field(b.function.module.internal_field(FieldRole::fault, 4)); }
+
+void fail_if_spent(Builder& b, int64_t message) {
+  // No dispatch has 2^31 groups, but the driver cannot know that, and so cannot unroll the loop.
+  Value* two = b.apply(Op::add, b.apply(Op::lshr, b.make(Op::group_id, i32, {}), 31), 2);
+  Value* made = b.loop({b.word(0)}, [&](const Values& before) {
+    Value* trips = b.apply(Op::add, before[0], 1);
+    b.break_if(b.apply(Op::ule, two, trips), {trips});
+    return Values{trips};
+  })[0];
+  b.when(b.apply(Op::ult, made, 2), [&] {
+    b.make(Op::rmw, i32, {fault_of(b), b.word(0), b.word(message + 1)}, {0, static_cast<int64_t>(Op::umax)});
+  });
+}
+
+// The outermost long loops of the source. Those that `form_grids` made have the task's own location.
+void find_suspects(const Function& task, const Region& region, Costs& costs,
+                   std::vector<Instruction*>& found) {
+  for (Instruction* instruction : region.body) {
+    if (instruction->op != Op::loop || !instruction->location || instruction->location == task.location) {
+      for (const Region& inner : instruction->regions) find_suspects(task, inner, costs, found);
+    } else if (costs.trips(*instruction)->signed_bits() >= suspect_trips) {
+      if (!found.empty() && found.back()->location.line == instruction->location.line) found.pop_back();
+      found.push_back(instruction);
+    }
+  }
+}
+
+// Returns whether the task needed it.
+bool watch(Function& task, const std::function<int64_t(Location)>& message_at) {
+  Builder b(task);
+  Costs costs(b);
+  if (costs.trips(task.body)->signed_bits() < safe_trips && !costs.has_counted_retries) return false;
+  std::vector<Instruction*> suspects;
+  find_suspects(task, task.body, costs, suspects);
+  // The last test is at the task's end, where it covers every loop.
+  b.location = suspects.empty() ? task.location : suspects.back()->location;
+  if (!suspects.empty()) suspects.pop_back();
+  fail_if_spent(b, message_at(b.location));
+  std::map<const Instruction*, int64_t> messages;
+  for (const Instruction* loop : std::views::reverse(suspects)) messages[loop] = message_at(loop->location);
+  expand_each(task, [&](Rewriter& rewriter, Instruction& loop) {
+    if (!messages.contains(&loop)) return false;
+    rewriter.insert(loop);
+    fail_if_spent(rewriter, messages.at(&loop));
+    return true;
+  });
+  return true;
+}
+
+// After a cut, a loop that the host runs might never see its exit. The task before each read-back writes the
+// flag that ends or skips such a loop.
+void end_host_loops(Function& plan, int64_t first_message) {
+  Function* latest = nullptr;
+  walk(plan.body, [&](const Instruction& step) {
+    if (step.op == Op::dispatch) latest = plan.module.functions[step.immediates[0]].get();
+    if (step.op != Op::read_back || latest == nullptr) return;
+    Builder b(*latest);
+    b.location = step.location;
+    b.when(b.apply(Op::ult, b.word(first_message), b.read(i32, fault_of(b), b.word(0), 0)),
+           [&] { b.write(frame_of(b), b.word(0), step.immediates[0], b.word(1)); });
+  });
+}
+
+}  // namespace
+
+// The highest number wins, so going backwards lets the first loop that was cut be the one that is named.
+bool report_cut_loops(Module& module, const std::function<int64_t(Location)>& add_message) {
+  std::set<int64_t> messages;
+  auto message_at = [&](Location location) { return *messages.insert(add_message(location)).first; };
+  std::vector<Function*> plans = module.functions_of(FunctionKind::plan), watched;
+  for (Function* plan : std::views::reverse(plans)) {
+    note_function(*plan);
+    std::vector<Instruction*> dispatches = dispatches_of(*plan);
+    bool may_be_cut = false;
+    for (const Instruction* dispatch : std::views::reverse(dispatches))
+      may_be_cut |= watch(*module.functions[dispatch->immediates[0]], message_at);
+    if (may_be_cut) watched.push_back(plan);
+  }
+  for (Function* plan : watched) end_host_loops(*plan, *messages.begin());
+  return !watched.empty();
+}
+
+}  // namespace tic::passes
