@@ -25,7 +25,8 @@ file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp cuda/*.cpp ope
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS
   "$<$<NOT:$<CONFIG:Debug>>:-Os>;$<$<AND:$<CONFIG:Release>,$<PLATFORM_ID:Linux>>:-fno-asynchronous-unwind-tables>")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp system/${system}_stack.cpp
+  system/spare_stacks.cpp)
 add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources})
 target_include_directories(tic_runtime_objects PRIVATE . include)
 target_include_directories(tic_runtime_objects SYSTEM PRIVATE ${borrowed})

@@ -7,18 +7,27 @@
 #include "cpu/variants.h"
 #include "handles.h"
 #include "log.h"
+#include "system/float_mode.h"
+#include "system/stack.h"
 
 using namespace tic::rt;
+namespace os = tic::rt::system;  // the C library has a `system` too
 
 namespace {
 
 // A fixed size, so that reporting a failure cannot itself fail.
 thread_local char last_error[2048];
 
-TicStatus remember(TicStatus status, std::string_view message) noexcept {
+// Drivers compile shaders on their caller's stack. A thread that has 1 MiB, as on Windows, should pass, so
+// that callbacks stay on it.
+constexpr size_t stack_for_a_call = size_t{512} << 10;
+
+using Logger = void (*)(TicLogLevel, const char*);
+
+TicStatus remember(TicStatus status, std::string_view message, Logger logger) noexcept {
   last_error[message.copy(last_error, sizeof last_error - 1)] = '\0';
   try {
-    log(TIC_LOG_ERROR, last_error);
+    logger(TIC_LOG_ERROR, last_error);
   } catch (...) {
     return status;  // a log that throws must not hide the failure
   }
@@ -30,25 +39,53 @@ Memory& buffer_range(TicBuffer* buffer, size_t offset, const void* data, size_t 
     fail(TIC_INVALID_ARGUMENT, size, " bytes at offset ", offset, " lie outside a buffer of ", buffer->size,
          " bytes");
   }
-  if (size > 0) required(data, "data");
+  buffer->device->require_usable();
+  if (size > 0) host_memory(data, size);
   return *buffer->memory;
+}
+
+TicStatus report_current_exception(Logger logger) noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return remember(error.status, error.message, logger);
+  } catch (const std::bad_alloc&) {
+    return remember(TIC_OUT_OF_MEMORY, "out of host memory", logger);
+  } catch (const std::exception& error) {
+    return remember(TIC_SYSTEM_ERROR, error.what(), logger);
+  } catch (...) {
+    return remember(TIC_SYSTEM_ERROR, "a callback threw an exception", logger);
+  }
+}
+
+TicStatus run_guarded(Job action, Logger logger) noexcept {
+  const os::StandardFloatMode mode;
+  TicStatus status = TIC_OK;
+  const auto attempt = [&](Job job) {
+    try {
+      job();
+    } catch (...) {
+      status = report_current_exception(logger);
+    }
+  };
+  if (os::free_stack() >= stack_for_a_call) {
+    attempt(action);
+  } else {
+    attempt([&] { os::run_on_spare_stack([&] { attempt(action); }); });
+  }
+  return status;
+}
+
+// There is no status to return, so a failure has to show by itself.
+void destroy(const Device& device, Job action) {
+  if (!device.is_left_behind()) run_guarded(action, log_or_show);
 }
 
 }  // namespace
 
-TicStatus tic::rt::status_of_current_exception() noexcept {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return remember(error.status, error.message);
-  } catch (const std::bad_alloc&) {
-    return remember(TIC_OUT_OF_MEMORY, "out of host memory");
-  } catch (const std::exception& error) {
-    return remember(TIC_SYSTEM_ERROR, error.what());
-  } catch (...) {
-    return remember(TIC_SYSTEM_ERROR, "a callback threw an exception");
-  }
-}
+TicStatus tic::rt::status_of_current_exception() noexcept { return report_current_exception(tic::rt::log); }
+
+TicStatus tic::rt::guarded(Job action) noexcept { return run_guarded(action, tic::rt::log); }
 
 size_t tic::rt::image_size(const TicImageShape& shape) {
   size_t size = texel_size(shape.format);
@@ -75,6 +112,15 @@ TicScalar tic_type_scalar(const TicType* type, size_t index, size_t* offset) {
   const ScalarSlot slot = type && index < type->scalar_count ? nth_scalar(*type, index) : ScalarSlot{};
   if (offset) *offset = slot.offset;
   return slot.scalar;
+}
+
+TicStatus tic_type_check(const TicType* type, const char* owner, TicScalar scalar, size_t rows,
+                         size_t columns) {
+  return caught([&] {
+    const std::string given = mismatch(*required(type, "type"), scalar, rows, columns);
+    if (!given.empty())
+      fail(TIC_INVALID_ARGUMENT, "'", required(owner, "owner"), "' has type ", type->name, ", not ", given);
+  });
 }
 
 const char* tic_format_name(TicFormat format) { return format_name(format); }
@@ -127,7 +173,9 @@ TicStatus tic_device_create(const TicDeviceDesc* desc, TicDevice** device) {
   });
 }
 
-void tic_device_destroy(TicDevice* device) { delete device; }
+void tic_device_destroy(TicDevice* device) {
+  if (device) destroy(*device->device, [&] { delete device; });
+}
 
 const TicDeviceInfo* tic_device_info(const TicDevice* device) {
   return device ? &device->device->info() : nullptr;
@@ -142,16 +190,18 @@ TicStatus tic_buffer_create(TicDevice* device, const TicBufferDesc* desc, TicBuf
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
     const TicBufferDesc options = read_desc(required(desc, "desc"), "TicBufferDesc");
-    const std::shared_ptr<Device>& owner = required(device, "device")->device;
+    const std::shared_ptr<Device>& owner = device_of(device);
     // Leaves devices room to round the size up.
     if (options.size > PTRDIFF_MAX) fail(TIC_OUT_OF_MEMORY, "cannot allocate ", options.size, " bytes");
     std::shared_ptr<Memory> memory = owner->allocate(options.size);
-    if (options.data) memory->write(0, options.data, options.size);
+    if (options.data) memory->write(0, host_memory(options.data, options.size), options.size);
     result = new TicBuffer{owner, std::move(memory), options.size};
   });
 }
 
-void tic_buffer_destroy(TicBuffer* buffer) { delete buffer; }
+void tic_buffer_destroy(TicBuffer* buffer) {
+  if (buffer) destroy(*buffer->device, [&] { delete buffer; });
+}
 
 size_t tic_buffer_size(const TicBuffer* buffer) { return buffer ? buffer->size : 0; }
 
@@ -168,12 +218,18 @@ TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle, const 
   return guarded([&] {
     TicInstance*& result = output(instance, "instance");
     result = new TicInstance{
-        std::make_unique<Instance>(required(device, "device")->device, required(bundle, "bundle")->bundle,
+        std::make_unique<Instance>(device_of(device), required(bundle, "bundle")->bundle,
                                    read_desc(desc, "TicInstanceDesc", offsetof(TicInstanceDesc, trace)))};
   });
 }
 
-void tic_instance_destroy(TicInstance* instance) { delete instance; }
+void tic_instance_destroy(TicInstance* instance) {
+  if (!instance) return;
+  destroy(instance->current->device(), [&] {
+    const std::unique_ptr<TicInstance> owned(instance);
+    owned->current->finish();
+  });
+}
 
 TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle) {
   return guarded(
@@ -186,9 +242,9 @@ TicStatus tic_prepare(TicInstance* instance, const TicKernel* kernel) {
 
 TicStatus tic_instance_kernel(const TicInstance* instance, const TicSymbol* symbol,
                               const TicKernel** kernel) {
-  return guarded([&] {
+  return caught([&] {
     const TicKernel*& result = output(kernel, "kernel");
-    result = &match_kernel(instance_of(instance).bundle(), *required(symbol, "symbol"));
+    result = &match_kernel(required(instance, "instance")->current->bundle(), *required(symbol, "symbol"));
   });
 }
 
@@ -212,18 +268,22 @@ TicStatus tic_set_seed(TicInstance* instance, uint64_t seed) {
 
 TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size) {
   return guarded(
-      [&] { instance_of(instance).read_field(*required(field, "field"), required(data, "data"), size); });
+      [&] { instance_of(instance).read_field(*required(field, "field"), host_memory(data, size), size); });
 }
 
 TicStatus tic_write_field(TicInstance* instance, const TicField* field, const void* data, size_t size) {
   return guarded(
-      [&] { instance_of(instance).write_field(*required(field, "field"), required(data, "data"), size); });
+      [&] { instance_of(instance).write_field(*required(field, "field"), host_memory(data, size), size); });
 }
 
 TicStatus tic_launch(TicInstance* instance, const TicKernel* kernel, const TicArgument* arguments,
                      size_t argument_count) {
-  return guarded(
-      [&] { instance_of(instance).launch(*required(kernel, "kernel"), arguments, argument_count); });
+  if (!instance || instance->current->device().is_gpu())
+    return guarded(
+        [=] { instance_of(instance).launch(*required(kernel, "kernel"), arguments, argument_count); });
+  // The CPU's kernels have a stack of their own, and a launch must cost no more than a few calls.
+  const os::StandardFloatMode mode;
+  return caught([&] { instance->current->launch(*required(kernel, "kernel"), arguments, argument_count); });
 }
 
 TicStatus tic_wait(TicInstance* instance) {
@@ -249,7 +309,7 @@ uint64_t tic_result_ticket(const TicInstance* instance) {
 TicStatus tic_read_ticket(TicInstance* instance, const TicKernel* kernel, uint64_t ticket, void* data,
                           size_t size) {
   return guarded([&] {
-    instance_of(instance).read_result(*required(kernel, "kernel"), ticket, required(data, "data"), size);
+    instance_of(instance).read_result(*required(kernel, "kernel"), ticket, host_memory(data, size), size);
   });
 }
 

@@ -4,9 +4,24 @@
 
 #include "bytes.h"
 #include "error.h"
+#include "host_writes.h"
 
 namespace tic::rt {
 namespace {
+
+// Of the first release's TicArgument, which ended before `rows`.
+constexpr size_t oldest_argument_size = offsetof(TicArgument, rows);
+
+bool has_other_scalar(const TicType& type, TicScalar scalar) {
+  return scalar != TIC_SCALAR_NONE && scalar != type.scalar;
+}
+
+// A vector is one column. A struct or an array has no shape to differ in.
+bool has_other_shape(const TicType& type, size_t rows, size_t columns) {
+  if (rows == 0) return false;
+  if (type.kind == TIC_TYPE_MATRIX) return rows != type.rows || columns != type.columns;
+  return type.kind == TIC_TYPE_VECTOR && (rows != type.count || columns != 1);
+}
 
 // One argument beside its parameter.
 class ArgumentCheck {
@@ -23,6 +38,7 @@ class ArgumentCheck {
       reject("must be a value of type ", type_.name, ", not ", given_kind());
     check_type();
     if (!argument_.data) reject("has a null data pointer");
+    HostWrites::settle(argument_.data, type_.size);
     std::memcpy(block + parameter_.offset, argument_.data, type_.size);
   }
 
@@ -61,12 +77,15 @@ class ArgumentCheck {
   }
 
   void check_type() const {
-    if (argument_.scalar != TIC_SCALAR_NONE && argument_.scalar != type_.scalar) {
+    if (has_other_scalar(type_, argument_.scalar))
       reject("must have ", wanted_type(), ", not ", scalar_name(argument_.scalar));
-    }
     if (argument_.size != type_.size) {
       reject("must have ", wanted_type(), ", of ", type_.size, " bytes, not ", argument_.size, " bytes");
     }
+    if (argument_.struct_size > oldest_argument_size &&
+        has_other_shape(type_, argument_.rows, argument_.columns))
+      reject("must have ", wanted_type(), ", not ",
+             mismatch(type_, TIC_SCALAR_NONE, argument_.rows, argument_.columns));
   }
 
   // Gives the array's size in bytes.
@@ -134,15 +153,10 @@ class ArgumentCheck {
 };
 
 void check_overlaps(const Kernel& kernel, std::span<const ArrayView> arrays) {
-  auto start = [](const ArrayView& view) { return reinterpret_cast<uintptr_t>(view.host) + view.offset; };
-  // A caller's buffer may have been wrapped twice.
-  auto memory = [](const ArrayView& view) { return view.buffer ? view.buffer->memory->native_handle() : 0; };
   for (size_t i = 0; i < arrays.size(); ++i) {
     if (!arrays[i].writable) continue;
     for (size_t j = 0; j < arrays.size(); ++j) {
-      const ArrayView &written = arrays[i], &other = arrays[j];
-      if (i != j && memory(written) == memory(other) &&
-          overlap(start(written), written.size, start(other), other.size)) {
+      if (i != j && arrays[i].extent().overlaps(arrays[j].extent())) {
         fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "': array '", kernel.arrays[i]->name,
              "' is written, so it must not overlap array '", kernel.arrays[j]->name, "'");
       }
@@ -173,6 +187,12 @@ void check_struct_size(const void* data, size_t given, size_t known, const char*
   }
 }
 
+std::string mismatch(const TicType& type, TicScalar scalar, size_t rows, size_t columns) {
+  if (has_other_scalar(type, scalar)) return scalar_name(scalar);
+  if (!has_other_shape(type, rows, columns)) return {};
+  return columns == 1 ? concat("a vector of ", rows) : concat("a matrix of ", rows, " x ", columns);
+}
+
 ArgumentPacker::ArgumentPacker(const Bundle& bundle) {
   size_t block_size = 1, array_count = 0;
   for (size_t i = 0; i < bundle.kernel_count; ++i) {
@@ -188,11 +208,12 @@ Launch ArgumentPacker::pack(const Kernel& kernel, const KernelCode& code, const 
   if (count != kernel.parameter_count) reject_count(kernel, count);
   if (count > 0 && !arguments)
     fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "': the argument list is null");
-  // The caller's TicArgument may be larger than ours, so its own size gives the step.
+  // The caller's TicArgument may be another size than ours, so its own size gives the step.
   const auto* next = reinterpret_cast<const std::byte*>(arguments);
   for (size_t i = 0; i < count; ++i) {
     const auto& argument = *reinterpret_cast<const TicArgument*>(next);
-    check_struct_size(&argument, argument.struct_size, sizeof argument, "TicArgument");
+    if (argument.struct_size != oldest_argument_size)
+      check_struct_size(&argument, argument.struct_size, sizeof argument, "TicArgument");
     next += argument.struct_size;
 
     const ArgumentCheck check(kernel, i, argument);
@@ -204,7 +225,7 @@ Launch ArgumentPacker::pack(const Kernel& kernel, const KernelCode& code, const 
     }
   }
   const std::span<const ArrayView> arrays(arrays_.data(), kernel.arrays.size());
-  check_overlaps(kernel, arrays);
+  if (arrays.size() > 1) check_overlaps(kernel, arrays);
   return {kernel, code, block_.data(), arrays, nullptr};
 }
 

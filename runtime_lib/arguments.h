@@ -9,6 +9,9 @@ namespace tic::rt {
 // from a newer header, and is fine as long as the members that this runtime does not know are zero.
 void check_struct_size(const void* data, size_t given, size_t known, const char* name);
 
+// Describes a caller's type, given as in TicArgument, if it cannot stand for `type`. Otherwise it is empty.
+std::string mismatch(const TicType& type, TicScalar scalar, size_t rows, size_t columns);
+
 // Keeps its storage from launch to launch.
 class ArgumentPacker {
  public:

@@ -14,10 +14,29 @@
 #include <vector>
 
 #include "bundle/bundle.h"
+#include "system/system.h"
 
 namespace tic::rt {
 
 class Device;
+
+// Where bytes really lie, however often the caller has wrapped them.
+struct Extent {
+  // CUDA's addresses and the host's never coincide, unless they are of the same memory.
+  enum class Kind { addresses, buffer, image };
+
+  static Extent at(uint64_t address, size_t size) { return {Kind::addresses, 0, address, size}; }
+  static Extent at(const void* host, size_t size) { return at(reinterpret_cast<uintptr_t>(host), size); }
+  // A launch copies all of an image.
+  static Extent of_image(uint64_t handle) { return {Kind::image, handle, 0, 1}; }
+
+  bool overlaps(const Extent& other) const {
+    return kind == other.kind && handle == other.handle && overlap(start, size, other.start, other.size);
+  }
+
+  Kind kind;
+  uint64_t handle, start, size;
+};
 
 class Memory {
  public:
@@ -27,6 +46,7 @@ class Memory {
   virtual std::byte* host_address() { return nullptr; }
   // As in TicFieldStorage.
   virtual uint64_t native_handle() const = 0;
+  virtual Extent extent(size_t offset, size_t size) const = 0;
   // Both come after every launch made so far, and have finished when they return.
   virtual void read(size_t offset, void* data, size_t size) = 0;
   virtual void write(size_t offset, const void* data, size_t size) = 0;
@@ -44,6 +64,8 @@ struct TicBuffer {
 namespace tic::rt {
 
 struct ArrayView {
+  Extent extent() const { return buffer ? buffer->memory->extent(offset, size) : Extent::at(host, size); }
+
   std::byte* host = nullptr;          // either this,
   const TicBuffer* buffer = nullptr;  // or this and an offset
   size_t offset = 0;
@@ -79,7 +101,8 @@ struct ControlView {
 // Takes what recorded launches have left for the host.
 class OutputReader {
  public:
-  virtual void take_result(const Kernel& kernel, const std::byte* result) = 0;
+  // `result` is null if the launch was never submitted.
+  virtual void take_result(const Kernel& kernel, uint64_t ticket, const std::byte* result) = 0;
   // Each points at a copy of that part of buffer 0.
   virtual void take_log(const std::byte* log) = 0;
   virtual void take_fault(const std::byte* fault) = 0;
@@ -88,14 +111,20 @@ class OutputReader {
   ~OutputReader() = default;
 };
 
+class Executor;
+
 // Puts an executor's launches into the caller's command buffers.
 class Recorder {
  public:
   virtual void begin(void* commands, uint64_t frame) = 0;
-  virtual void record(const Launch& launch) = 0;
+  virtual void record(const Launch& launch, uint64_t ticket) = 0;
   virtual void end() = 0;
   virtual void retire(uint64_t frame, OutputReader& reader) = 0;
   virtual bool has_unretired_frames() const = 0;
+  // Waits for what the caller has submitted, and gives whether every unretired frame has then run.
+  virtual bool catch_up() = 0;
+  // Has the device keep this executor and its code, which commands that have yet to run refer to.
+  virtual void outlive_instance(std::unique_ptr<Executor> self, std::shared_ptr<const Bundle> bundle) = 0;
 
  protected:
   ~Recorder() = default;
@@ -116,6 +145,9 @@ class Executor {
   virtual void wait() = 0;
   // Null if the device has no command buffers.
   virtual Recorder* recorder() { return nullptr; }
+  // Whether the caller is capturing the stream. Then launch() adds to the caller's graph, which may run at
+  // any later time, and nothing can be waited for but launches from before.
+  virtual bool is_capturing() { return false; }
 };
 
 // May refer to its bundle, but not while being destroyed: the device's cache can outlive the bundle.
@@ -130,6 +162,11 @@ class Device {
   virtual ~Device() = default;
 
   const TicDeviceInfo& info() const { return info_; }
+  bool is_gpu() const { return info_.cpu_variant == nullptr; }
+  bool is_inherited() const { return generation_ != system::process_generation(); }
+  // A driver's threads and its hold on the GPU do not survive a fork, so the child must not even clean up.
+  bool is_left_behind() const { return is_gpu() && is_inherited(); }
+  void require_usable() const;
   // Zeroed.
   virtual std::shared_ptr<Memory> allocate(size_t size) = 0;
   // Valid while both the device and the bundle exist.
@@ -146,9 +183,13 @@ class Device {
     std::weak_ptr<const Bundle> bundle;
     std::unique_ptr<Program> program;
   };
+  uint32_t generation_ = system::process_generation();
   std::mutex programs_mutex_;
   std::vector<CachedProgram> programs_;
 };
+
+// Fails if a parent process had started the target's driver before it forked this one.
+void claim_driver(const char* target);
 
 // A null target is the CPU.
 size_t count_devices(const char* target);

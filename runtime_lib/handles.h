@@ -25,7 +25,8 @@ namespace tic::rt {
 // Also keeps the message for tic_last_error, and logs it.
 TicStatus status_of_current_exception() noexcept;
 
-TicStatus guarded(const auto& action) noexcept {
+// The body of a call that does no arithmetic on floats and needs little stack.
+TicStatus caught(const auto& action) noexcept {
   try {
     action();
     return TIC_OK;
@@ -34,13 +35,32 @@ TicStatus guarded(const auto& action) noexcept {
   }
 }
 
+// The body of any other. `action` runs in the standard floating-point mode, with enough stack for a driver.
+TicStatus guarded(Job action) noexcept;
+
 template <class T>
 T required(T handle, const char* name) {
   if (!handle) fail(TIC_INVALID_ARGUMENT, "'", name, "' is null");
   return handle;
 }
 
-inline Instance& instance_of(const TicInstance* instance) { return *required(instance, "instance")->current; }
+inline Instance& instance_of(const TicInstance* instance) {
+  Instance& current = *required(instance, "instance")->current;
+  if (current.device().is_gpu()) current.device().require_usable();
+  return current;
+}
+
+inline const std::shared_ptr<Device>& device_of(const TicDevice* device) {
+  required(device, "device")->device->require_usable();
+  return device->device;
+}
+
+// Memory of the caller's that a call is about to read or write.
+template <class T>
+T* host_memory(T* data, size_t size, const char* name = "data") {
+  HostWrites::settle(required(data, name), size);
+  return data;
+}
 
 // Clears an output, so that it is never left undefined by a failure.
 template <class T>
@@ -66,7 +86,7 @@ size_t image_size(const TicImageShape& shape);
 // The device as the class that `api` names.
 template <class OwnDevice>
 OwnDevice& adopted(TicDevice* device, const char* api) {
-  auto* own = dynamic_cast<OwnDevice*>(required(device, "device")->device.get());
+  auto* own = dynamic_cast<OwnDevice*>(device_of(device).get());
   if (!own || !own->is_adopted())
     fail(TIC_INVALID_ARGUMENT, "only an adopted ", api, " device can wrap that");
   return *own;

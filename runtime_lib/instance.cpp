@@ -26,6 +26,7 @@ Instance::Instance(std::shared_ptr<Device> device, std::shared_ptr<const Bundle>
       control_(executor_->control()),
       packer_(*bundle_),
       desc_(desc) {
+  if (device_->is_gpu()) host_writes_.emplace(*device_, *executor_);
   if (!desc.print) desc_.print = print_to_log;
   for (const InitialData& data : target_.initial) {
     executor_->buffer(0).write(data.offset, data.bytes.data(), data.bytes.size());
@@ -92,28 +93,78 @@ const Kernel& Instance::own(const TicKernel& kernel) const {
 void Instance::launch(const TicKernel& kernel, const TicArgument* arguments, size_t count) {
   const Kernel& owned = own(kernel);
   const Launch launch = packer_.pack(owned, *codes_[owned.index], arguments, count, *device_);
-  if (!launch.arrays.empty()) check_array_sizes(launch, device_->info());
-  if (recording_ && recording_->is_open()) {
-    // All kernels' results share one place on the device.
-    if (kernel.result) result_owner_ = nullptr;
-    return recording_->record(launch);
+  if (!launch.arrays.empty()) {
+    check_array_sizes(launch, device_->info());
+    if (!storage_.empty()) check_against_fields(launch);
   }
-  if (recording_) recording_->forget_result(owned);
-  // Both are set first, because a launch that fails may still have run in part.
+  if (host_writes_ && defer(launch)) return;
+  for (const ArrayView& view : launch.arrays) {
+    if (view.host) HostWrites::settle(view.host, view.size, host_writes_ ? &*host_writes_ : nullptr);
+  }
+  // These are set first, because a launch that fails may still have run in part.
   in_flight_ = true;
-  if (kernel.result) result_owner_ = nullptr;
-  const bool ended = profile_ ? launch_timed(launch, *profile_) : start(launch);
   if (kernel.result) {
-    result_owner_ = &launch.kernel;
+    result_owner_ = nullptr;
     ++results_launched_;
+    if (recording_) recording_->outdate_results(owned, results_launched_);
   }
+  const bool ended = profile_ ? launch_timed(launch, *profile_) : start(launch);
+  if (kernel.result) result_owner_ = &launch.kernel;
   if (ended) report();
 }
 
+// A kernel's code assumes that no array is one of its own fields.
+void Instance::check_against_fields(const Launch& launch) {
+  for (const auto& [field, storage] : storage_) {
+    const Extent held =
+        executor_->buffer(target_.placements[field].buffer).extent(storage.offset, storage.size);
+    for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
+      if (!launch.arrays[slot].extent().overlaps(held)) continue;
+      fail(TIC_INVALID_ARGUMENT, "kernel '", launch.kernel.name, "': array '",
+           launch.kernel.arrays[slot]->name, "' must not overlap the instance's own field '",
+           bundle_->fields[field]->name,
+           "'; name the field in the kernel, or pass the array to another instance");
+    }
+  }
+}
+
+bool Instance::defer(const Launch& launch) {
+  const uint64_t ticket = results_launched_ + 1;
+  if (recording_ && recording_->is_open()) {
+    recording_->record(launch, ticket);
+  } else if (executor_->is_capturing()) {
+    require_deferrable(launch, target_, "captured");
+    if (profile_) {
+      fail(TIC_INVALID_ARGUMENT, "kernel '", launch.kernel.name,
+           "' cannot be captured: an instance made with 'profile' waits for each task");
+    }
+    was_captured_ = true;
+    host_writes_->exclusively([&] { executor_->launch(launch); });
+    if (launch.kernel.result) captured_ticket_ = ticket;
+  } else {
+    return false;
+  }
+  // All kernels' results share one place on the device.
+  if (launch.kernel.result) {
+    result_owner_ = nullptr;
+    results_launched_ = ticket;
+  }
+  return true;
+}
+
 bool Instance::start(const Launch& launch) {
-  if (&launch.code != target_.code(launch.kernel.index).packed) return executor_->launch(launch);
-  packed_arrays_.launch(launch, *executor_, device_->info());
-  // The next wait reports faults, as it would on a device with more bindings.
+  return host_writes_ ? start_on_gpu(launch) : executor_->launch(launch);
+}
+
+bool Instance::start_on_gpu(const Launch& launch) {
+  host_writes_->launch(launch, [&] {
+    if (&launch.code == target_.code(launch.kernel.index).packed) {
+      packed_arrays_.launch(launch, *executor_, device_->info());
+    } else {
+      executor_->launch(launch);
+    }
+  });
+  // The next wait reports faults, even where the launch has had to end.
   return false;
 }
 
@@ -123,18 +174,45 @@ bool Instance::launch_timed(Launch launch, Profile& profile) {
   executor_->prepare(launch.code);
   const auto began = Timing::Clock::now();
   const bool ended = start(launch);
-  executor_->wait();
+  if (!ended) host_writes_->wait();
   timings.whole.add_since(began);
   return ended;
+}
+
+bool Instance::finished() {
+  return !host_writes_ || !(in_flight_ || was_captured_) || host_writes_->finished();
 }
 
 void Instance::wait() {
   if (recording_ && recording_->is_open())
     fail(TIC_INVALID_ARGUMENT,
          "this call waits for the device, so it cannot come between tic_vulkan_begin and tic_vulkan_end");
-  if (!in_flight_) return;
-  executor_->wait();
+  if (!in_flight_ && !was_captured_) return;
+  if (host_writes_) host_writes_->wait();
   report();
+}
+
+void Instance::finish() {
+  if (host_writes_ && host_writes_->has_reported_loss()) return;
+  std::optional<Error> failure;
+  auto attempt = [&](Job step) {
+    try {
+      step();
+    } catch (Error& error) {
+      if (!failure) failure = std::move(error);
+    }
+  };
+  if (!recording_ || !recording_->is_open()) attempt([&] { wait(); });
+  attempt([&] {
+    if (!recording_ || recording_->retire_all()) return;
+    Recorder& recorder = *executor_->recorder();
+    recorder.outlive_instance(std::move(executor_), bundle_);
+    fail(TIC_INVALID_ARGUMENT, "frame ", recording_->latest_frame(),
+         " or an earlier one has not run, so its output is lost and the device keeps its memory; retire it "
+         "first");
+  });
+  if (failure)
+    fail(failure->status, "when an instance of '", bundle_->name, "' was destroyed: ", failure->message);
 }
 
 void Instance::report() {
@@ -164,16 +242,18 @@ void Instance::clear_control_word(std::byte* view, size_t offset) {
 }
 
 void Instance::read_result(const TicKernel& kernel, uint64_t ticket, void* data, size_t size) {
-  if (ticket != 0 && ticket != result_ticket())
-    fail(TIC_INVALID_ARGUMENT, "a later launch has replaced this result of '", kernel.name,
-         "'; read it sooner");
   if (!own(kernel).result) fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "' has no result");
   if (size != kernel.result->size) {
     fail(TIC_INVALID_ARGUMENT, "the result of kernel '", kernel.name, "' has type ", kernel.result->name,
          ", of ", kernel.result->size, " bytes, not ", size, " bytes");
   }
-  if (result_owner_ != &kernel) {
-    if (recording_) return recording_->read_result(own(kernel), data);
+  if (result_owner_ != &kernel || (ticket != 0 && ticket != results_launched_)) {
+    if (recording_) return recording_->read_result(own(kernel), ticket, data);
+    if (captured_ticket_ != 0 && captured_ticket_ == (ticket != 0 ? ticket : results_launched_)) {
+      fail(TIC_INVALID_ARGUMENT, "the result of kernel '", kernel.name,
+           "' cannot be read after a captured launch, which may run at any time; store it in a field");
+    }
+    if (ticket != 0) fail_replaced_result(kernel);
     fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name,
          "' is not the latest kernel launched that has a result");
   }

@@ -8,6 +8,26 @@
 
 namespace tic::rt {
 
+void require_deferrable(const Launch& launch, const Target& target, const char* verb) {
+  auto refuse = [&](TicStatus status, const auto&... reason) {
+    fail(status, "kernel '", launch.kernel.name, "' cannot be ", verb, ": ", reason...);
+  };
+  if (launch.code.reads_back)
+    refuse(TIC_UNSUPPORTED, "it waits for the device; build with --no-readback to see where");
+  if (&launch.code == target.code(launch.kernel.index).packed)
+    refuse(TIC_UNSUPPORTED, "it has more arrays than this device has bindings");
+  for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
+    if (launch.arrays[slot].host && launch.arrays[slot].size > 0)
+      refuse(TIC_INVALID_ARGUMENT, "array '", launch.kernel.arrays[slot]->name,
+             "' is on the host; pass a buffer");
+  }
+}
+
+void fail_replaced_result(const TicKernel& kernel) {
+  fail(TIC_INVALID_ARGUMENT, "a later launch has replaced this result of '", kernel.name,
+       "'; read it sooner");
+}
+
 void Recording::begin(void* commands, uint64_t frame) {
   if (is_open_) fail(TIC_INVALID_ARGUMENT, "the instance is already recording; call tic_vulkan_end first");
   if (frame < frame_) {
@@ -19,24 +39,17 @@ void Recording::begin(void* commands, uint64_t frame) {
   is_open_ = true;
 }
 
-void Recording::record(const Launch& launch) {
-  auto refuse = [&](TicStatus status, const auto&... reason) {
-    fail(status, "kernel '", launch.kernel.name, "' cannot be recorded: ", reason...);
-  };
-  if (launch.code.reads_back)
-    refuse(TIC_UNSUPPORTED, "it waits for the device; build with --no-readback to see where");
-  if (&launch.code == target_.code(launch.kernel.index).packed)
-    refuse(TIC_UNSUPPORTED, "it has more arrays than this device has bindings");
-  for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
-    if (launch.arrays[slot].host && launch.arrays[slot].size > 0)
-      refuse(TIC_INVALID_ARGUMENT, "array '", launch.kernel.arrays[slot]->name,
-             "' is on the host; pass a buffer");
-  }
-  recorder_.record(launch);
+void Recording::record(const Launch& launch, uint64_t ticket) {
+  require_deferrable(launch, target_, "recorded");
+  recorder_.record(launch, ticket);
+  if (!launch.kernel.result) return;
+  results_[launch.kernel.index].recorded = ticket;
+  first_open_ticket_ = std::min(first_open_ticket_, ticket);
 }
 
 void Recording::end() {
   if (!std::exchange(is_open_, false)) fail(TIC_INVALID_ARGUMENT, "the instance is not recording");
+  first_open_ticket_ = UINT64_MAX;
   recorder_.end();
 }
 
@@ -54,17 +67,33 @@ void Recording::require_all_retired() const {
          " and retire it");
 }
 
-void Recording::read_result(const Kernel& kernel, void* data) const {
-  const std::vector<std::byte>& result = results_[kernel.index];
-  if (result.empty()) {
-    fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name,
-         "' is not the latest kernel launched that has a result, nor is it in a frame that has been retired");
-  }
-  std::memcpy(data, result.data(), result.size());
+bool Recording::retire_all() {
+  if (!recorder_.catch_up()) return false;
+  recorder_.retire(frame_, *this);
+  if (fault_) fail(TIC_CHECK_FAILED, *fault_);
+  return true;
 }
 
-void Recording::take_result(const Kernel& kernel, const std::byte* result) {
-  results_[kernel.index].assign(result, result + kernel.result->size);
+void Recording::read_result(const Kernel& kernel, uint64_t ticket, void* data) const {
+  const Result& result = results_[kernel.index];
+  auto refuse = [&](const char* reason) {
+    fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "' ", reason);
+  };
+  // A caller who has just recorded the kernel means that launch.
+  if (ticket == 0 && result.recorded >= first_open_ticket_) ticket = result.recorded;
+  if (ticket == 0 && result.retired <= result.launched)
+    refuse("is not the latest kernel launched that has a result, nor is it in a frame that has been retired");
+  if (result.retired < ticket && ticket <= result.recorded)
+    refuse("was recorded, so it has no result until its frame has been submitted and retired");
+  if (ticket != 0 && ticket != result.retired) fail_replaced_result(kernel);
+  if (result.bytes.empty()) refuse("has no result, because its frame was retired without having run");
+  std::memcpy(data, result.bytes.data(), result.bytes.size());
+}
+
+void Recording::take_result(const Kernel& kernel, uint64_t ticket, const std::byte* result) {
+  Result& kept = results_[kernel.index];
+  kept.bytes.assign(result, result ? result + kernel.result->size : nullptr);
+  kept.retired = ticket;
 }
 
 void Recording::take_log(const std::byte* log) {

@@ -7,6 +7,10 @@
 
 namespace tic::rt {
 
+// Fails unless the launch can run later, without the host. `verb` is "recorded" or "captured".
+void require_deferrable(const Launch& launch, const Target& target, const char* verb);
+[[noreturn]] void fail_replaced_result(const TicKernel& kernel);
+
 class Recording final : private OutputReader {
  public:
   Recording(Recorder& recorder, const Bundle& bundle, const Target& target, const TicInstanceDesc& desc)
@@ -14,16 +18,27 @@ class Recording final : private OutputReader {
 
   bool is_open() const { return is_open_; }
   void begin(void* commands, uint64_t frame);
-  void record(const Launch& launch);
+  void record(const Launch& launch, uint64_t ticket);
   void end();
   void retire(uint64_t frame);
   void require_all_retired() const;
+  // Retires every frame, or gives false if one has not run even now.
+  bool retire_all();
+  uint64_t latest_frame() const { return frame_; }
 
-  void read_result(const Kernel& kernel, void* data) const;
-  void forget_result(const Kernel& kernel) { results_[kernel.index].clear(); }
+  // The ticket 0 stands for the kernel's launch in the latest frame retired.
+  void read_result(const Kernel& kernel, uint64_t ticket, void* data) const;
+  // The kernel has been launched in the plain way, so its recorded results are no longer its latest.
+  void outdate_results(const Kernel& kernel, uint64_t ticket) { results_[kernel.index].launched = ticket; }
 
  private:
-  void take_result(const Kernel& kernel, const std::byte* result) override;
+  // Of one kernel.
+  struct Result {
+    uint64_t retired = 0, recorded = 0, launched = 0;  // the latest ticket of each kind
+    std::vector<std::byte> bytes;                      // of the retired one; empty if that never ran
+  };
+
+  void take_result(const Kernel& kernel, uint64_t ticket, const std::byte* result) override;
   void take_log(const std::byte* log) override;
   void take_fault(const std::byte* fault) override;
 
@@ -33,7 +48,8 @@ class Recording final : private OutputReader {
   const TicInstanceDesc& desc_;
   bool is_open_ = false;
   uint64_t frame_ = 0;
-  std::vector<std::vector<std::byte>> results_;  // by kernel; empty until a frame with one is retired
+  uint64_t first_open_ticket_ = UINT64_MAX;  // of the open recording
+  std::vector<Result> results_;              // by kernel
   std::optional<std::string> fault_;
 };
 

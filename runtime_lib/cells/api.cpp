@@ -17,7 +17,7 @@ TicStatus copy_box(TicInstance* handle, const TicField* field, const int64_t* fi
       required(first, "first");
       required(extents, "extents");
     }
-    if (size > 0) required(data, "data");
+    if (size > 0) host_memory(data, size);
     Cells cells = instance.cells();
     copy_region(cells, *field, first, extents, static_cast<std::byte*>(data), size, writes);
     cells.draft.commit();
@@ -43,7 +43,7 @@ TicStatus tic_active_cells(TicInstance* instance, const TicNode* node, int32_t* 
     const Bundle& bundle = instance_of(instance).bundle();
     if (required(node, "node")->index >= bundle.node_count || bundle.nodes[node->index] != node)
       fail(TIC_INVALID_ARGUMENT, "node '", node->name, "' belongs to another bundle than the instance");
-    if (room > 0) required(coordinates, "coordinates");
+    if (room > 0) host_memory(coordinates, room * node->rank * sizeof *coordinates, "coordinates");
     Cells cells = instance_of(instance).cells();
     if (room == 0) {
       found = cells.count_active(*node);

@@ -1,17 +1,23 @@
 #include "cpu/cpu_device.h"
 
 #include <algorithm>
+#include <exception>
+#include <tuple>
+#include <utility>
 
 #include "cpu/host_memory.h"
+#include "cpu/jobs.h"
 #include "cpu/thread_pool.h"
 #include "cpu/variants.h"
 #include "error.h"
+#include "system/float_mode.h"
+#include "system/stack.h"
 
 namespace tic::rt::cpu {
 namespace {
 
-// A loop has at most this many chunks, so more threads would have nothing to do.
-constexpr uint32_t max_threads = 512;
+// More would have nothing to do.
+constexpr uint32_t max_threads = max_chunks;
 
 // `struct Launch` of docs/bundles.md.
 struct NativeLaunch {
@@ -26,33 +32,12 @@ using NativeKernel = void (*)(const void* launch);
 
 // What a device lends its instances.
 struct Resources {
-  void run(ThreadPool::Task task, void* captures, int32_t chunks) {
-    if (jobs.run && chunks > 1) return jobs.run(jobs.user, task, captures, chunks);
-    pool.run(task, captures, chunks);
-  }
-
   TicAllocator allocator;
   TicJobSystem jobs;
-  ThreadPool pool;
   uint32_t threads;
+  std::unique_ptr<ThreadPool> pool;
+  uint32_t generation = system::process_generation();  // of the process that has the pool's threads
 };
-
-void run_chunks(void* resources, ThreadPool::Task task, void* captures, int32_t chunks, int32_t) {
-  static_cast<Resources*>(resources)->run(task, captures, chunks);
-}
-
-struct TimedPool {
-  Resources& resources;
-  std::span<Timing> timings;
-};
-
-void run_timed_chunks(void* pool, ThreadPool::Task task, void* captures, int32_t chunks, int32_t loop) {
-  const auto& timed = *static_cast<TimedPool*>(pool);
-  const auto start = Timing::Clock::now();
-  timed.resources.run(task, captures, chunks);
-  // The index comes from the code, which the loader cannot check against the manifest.
-  if (static_cast<size_t>(loop) < timed.timings.size()) timed.timings[loop].add_since(start);
-}
 
 class CpuExecutor final : public Executor {
  public:
@@ -76,16 +61,12 @@ class CpuExecutor final : public Executor {
     for (const ArrayView& view : launch.arrays) {
       array_addresses_.push_back(view.buffer ? view.buffer->memory->host_address() + view.offset : view.host);
     }
-    NativeLaunch native{
-        buffer_addresses_.data(), array_addresses_.data(), launch.arguments, &resources_, run_chunks,
+    timings_ = {launch.timings, launch.timings ? launch.code.sites.size() : 0};
+    const NativeLaunch native{
+        buffer_addresses_.data(), array_addresses_.data(), launch.arguments, this, run_loop,
         resources_.threads};
-    TimedPool timed{resources_};
-    if (launch.timings) {
-      timed.timings = {launch.timings, launch.code.sites.size()};
-      native.pool = &timed;
-      native.run_chunks = run_timed_chunks;
-    }
-    kernels_[launch.kernel.index](&native);
+    stack_.enter(kernels_[launch.kernel.index], &native);
+    if (callback_failure_) std::rethrow_exception(std::exchange(callback_failure_, nullptr));
     return true;
   }
 
@@ -93,11 +74,48 @@ class CpuExecutor final : public Executor {
   void wait() override {}
 
  private:
+  static void run_loop(void* executor, ThreadPool::Task task, void* captures, int32_t chunks, int32_t loop) {
+    auto& self = *static_cast<CpuExecutor*>(executor);
+    // The index comes from the code, which the loader cannot check against the manifest.
+    if (static_cast<size_t>(loop) >= self.timings_.size()) return self.run_chunks(task, captures, chunks);
+    const auto start = Timing::Clock::now();
+    self.run_chunks(task, captures, chunks);
+    self.call_back([&] { self.timings_[loop].add_since(start); });
+  }
+
+  void run_chunks(ThreadPool::Task task, void* captures, int32_t chunks) {
+    if (resources_.jobs.run && chunks > 1) {
+      Jobs jobs(task, captures, chunks);
+      call_back([&] { jobs.give_to(resources_.jobs); });
+      jobs.run_the_rest();
+    } else if (resources_.generation == system::process_generation()) {
+      resources_.pool->run(task, captures, chunks);
+    } else {
+      for (int32_t chunk = 0; chunk < chunks; ++chunk) task(captures, chunk);
+    }
+  }
+
+  // No exception can pass through a kernel, and a fiber may come back on a thread with another mode.
+  void call_back(Job job) {
+    stack_.visit_caller([&] {
+      try {
+        job();
+      } catch (...) {
+        callback_failure_ = std::current_exception();
+      }
+    });
+    system::use_standard_float_mode();
+  }
+
   const Target& target_;
   std::span<const NativeKernel> kernels_;
   Resources& resources_;
   std::vector<std::unique_ptr<HostMemory>> buffers_;
   std::vector<void*> buffer_addresses_, array_addresses_;
+  system::Stack stack_;
+  // Of the launch that is running.
+  std::span<Timing> timings_;
+  std::exception_ptr callback_failure_;
 };
 
 class CpuProgram final : public Program {
@@ -141,12 +159,18 @@ class CpuProgram final : public Program {
 class CpuDevice final : public Device {
  public:
   CpuDevice(const TicDeviceDesc& desc, const char* variant, uint32_t threads)
-      : resources_{desc.allocator, desc.jobs, ThreadPool(desc.jobs.run ? 1 : threads), threads},
+      : resources_{desc.allocator, desc.jobs, threads,
+                   std::make_unique<ThreadPool>(desc.jobs.run ? 1 : threads)},
         name_(concat(
             platform(), " (", variant, ", ",
             desc.jobs.run ? "the caller's jobs" : concat(threads, threads == 1 ? " thread" : " threads"),
             ")")) {
     info_ = {"cpu", name_.c_str(), variant, threads};
+  }
+
+  // Its threads are not there to join, and its condition variables still count them.
+  ~CpuDevice() override {
+    if (is_inherited()) std::ignore = resources_.pool.release();
   }
 
   std::shared_ptr<Memory> allocate(size_t size) override {

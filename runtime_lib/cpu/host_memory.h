@@ -15,6 +15,7 @@ class HostMemory final : public Memory {
 
   std::byte* host_address() override { return data_; }
   uint64_t native_handle() const override { return reinterpret_cast<uintptr_t>(data_); }
+  Extent extent(size_t offset, size_t size) const override { return Extent::at(data_ + offset, size); }
   void read(size_t offset, void* data, size_t size) override;
   void write(size_t offset, const void* data, size_t size) override;
 

@@ -10,6 +10,7 @@ struct CUevent_st;
 struct CUfunc_st;
 struct CUgraph_st;
 struct CUgraphExec_st;
+struct CUgraphNode_st;
 struct CUmod_st;
 struct CUstream_st;
 
@@ -60,6 +61,39 @@ enum class JitOption : unsigned { error_log_buffer = 5, error_log_buffer_size_by
 
 enum class CaptureMode : unsigned { relaxed = 2 };
 
+enum class CaptureStatus : unsigned { none = 0 };
+
+enum class ArrayFormat : unsigned {
+  unsigned_int8 = 1,
+  half = 16,
+  float32 = 32,
+  unorm_int8x1 = 192,
+  unorm_int8x2 = 193,
+  unorm_int8x4 = 194,
+};
+
+// CUDA_ARRAY3D_DESCRIPTOR.
+struct ArrayDescriptor {
+  size_t width, height, depth;
+  ArrayFormat format;
+  unsigned channels, flags;
+};
+
+// CUDA_KERNEL_NODE_PARAMS_v1, which the function without a suffix takes in every driver.
+struct KernelNode {
+  CUfunc_st* function;
+  unsigned grid[3], block[3], shared_bytes;
+  void **parameters, **extra;
+};
+
+// CUDA_MEMSET_NODE_PARAMS.
+struct FillNode {
+  Address to;
+  size_t pitch;
+  unsigned value, element_size;
+  size_t width, height;
+};
+
 enum class MemoryType : unsigned { device = 2, array = 3 };
 
 // CUDA_MEMCPY3D.
@@ -80,6 +114,7 @@ struct Copy3d {
 
 constexpr int compute_mode_prohibited = 2;
 constexpr unsigned stream_non_blocking = 1, event_disable_timing = 2;
+constexpr unsigned array_layered = 1, array_cubemap = 4, array_depth_texture = 16;
 
 // X(exported name, parameters...). Each gives a Result. A device is an int.
 // clang-format off
@@ -101,6 +136,9 @@ constexpr unsigned stream_non_blocking = 1, event_disable_timing = 2;
   X(cuCtxPopCurrent_v2, CUctx_st**) \
   X(cuCtxGetDevice, int*) \
   X(cuStreamGetCtx, CUstream_st*, CUctx_st**) \
+  X(cuStreamIsCapturing, CUstream_st*, CaptureStatus*) \
+  X(cuThreadExchangeStreamCaptureMode, CaptureMode*) \
+  X(cuArray3DGetDescriptor_v2, ArrayDescriptor*, CUarray_st*) \
   X(cuMemcpy3DAsync_v2, const Copy3d*, CUstream_st*) \
   X(cuModuleLoadDataEx, CUmod_st**, const void*, unsigned, JitOption*, void**) \
   X(cuModuleUnload, CUmod_st*) \
@@ -115,6 +153,7 @@ constexpr unsigned stream_non_blocking = 1, event_disable_timing = 2;
   X(cuStreamCreate, CUstream_st**, unsigned) \
   X(cuStreamDestroy_v2, CUstream_st*) \
   X(cuStreamSynchronize, CUstream_st*) \
+  X(cuStreamQuery, CUstream_st*) \
   X(cuEventCreate, CUevent_st**, unsigned) \
   X(cuEventDestroy_v2, CUevent_st*) \
   X(cuEventRecord, CUevent_st*, CUstream_st*) \
@@ -125,8 +164,10 @@ constexpr unsigned stream_non_blocking = 1, event_disable_timing = 2;
 
 // Null before CUDA 11.4.
 #define TIC_CUDA_GRAPH_FUNCTIONS(X) \
-  X(cuStreamBeginCapture_v2, CUstream_st*, CaptureMode) \
-  X(cuStreamEndCapture, CUstream_st*, CUgraph_st**) \
+  X(cuGraphCreate, CUgraph_st**, unsigned) \
+  X(cuGraphAddKernelNode, CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, size_t, const KernelNode*) \
+  X(cuGraphAddMemsetNode, CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, size_t, const FillNode*, \
+    CUctx_st*) \
   X(cuGraphInstantiateWithFlags, CUgraphExec_st**, CUgraph_st*, unsigned long long) \
   X(cuGraphDestroy, CUgraph_st*) \
   X(cuGraphLaunch, CUgraphExec_st*, CUstream_st*) \

@@ -7,7 +7,7 @@
 namespace tic::rt::cuda {
 
 Context::Scope::Scope(const Context& context) : context_(context) {
-  context.check(context.cuCtxPushCurrent_v2(context.handle_), "enter its context");
+  context.check(context.enter(callers_mode_), "enter its context");
 }
 
 Context::Context(Driver driver, int device) : Driver(std::move(driver)), device_(device) {
@@ -38,9 +38,48 @@ Context::~Context() {
   cuDevicePrimaryCtxRelease_v2(device_);
 }
 
-void Context::leave() const {
+Result Context::enter(CaptureMode& callers_mode) const {
+  const Result result = cuCtxPushCurrent_v2(handle_);
+  callers_mode = CaptureMode::relaxed;
+  if (result == Result::success) cuThreadExchangeStreamCaptureMode(&callers_mode);
+  return result;
+}
+
+void Context::leave(CaptureMode callers_mode) const {
+  cuThreadExchangeStreamCaptureMode(&callers_mode);
   CUctx_st* left = nullptr;
   cuCtxPopCurrent_v2(&left);
+}
+
+Result Context::ask_if_capturing(bool& is_capturing) const {
+  is_capturing = false;
+  if (!is_adopted_) return Result::success;
+  CaptureMode callers_mode{};
+  if (const Result entered = enter(callers_mode); entered != Result::success) return entered;
+  CaptureStatus status = CaptureStatus::none;
+  const Result result = cuStreamIsCapturing(stream_, &status);
+  leave(callers_mode);
+  is_capturing = status != CaptureStatus::none;
+  return result;
+}
+
+bool Context::is_capturing() const {
+  bool answer = false;
+  check(ask_if_capturing(answer), "use the stream");
+  return answer;
+}
+
+void Context::require_not_capturing() const {
+  if (is_capturing())
+    fail(TIC_INVALID_ARGUMENT,
+         "this call waits for the device, so it cannot come while the stream is being captured");
+}
+
+bool Context::drain_quietly() const {
+  bool answer = false;
+  if (ask_if_capturing(answer) != Result::success || answer) return false;
+  call_quietly(cuStreamSynchronize, stream_);
+  return true;
 }
 
 void Context::copy_to_device(Address to, const void* from, size_t size) const {
@@ -57,18 +96,19 @@ void Context::fill_words(Address to, unsigned word, size_t count) const {
 
 void Context::drain() const { check(cuStreamSynchronize(stream_), "finish its work"); }
 
+bool Context::has_reached(Result answer) const {
+  if (answer == Result::not_ready) return false;
+  check(answer, "finish a launch");
+  return true;
+}
+
 Marker::Marker(const Context& context) : context_(context) {
   context.check(context.cuEventCreate(&event_, event_disable_timing), "make an event");
 }
 
 void Marker::place() { context_.check(context_.cuEventRecord(event_, context_.stream()), "record an event"); }
 
-bool Marker::reached() const {
-  const Result result = context_.cuEventQuery(event_);
-  if (result == Result::not_ready) return false;
-  context_.check(result, "finish a launch");
-  return true;
-}
+bool Marker::reached() const { return context_.has_reached(context_.cuEventQuery(event_)); }
 
 void Marker::wait() const { context_.check(context_.cuEventSynchronize(event_), "finish a launch"); }
 

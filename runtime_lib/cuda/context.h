@@ -8,16 +8,18 @@ namespace tic::rt::cuda {
 
 class Context : public Driver {
  public:
-  // Makes the context current on this thread, and then gives the caller's own back. Every function in this
-  // folder that the core calls starts with one; the others assume it.
+  // Makes the context current on this thread, and then gives the caller's own back. Meanwhile the thread's
+  // capture mode is relaxed, without which a wait or an allocation would spoil a capture of any other stream.
+  // Every function in this folder that the core calls starts with one; the others assume it.
   class Scope {
    public:
     explicit Scope(const Context& context);
     Scope(const Scope&) = delete;
-    ~Scope() { context_.leave(); }
+    ~Scope() { context_.leave(callers_mode_); }
 
    private:
     const Context& context_;
+    CaptureMode callers_mode_;
   };
 
   Context(Driver driver, int device);
@@ -28,25 +30,36 @@ class Context : public Driver {
 
   bool is_adopted() const { return is_adopted_; }
   int device() const { return device_; }
+  CUctx_st* handle() const { return handle_; }
   CUstream_st* stream() const { return stream_; }
+  // Whether the caller is capturing the stream. These two need no scope.
+  bool is_capturing() const;
+  // Comes before all that must run now, since CUDA's own refusal would spoil the capture.
+  void require_not_capturing() const;
 
   // For destructors. It ignores failure, as after a lost device or once the driver has shut down at exit.
   template <class Handle>
   void call_quietly(Result (*function)(Handle), Handle handle) const {
-    if (cuCtxPushCurrent_v2(handle_) != Result::success) return;
+    CaptureMode callers_mode{};
+    if (enter(callers_mode) != Result::success) return;
     function(handle);
-    leave();
+    leave(callers_mode);
   }
-  void drain_quietly() const { call_quietly(cuStreamSynchronize, stream_); }
+  // Gives false, and does nothing, while the stream is being captured.
+  bool drain_quietly() const;
 
   // These three are queued. The host's memory must be left alone until the stream has passed them.
   void copy_to_device(Address to, const void* from, size_t size) const;
   void copy_to_host(void* to, Address from, size_t size) const;
   void fill_words(Address to, unsigned word, size_t count) const;
   void drain() const;
+  // Takes the answer to a query about the stream or an event.
+  bool has_reached(Result answer) const;
 
  private:
-  void leave() const;
+  Result enter(CaptureMode& callers_mode) const;
+  void leave(CaptureMode callers_mode) const;
+  Result ask_if_capturing(bool& is_capturing) const;
 
   bool is_adopted_ = false;
   int device_ = 0;

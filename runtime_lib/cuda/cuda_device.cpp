@@ -101,6 +101,7 @@ class CudaDevice final : public Device {
 
  private:
   std::unique_ptr<Program> load(const Bundle& bundle, const Target& target) override {
+    context_->require_not_capturing();
     const Context::Scope scope(*context_);
     return std::make_unique<CudaProgram>(context_, bundle, target, gpu_.architecture);
   }
@@ -137,6 +138,7 @@ using cuda::DeviceMemory;
 TicStatus tic_cuda_device_adopt(const TicCudaDeviceDesc* desc, TicDevice** device) {
   return guarded([&] {
     TicDevice*& result = output(device, "device");
+    claim_driver("cuda");
     auto context =
         std::make_shared<cuda::Context>(cuda::open_driver(), read_desc(desc, "TicCudaDeviceDesc").stream);
     const cuda::Gpu gpu = cuda::describe_gpu(*context, context->device());
@@ -161,8 +163,9 @@ TicStatus tic_cuda_array_wrap(TicDevice* device, CUarray_st* array, TicImageShap
     TicBuffer*& result = output(buffer, "buffer");
     result = wrap_buffer<CudaDevice>(device, "CUDA", 0, &shape, [&](const CudaDevice& own, size_t size) {
       const cuda::Context::Scope scope(own.context());
-      return std::make_shared<DeviceMemory>(own.context(), size,
-                                            cuda::Image{required(array, "array"), shape});
+      const cuda::Image image{required(array, "array"), shape};
+      cuda::check_image(own.context(), image);
+      return std::make_shared<DeviceMemory>(own.context(), size, image);
     });
   });
 }

@@ -1,6 +1,7 @@
 #include "cuda/executor.h"
 
 #include <algorithm>
+#include <set>
 
 #include "bytes.h"
 #include "cuda/graphs.h"
@@ -26,7 +27,16 @@ class CudaExecutor final : public Executor, private PlanDevice {
     for (size_t size : target.buffers) buffers_.push_back(std::make_unique<DeviceMemory>(context, size));
   }
 
-  ~CudaExecutor() override { context_.drain_quietly(); }
+  ~CudaExecutor() override {
+    if (context_.drain_quietly()) return;
+    // Launches from before a capture can still be waited for, through their events.
+    try {
+      const Context::Scope scope(context_);
+      launches_.finish();
+    } catch (...) {
+      return;  // the device is lost, so it uses nothing of ours
+    }
+  }
 
   Memory& buffer(size_t index) override { return *buffers_[index]; }
 
@@ -35,12 +45,17 @@ class CudaExecutor final : public Executor, private PlanDevice {
   bool launch(const Launch& launch) override {
     const Context::Scope scope(context_);
     launch_ = &launch;
+    if (context_.is_capturing()) {
+      capture(launch);
+      return false;
+    }
     arrays_ = &static_cast<LaunchArrays&>(launches_.begin(launch));
     try {
       arrays_->copy_in(launch.arrays);
       queue_plan(launch);
-      mirror_control(launch.kernel);
-      arrays_->close(launch.arrays);
+      mirror_control(launch.kernel.result != nullptr);
+      arrays_->copy_out(launch.arrays);
+      arrays_->mark_end();
     } catch (...) {
       context_.drain_quietly();
       launches_.cancel();
@@ -50,39 +65,64 @@ class CudaExecutor final : public Executor, private PlanDevice {
   }
 
   bool finished() override {
+    context_.require_not_capturing();
     const Context::Scope scope(context_);
-    return launches_.ended();
+    return captured_arrays_ ? context_.has_reached(context_.cuStreamQuery(context_.stream()))
+                            : launches_.ended();
   }
 
   void wait() override {
+    context_.require_not_capturing();
     const Context::Scope scope(context_);
+    // The caller may have launched its graph since.
+    if (captured_arrays_) catch_up();
     launches_.finish();
   }
+
+  bool is_capturing() override { return context_.is_capturing(); }
 
  private:
   Address control_address(size_t offset) const { return buffers_[0]->address() + offset; }
 
+  void give_commands(Commands& commands) {
+    commands_ = &commands;
+    run_plan(launch_->code.plan, launch_->arguments, registers_, *this);
+  }
+
+  void queue_commands() {
+    Commands commands(context_);
+    give_commands(commands);
+  }
+
   void queue_plan(const Launch& launch) {
-    const Graphs::Commands commands = [this](CUstream_st* stream) {
-      stream_ = stream;
-      commands_ = 0;
-      run_plan(launch_->code.plan, launch_->arguments, registers_, *this);
-      return commands_;
-    };
-    if (launch.timings || launch.code.reads_back) return void(commands(context_.stream()));
+    if (launch.timings || launch.code.reads_back) return queue_commands();
     inputs_.assign(reinterpret_cast<const char*>(launch.arguments), launch.kernel.argument_size);
     for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
       const Address address = arrays_->address(slot);
       inputs_.append(reinterpret_cast<const char*>(&address), sizeof address);
     }
-    graphs_.queue(launch.kernel.index, inputs_, commands);
+    graphs_.queue(launch.kernel.index, inputs_, [this](Commands& commands) { give_commands(commands); });
+  }
+
+  // It records no event, which could never be waited for, and leaves the result of a plain launch as it is.
+  void capture(const Launch& launch) {
+    if (!captured_arrays_) captured_arrays_.emplace(context_);
+    for (const ArrayView& view : launch.arrays) {
+      if (view.buffer && !static_cast<DeviceMemory&>(*view.buffer->memory).is_callers())
+        captured_buffers_.insert(view.buffer->memory);
+    }
+    arrays_ = &*captured_arrays_;
+    arrays_->copy_in(launch.arrays);
+    queue_commands();
+    mirror_control(false);
+    arrays_->copy_out(launch.arrays);
   }
 
   // Each copy costs about as much as a small kernel, so words that the launch cannot change are left out.
-  void mirror_control(const Kernel& kernel) {
+  void mirror_control(bool with_result) {
     for (const auto& [from, to, size] : mirror_layout_.regions()) {
       if (from == target_.control.fault && !can_fault_) continue;
-      if (mirror_.data() + to == control().result && !kernel.result) continue;
+      if (mirror_.data() + to == control().result && !with_result) continue;
       context_.copy_to_host(mirror_.data() + to, control_address(from), size);
     }
   }
@@ -92,10 +132,8 @@ class CudaExecutor final : public Executor, private PlanDevice {
     latest_.wait();
   }
 
-  // The driver copies the parameters before it returns.
   void start_task(size_t index, std::span<const std::byte> push, uint32_t groups) {
     const Task& task = target_.tasks[index];
-    ++commands_;
     addresses_.clear();
     parameters_.clear();
     for (const Binding& binding : task.bindings)
@@ -103,9 +141,8 @@ class CudaExecutor final : public Executor, private PlanDevice {
                                             : buffers_[binding.index]->address());
     for (Address& address : addresses_) parameters_.push_back(&address);
     if (!push.empty()) parameters_.push_back(const_cast<std::byte*>(push.data()));
-    const Result result =
-        context_.cuLaunchKernel(module_.function(index), groups, 1, 1, task.group_size, 1, 1, 0, stream_,
-                                parameters_.empty() ? nullptr : parameters_.data(), nullptr);
+    const Result result = commands_->launch(module_.function(index), groups, task.group_size,
+                                            parameters_.empty() ? nullptr : parameters_.data());
     if (result != Result::success) {
       context_.report(result, concat("launch kernel '", launch_->kernel.name, "' at ", task.site.file, ":",
                                      task.site.line));
@@ -130,10 +167,9 @@ class CudaExecutor final : public Executor, private PlanDevice {
 
   // A fill carries its value with it, where a copy would need host memory that lasts until it runs.
   void upload(size_t offset, uint64_t bits, size_t size) override {
-    for (size_t done = 0; done < size; done += word_size, ++commands_) {
+    for (size_t done = 0; done < size; done += word_size) {
       const auto word = static_cast<uint32_t>(bits >> (8 * done));
-      context_.check(context_.cuMemsetD32Async(control_address(offset + done), word, 1, stream_),
-                     "fill memory");
+      context_.check(commands_->fill_word(control_address(offset + done), word), "fill memory");
     }
   }
 
@@ -154,12 +190,14 @@ class CudaExecutor final : public Executor, private PlanDevice {
   Marker latest_;
   Graphs graphs_;
   LaunchQueue launches_;
+  // From the first capture on. Nothing tells when the caller's graph is gone.
+  std::optional<LaunchArrays> captured_arrays_;
+  std::set<std::shared_ptr<Memory>> captured_buffers_;
 
   // Of the launch being queued.
   const Launch* launch_ = nullptr;
   LaunchArrays* arrays_ = nullptr;
-  CUstream_st* stream_ = nullptr;
-  size_t commands_ = 0;
+  Commands* commands_ = nullptr;
   std::string inputs_;
   std::vector<uint64_t> registers_;
   std::vector<Address> addresses_;

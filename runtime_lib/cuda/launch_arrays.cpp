@@ -38,13 +38,12 @@ void LaunchArrays::copy_in(std::span<const ArrayView> views) {
   }
 }
 
-void LaunchArrays::close(std::span<const ArrayView> views) {
+void LaunchArrays::copy_out(std::span<const ArrayView> views) {
   for (size_t i = 0; i < views.size(); ++i) {
     if (views[i].buffer && views[i].writable) memory_of(views[i]).copy_to_image();
     if (views[i].host && views[i].writable && views[i].size > 0)
       context_.copy_to_host(slots_[i].staging->data(), slots_[i].address, views[i].size);
   }
-  end_.place();
 }
 
 void LaunchArrays::copy_to_host(size_t slot, std::byte* host, size_t size) {

@@ -15,8 +15,8 @@ class LaunchArrays final : public LaunchState {
 
   void copy_in(std::span<const ArrayView> views);
   Address address(size_t slot) const { return slots_[slot].address; }
-  // Queues the copies back, and marks the end of the launch.
-  void close(std::span<const ArrayView> views);
+  void copy_out(std::span<const ArrayView> views);
+  void mark_end() { end_.place(); }
 
   bool ended() override { return end_.reached(); }
   void wait() override { end_.wait(); }

@@ -11,7 +11,38 @@ namespace {
 // More than any GPU can address. The driver may call such a size invalid, and rounding it could wrap.
 constexpr size_t impossible_size = size_t{1} << 56;
 
+bool has_texels_of(const ArrayDescriptor& array, TicFormat format) {
+  const size_t channels = channel_count(format);
+  if (array.channels != channels) return false;
+  switch (texel_size(format) / channels) {
+    case 4: return array.format == ArrayFormat::float32;
+    case 2: return array.format == ArrayFormat::half;
+    default:
+      return array.format == ArrayFormat::unsigned_int8 ||
+             (array.format >= ArrayFormat::unorm_int8x1 && array.format <= ArrayFormat::unorm_int8x4);
+  }
+}
+
 }  // namespace
+
+void check_image(const Context& context, const Image& image) {
+  ArrayDescriptor array{};
+  if (const Result result = context.cuArray3DGetDescriptor_v2(&array, image.array); result != Result::success)
+    fail(TIC_INVALID_ARGUMENT, "that is not a CUarray of the stream's context: ", context.describe(result));
+  if ((array.flags & (array_layered | array_cubemap | array_depth_texture)) != 0)
+    fail(TIC_UNSUPPORTED,
+         "a layered, cubemap or depth array cannot be a texture argument; copy it to a plain one");
+  const auto [format, width, height, depth] = image.shape;
+  auto same = [](size_t theirs, size_t ours) {
+    return std::max<size_t>(theirs, 1) == std::max<size_t>(ours, 1);
+  };
+  if (has_texels_of(array, format) && array.width == width && same(array.height, height) &&
+      same(array.depth, depth))
+    return;
+  fail(TIC_INVALID_ARGUMENT, "the array is not one of ", width, " x ", height, " x ", depth, " in ",
+       format_name(format), ": it is ", array.width, " x ", array.height, " x ", array.depth, ", with ",
+       array.channels, " channels of CUarray_format ", static_cast<unsigned>(array.format));
+}
 
 // The driver refuses a size of 0.
 Allocation::Allocation(const Context& context, size_t size)
@@ -28,11 +59,17 @@ PinnedMemory::PinnedMemory(const Context& context, size_t size) : context_(conte
 
 DeviceMemory::DeviceMemory(const Context& context, size_t size, std::optional<Image> image)
     : context_(context), image_(image) {
+  context.require_not_capturing();
   const Allocation& allocation = allocation_.emplace(context, size);
   address_ = allocation.address();
   context.fill_words(address_, 0, allocation.size() / word_size);
   // Freeing need not wait for the device, and may come next.
   context.drain();
+}
+
+Extent DeviceMemory::extent(size_t offset, size_t size) const {
+  return image_ ? Extent::of_image(reinterpret_cast<uintptr_t>(image_->array))
+                : Extent::at(address_ + offset, size);
 }
 
 void DeviceMemory::copy_image(bool to_image) const {
@@ -51,6 +88,7 @@ void DeviceMemory::copy_image(bool to_image) const {
 // The copies are the asynchronous ones because the others use the default stream, which ours does not wait
 // for. With pageable memory they may return before or after the data has moved, so both drain the stream.
 void DeviceMemory::read(size_t offset, void* data, size_t size) {
+  context_.require_not_capturing();
   const Context::Scope scope(context_);
   copy_from_image();
   context_.copy_to_host(data, address() + offset, size);
@@ -58,6 +96,7 @@ void DeviceMemory::read(size_t offset, void* data, size_t size) {
 }
 
 void DeviceMemory::write(size_t offset, const void* data, size_t size) {
+  context_.require_not_capturing();
   const Context::Scope scope(context_);
   copy_from_image();
   context_.copy_to_device(address() + offset, data, size);

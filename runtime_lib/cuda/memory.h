@@ -45,6 +45,9 @@ struct Image {
   TicImageShape shape;
 };
 
+// Fails unless the array has that shape.
+void check_image(const Context& context, const Image& image);
+
 class DeviceMemory final : public Memory {
  public:
   // Zeroed. With an image, it is a copy of that.
@@ -56,6 +59,8 @@ class DeviceMemory final : public Memory {
 
   Address address() const { return address_; }
   uint64_t native_handle() const override { return address_; }
+  Extent extent(size_t offset, size_t size) const override;
+  bool is_callers() const { return !allocation_; }
   void read(size_t offset, void* data, size_t size) override;
   void write(size_t offset, const void* data, size_t size) override;
 

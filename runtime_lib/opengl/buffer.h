@@ -52,6 +52,10 @@ class DeviceMemory final : public Memory {
 
   Buffer& buffer() { return buffer_; }
   uint64_t native_handle() const override { return buffer_.name(); }
+  Extent extent(size_t offset, size_t size) const override {
+    return texture_ ? Extent::of_image(texture_->name)
+                    : Extent{Extent::Kind::buffer, buffer_.name(), offset, size};
+  }
   // For use inside jobs. They do nothing unless the memory is a copy of a caller's texture.
   void copy_from_texture();
   void copy_to_texture();

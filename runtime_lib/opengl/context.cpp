@@ -32,6 +32,7 @@ Context::Context(PFNEGLGETPROCADDRESSPROC find) : api_(current_api(find)) {
   run("start", [&] {
     properties_ = read_properties(*this, api_, false);
     find_reset_status(find);
+    token_ = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
   });
 }
 
@@ -54,6 +55,7 @@ Context::~Context() { close(); }
 
 void Context::close() noexcept {
   clean_up([this] {
+    if (token_) glDeleteSync(token_);
     egl_context_.reset();
     if (egl_.eglReleaseThread) egl_.eglReleaseThread();
   });
@@ -77,16 +79,21 @@ void Context::run(std::string_view action, Job job) {
   thread_ ? thread_->run(checked) : run_adopted(checked);
 }
 
+bool Context::is_current() const { return glGetString(GL_VERSION) && (!token_ || glIsSync(token_)); }
+
 void Context::run_adopted(Job job) {
   if (saved_) return job();
-  if (!glGetString(GL_VERSION) && !is_lost_)
-    fail(TIC_INVALID_ARGUMENT, "the adopted OpenGL context is not current on this thread");
+  if (!is_lost_ && !is_current()) {
+    // A lost context answers nothing else.
+    is_lost_ = reset_status_ && reset_status_() != GL_NO_ERROR;
+    if (!is_lost_) fail(TIC_INVALID_ARGUMENT, "the adopted OpenGL context is not current on this thread");
+  }
   // Otherwise they would be taken for the job's.
   for (int i = 0; i < max_error_flags && !is_lost_; ++i) {
     const GLenum error = glGetError();
     if (error == GL_NO_ERROR) break;
     is_lost_ = error == GL_CONTEXT_LOST;
-    log(TIC_LOG_WARNING, concat("OpenGL error ", error, " was pending before a call to tic").c_str());
+    log_or_show(TIC_LOG_WARNING, concat("OpenGL error ", error, " was pending before a call to tic").c_str());
   }
   SavedState state(*this);
   const std::unique_ptr<Context, void (*)(Context*)> forget(this,
@@ -115,7 +122,10 @@ void Context::run_after(GLsync fence, std::string_view action, Job job) {
   }
 }
 
-void Context::clean_up(Job job) noexcept { thread_ ? thread_->run(job) : job(); }
+void Context::clean_up(Job job) noexcept {
+  if (thread_) return thread_->run(job);
+  if (is_current()) job();
+}
 
 void Context::check(std::string_view action) {
   GLenum first = GL_NO_ERROR;

@@ -34,7 +34,8 @@ class Context : public Functions {
   void run(std::string_view action, Job job);
   // The same once `fence` has been reached. Other threads have their turns meanwhile.
   void run_after(GLsync fence, std::string_view action, Job job);
-  // For destructors: runs `job` even if the context is lost, and reports nothing.
+  // For destructors: runs `job` even if the context is lost, and reports nothing. If an adopted context is
+  // not current, its objects stay until it ends.
   void clean_up(Job job) noexcept;
 
   // The rest is for jobs.
@@ -52,6 +53,7 @@ class Context : public Functions {
  private:
   void find_reset_status(PFNEGLGETPROCADDRESSPROC find);
   void run_adopted(Job job);
+  bool is_current() const;
   void close() noexcept;
 
   const Api& api_;
@@ -60,6 +62,7 @@ class Context : public Functions {
   Properties properties_;
   PFNGLGETGRAPHICSRESETSTATUSPROC reset_status_ = nullptr;  // null if the driver has none
   bool is_lost_ = false;
+  GLsync token_ = nullptr;  // tells an adopted context from others, in which its names mean other objects
   SavedState* saved_ = nullptr;  // during a job in an adopted context
   std::optional<ContextThread> thread_;
 };

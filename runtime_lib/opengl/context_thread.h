@@ -9,21 +9,9 @@
 #include <mutex>
 #include <thread>
 
+#include "job.h"
+
 namespace tic::rt::opengl {
-
-// Refers to a callable, without owning it or allocating.
-class Job {
- public:
-  template <class Function>
-  Job(const Function& function)
-      : function_(&function), call_([](const void* erased) { (*static_cast<const Function*>(erased))(); }) {}
-
-  void operator()() const { call_(function_); }
-
- private:
-  const void* function_;
-  void (*call_)(const void*);
-};
 
 class ContextThread {
  public:

@@ -40,7 +40,7 @@ inline constexpr Api es_api{"gles", "OpenGL ES", EGL_OPENGL_ES_API, 3, 1};
   X(glGetInteger64i_v, GLGETINTEGER64I_V) X(glBindBufferBase, GLBINDBUFFERBASE) X(glIsBuffer, GLISBUFFER) \
   X(glGetBufferParameteri64v, GLGETBUFFERPARAMETERI64V) X(glIsProgram, GLISPROGRAM) \
   X(glFenceSync, GLFENCESYNC) X(glClientWaitSync, GLCLIENTWAITSYNC) X(glDeleteSync, GLDELETESYNC) \
-  X(glFlush, GLFLUSH) X(glFinish, GLFINISH) X(glMemoryBarrier, GLMEMORYBARRIER) \
+  X(glIsSync, GLISSYNC) X(glFlush, GLFLUSH) X(glFinish, GLFINISH) X(glMemoryBarrier, GLMEMORYBARRIER) \
   X(glGenBuffers, GLGENBUFFERS) X(glDeleteBuffers, GLDELETEBUFFERS) X(glBindBuffer, GLBINDBUFFER) \
   X(glBindBufferRange, GLBINDBUFFERRANGE) X(glBufferData, GLBUFFERDATA) X(glBufferSubData, GLBUFFERSUBDATA) \
   X(glCopyBufferSubData, GLCOPYBUFFERSUBDATA) X(glMapBufferRange, GLMAPBUFFERRANGE) \

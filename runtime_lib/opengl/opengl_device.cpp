@@ -104,6 +104,7 @@ TicStatus tic_opengl_device_adopt(const TicOpenGlDeviceDesc* desc, TicDevice** d
   return guarded([&] {
     TicDevice*& result = output(device, "device");
     const auto find = required(read_desc(desc, "TicOpenGlDeviceDesc").get_proc_address, "get_proc_address");
+    claim_driver("opengl");
     result = new TicDevice{std::make_shared<OpenGlDevice>(std::make_shared<opengl::Context>(find))};
   });
 }

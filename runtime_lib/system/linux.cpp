@@ -49,6 +49,9 @@ std::string fresh_path(int descriptor) {
   }
 }
 
+uint32_t generation = 1;
+const AfterFork count_generation([] { ++generation; });
+
 }  // namespace
 
 const char* name() { return "linux"; }
@@ -141,5 +144,9 @@ int start_thread(Thread& thread, size_t stack_size) {
 }
 
 void join_thread(const Thread& thread) { pthread_join(thread.handle, nullptr); }
+
+uint32_t process_generation() { return generation; }
+
+AfterFork::AfterFork(void (*reset)()) { pthread_atfork(nullptr, nullptr, reset); }
 
 }  // namespace tic::rt::system

@@ -70,4 +70,12 @@ struct Thread {
 int start_thread(Thread& thread, size_t stack_size);
 void join_thread(const Thread& thread);
 
+// Differs between a process and the children that it forks, and is never 0.
+uint32_t process_generation();
+
+// Has `reset` called in each forked child, where the threads that held the parent's locks are gone.
+struct AfterFork {
+  explicit AfterFork(void (*reset)());
+};
+
 }  // namespace tic::rt::system

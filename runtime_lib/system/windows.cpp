@@ -97,4 +97,8 @@ void join_thread(const Thread& thread) {
   CloseHandle(reinterpret_cast<HANDLE>(thread.handle));
 }
 
+uint32_t process_generation() { return 1; }
+
+AfterFork::AfterFork(void (*)()) {}
+
 }  // namespace tic::rt::system

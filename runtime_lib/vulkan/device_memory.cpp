@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "error.h"
+
 namespace tic::rt::vulkan {
 namespace {
 
@@ -26,6 +28,20 @@ void Transfers::run(const std::function<void(CommandStream&)>& record) {
     record(stream_);
     stream_.finish();
   });
+}
+
+// The first command of a batch comes after a barrier on everything before it.
+void Transfers::catch_up() {
+  run([](CommandStream& stream) { stream.next(); });
+}
+
+void Transfers::follow_recordings(const Extent& extent, bool writes) {
+  if (!context_.is_adopted() || !recordings_.frame_before({extent, writes})) return;
+  catch_up();
+  if (const std::optional<uint64_t> frame = recordings_.frame_before({extent, writes})) {
+    fail(TIC_INVALID_ARGUMENT, "this call would overtake the launches recorded for frame ", *frame,
+         ", which use the same memory; submit that frame first, or retire it if it was dropped");
+  }
 }
 
 void Transfers::read(VkBuffer buffer, size_t offset, std::byte* data, size_t size) {
@@ -52,12 +68,19 @@ void Transfers::write(VkBuffer buffer, size_t offset, const std::byte* data, siz
   });
 }
 
+Extent DeviceMemory::extent(size_t offset, size_t size) const {
+  if (image_) return Extent::of_image(reinterpret_cast<uintptr_t>(image_->handle));
+  return {Extent::Kind::buffer, native_handle(), offset, size};
+}
+
 void DeviceMemory::read(size_t offset, void* data, size_t size) {
+  transfers_.follow_recordings(extent(offset, size), false);
   if (image_) transfers_.run([&](CommandStream& stream) { copy_from_image(stream); });
   transfers_.read(buffer_, offset, static_cast<std::byte*>(data), size);
 }
 
 void DeviceMemory::write(size_t offset, const void* data, size_t size) {
+  transfers_.follow_recordings(extent(offset, size), true);
   if (image_) transfers_.run([&](CommandStream& stream) { copy_from_image(stream); });
   transfers_.write(buffer_, offset, static_cast<const std::byte*>(data), size);
   if (image_) transfers_.run([&](CommandStream& stream) { copy_to_image(stream); });

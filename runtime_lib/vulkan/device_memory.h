@@ -7,6 +7,7 @@
 #include "device.h"
 #include "vulkan/allocation.h"
 #include "vulkan/command_stream.h"
+#include "vulkan/pending_recordings.h"
 
 namespace tic::rt::vulkan {
 
@@ -16,6 +17,12 @@ class Transfers {
   explicit Transfers(Context& context) : context_(context), stream_(context) {}
 
   Context& context() { return context_; }
+  PendingRecordings& recordings() { return recordings_; }
+
+  // Waits for all that has been submitted to the queue, by tic or by the caller.
+  void catch_up();
+  // Waits for the recorded launches that such a use must come after. Fails if one has not been submitted.
+  void follow_recordings(const Extent& extent, bool writes);
 
   void run(const std::function<void(CommandStream&)>& record);
   void read(VkBuffer buffer, size_t offset, std::byte* data, size_t size);
@@ -28,6 +35,7 @@ class Transfers {
   std::mutex mutex_;
   std::unique_ptr<Allocation> staging_;
   CommandStream stream_;
+  PendingRecordings recordings_;
 };
 
 struct Image {
@@ -48,6 +56,7 @@ class DeviceMemory final : public Memory {
 
   VkBuffer buffer() const { return buffer_; }
   uint64_t native_handle() const override { return reinterpret_cast<uintptr_t>(buffer_); }
+  Extent extent(size_t offset, size_t size) const override;
   void read(size_t offset, void* data, size_t size) override;
   void write(size_t offset, const void* data, size_t size) override;
 

@@ -27,7 +27,7 @@ namespace tic::rt::vulkan {
   X(vkCreateComputePipelines) X(vkDestroyPipeline) \
   X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) X(vkCmdCopyBuffer) X(vkCmdDispatch) \
   X(vkCmdDispatchIndirect) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) \
-  X(vkCmdUpdateBuffer) X(vkCmdCopyImageToBuffer) X(vkCmdCopyBufferToImage)
+  X(vkCmdUpdateBuffer) X(vkCmdCopyImageToBuffer) X(vkCmdCopyBufferToImage) X(vkGetImageMemoryRequirements)
 
 #define TIC_VULKAN_DEBUG_FUNCTIONS(X) \
   X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)

@@ -11,7 +11,8 @@ namespace {
 class VulkanExecutor final : public Executor, private PlanDevice, private Recorder {
  public:
   VulkanExecutor(const Bundle& bundle, const Target& target, Pipelines& pipelines, Transfers& transfers)
-      : context_(transfers.context()),
+      : transfers_(transfers),
+        context_(transfers.context()),
         target_(target),
         pipelines_(pipelines),
         mirror_layout_(target.control),
@@ -19,7 +20,7 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
         lasting_descriptors_(context_),
         tasks_(target.tasks.size()),
         launches_([this] { return std::make_unique<LaunchArrays>(context_, stream_); }),
-        frames_(context_, stream_, bundle, target.control),
+        frames_(transfers, stream_, bundle, target.control),
         stream_(context_) {
     std::memset(mirror_.mapped(), 0, mirror_.size());
     for (size_t size : target.buffers) {
@@ -44,6 +45,8 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
   }
 
   bool launch(const Launch& launch) override {
+    transfers_.follow_recordings(buffers_[0]->extent(0, SIZE_MAX), true);
+    for (const ArrayView& view : launch.arrays) transfers_.follow_recordings(view.extent(), view.writable);
     prepare(launch.code);
     arrays_ = &static_cast<LaunchArrays&>(launches_.begin(launch));
     try {
@@ -77,24 +80,35 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
   VkBuffer control_buffer() const { return buffers_[0]->buffer(); }
 
   void begin(void* commands, uint64_t frame) override {
-    frames_.begin(frame);
+    frames_.begin(frame, buffers_);
     stream_.divert(static_cast<VkCommandBuffer>(commands));
   }
 
-  void record(const Launch& launch) override {
+  void record(const Launch& launch, uint64_t ticket) override {
     prepare(launch.code);
     arrays_ = launch.arrays.empty() ? nullptr : &frames_.arrays_for(launch);
     record_plan(launch);
-    if (launch.kernel.result) frames_.save_result(launch.kernel, control_buffer());
+    if (launch.kernel.result) frames_.save_result(launch.kernel, ticket, control_buffer());
   }
 
   void end() override {
-    frames_.save_messages(control_buffer());
+    frames_.end(control_buffer());
     stream_.end_diversion();
   }
 
   void retire(uint64_t frame, OutputReader& reader) override { frames_.retire(frame, reader); }
   bool has_unretired_frames() const override { return frames_.has_unretired(); }
+
+  // A frame's ending is not the end of its command buffer, so this always waits.
+  bool catch_up() override {
+    if (frames_.has_unretired()) transfers_.catch_up();
+    return frames_.catch_up(UINT64_MAX);
+  }
+
+  void outlive_instance(std::unique_ptr<Executor> self, std::shared_ptr<const Bundle> bundle) override {
+    frames_.withdraw();
+    transfers_.recordings().keep(std::move(self), std::move(bundle));
+  }
 
   void record_plan(const Launch& launch) {
     code_ = &launch.code;
@@ -190,6 +204,7 @@ class VulkanExecutor final : public Executor, private PlanDevice, private Record
 
   void end_submission() override { stream_.submit_unless_diverted(); }
 
+  Transfers& transfers_;
   Context& context_;
   const Target& target_;
   Pipelines& pipelines_;

@@ -3,6 +3,7 @@
 #include "handles.h"
 #include "vulkan/executor.h"
 #include "vulkan/physical_device.h"
+#include "vulkan/wrapping.h"
 
 namespace tic::rt::vulkan {
 namespace {
@@ -98,6 +99,7 @@ TicStatus tic_vulkan_device_adopt(const TicVulkanDeviceDesc* desc, TicDevice** d
     required(options.queue, "queue");
     if (!options.lock_queue != !options.unlock_queue || !options.create_buffer != !options.destroy_buffer)
       fail(TIC_INVALID_ARGUMENT, "give lock_queue with unlock_queue, and create_buffer with destroy_buffer");
+    claim_driver("vulkan");
     result = new TicDevice{std::make_shared<VulkanDevice>(vulkan::adopt_context(options))};
   });
 }
@@ -106,21 +108,35 @@ TicStatus tic_vulkan_buffer_wrap(TicDevice* device, VkBuffer handle, size_t size
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
     result = wrap_buffer<VulkanDevice>(device, "Vulkan", size, nullptr, [&](VulkanDevice& own, size_t) {
-      return std::make_shared<DeviceMemory>(own.transfers(), required(handle, "handle"));
+      vulkan::check_size(own.transfers().context(), required(handle, "handle"), size);
+      return std::make_shared<DeviceMemory>(own.transfers(), handle);
     });
   });
 }
 
-TicStatus tic_vulkan_image_wrap(TicDevice* device, VkImage handle, VkImageLayout layout, TicImageShape shape,
-                                TicBuffer** buffer) {
+TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* desc, TicBuffer** buffer) {
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
-    if (layout == VK_IMAGE_LAYOUT_UNDEFINED || layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+    const TicVulkanImageDesc image = read_desc(required(desc, "desc"), "TicVulkanImageDesc");
+    if (image.layout == VK_IMAGE_LAYOUT_UNDEFINED || image.layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
       fail(TIC_INVALID_ARGUMENT, "an image cannot be put back in that layout; transition it first");
+    const TicImageShape shape = vulkan::shape_of(image);
     result = wrap_buffer<VulkanDevice>(device, "Vulkan", 0, &shape, [&](VulkanDevice& own, size_t size) {
+      vulkan::check_size(own.transfers().context(), required(image.image, "image"), size);
       return std::make_shared<DeviceMemory>(own.transfers(), size,
-                                            vulkan::Image{required(handle, "handle"), layout, shape});
+                                            vulkan::Image{image.image, image.layout, shape});
     });
+  });
+}
+
+TicStatus tic_vulkan_image_wrap(TicDevice*, VkImage, VkImageLayout, TicImageShape, TicBuffer** buffer) {
+  return caught([&] {
+    output(buffer, "buffer");
+    fail(
+        TIC_UNSUPPORTED,
+        "tic_vulkan_image_wrap is not told the image's VkFormat, so it could misread a depth, sRGB or BGRA "
+        "image; "
+        "call tic_vulkan_texture_wrap, with the image, layout, VkFormat and extents in a TicVulkanImageDesc");
   });
 }
 

@@ -23,6 +23,10 @@ template <class T> struct Theirs<T*> { using Type = typename Theirs<T>::Type*; }
 template <> struct Theirs<Result> { using Type = CUresult; };
 template <> struct Theirs<Attribute> { using Type = CUdevice_attribute; };
 template <> struct Theirs<CaptureMode> { using Type = CUstreamCaptureMode; };
+template <> struct Theirs<CaptureStatus> { using Type = CUstreamCaptureStatus; };
+template <> struct Theirs<ArrayDescriptor> { using Type = CUDA_ARRAY3D_DESCRIPTOR; };
+template <> struct Theirs<const KernelNode> { using Type = const CUDA_KERNEL_NODE_PARAMS; };
+template <> struct Theirs<const FillNode> { using Type = const CUDA_MEMSET_NODE_PARAMS; };
 template <> struct Theirs<JitOption> { using Type = CUjit_option; };
 template <> struct Theirs<const Copy3d> { using Type = const CUDA_MEMCPY3D; };
 template <class... T> using Function = CUresult(typename Theirs<T>::Type...);
@@ -35,6 +39,17 @@ SAME(from.type, srcMemoryType) SAME(from.address, srcDevice) SAME(from.array, sr
 SAME(from.pitch, srcPitch) SAME(from.height, srcHeight) SAME(to.type, dstMemoryType)
 SAME(to.height, dstHeight)
 SAME(row_size, WidthInBytes) SAME(height, Height) SAME(depth, Depth)
+#define ALIKE(Ours, ours, Other, other) static_assert(offsetof(Ours, ours) == offsetof(Other, other));
+ALIKE(KernelNode, grid, CUDA_KERNEL_NODE_PARAMS_v1, gridDimX)
+ALIKE(KernelNode, block, CUDA_KERNEL_NODE_PARAMS_v1, blockDimX)
+ALIKE(KernelNode, parameters, CUDA_KERNEL_NODE_PARAMS_v1, kernelParams)
+ALIKE(FillNode, value, CUDA_MEMSET_NODE_PARAMS, value) ALIKE(FillNode, width, CUDA_MEMSET_NODE_PARAMS, width)
+ALIKE(ArrayDescriptor, format, CUDA_ARRAY3D_DESCRIPTOR, Format)
+ALIKE(ArrayDescriptor, flags, CUDA_ARRAY3D_DESCRIPTOR, Flags)
+static_assert(sizeof(KernelNode) == sizeof(CUDA_KERNEL_NODE_PARAMS_v1));
+static_assert(sizeof(FillNode) == sizeof(CUDA_MEMSET_NODE_PARAMS));
+static_assert(array_layered == CUDA_ARRAY3D_LAYERED && array_cubemap == CUDA_ARRAY3D_CUBEMAP);
+static_assert(array_depth_texture == CUDA_ARRAY3D_DEPTH_TEXTURE);
 static_assert(compute_mode_prohibited == CU_COMPUTEMODE_PROHIBITED);
 static_assert(stream_non_blocking == CU_STREAM_NON_BLOCKING);
 static_assert(event_disable_timing == CU_EVENT_DISABLE_TIMING);
@@ -42,11 +57,17 @@ static_assert(event_disable_timing == CU_EVENT_DISABLE_TIMING);
 PREFIXES = {
     "Result": "CUDA_ERROR_",
     "CaptureMode": "CU_STREAM_CAPTURE_MODE_",
+    "CaptureStatus": "CU_STREAM_CAPTURE_STATUS_",
+    "ArrayFormat": "CU_AD_FORMAT_",
     "Attribute": "CU_DEVICE_ATTRIBUTE_",
     "JitOption": "CU_JIT_",
     "MemoryType": "CU_MEMORYTYPE_",
 }
-RENAMED = {"CUDA_ERROR_SUCCESS": "CUDA_SUCCESS", "CUDA_ERROR_DEVICE_ASSERT": "CUDA_ERROR_ASSERT"}
+RENAMED = {
+    "CUDA_ERROR_SUCCESS": "CUDA_SUCCESS",
+    "CUDA_ERROR_DEVICE_ASSERT": "CUDA_ERROR_ASSERT",
+    "CU_AD_FORMAT_FLOAT32": "CU_AD_FORMAT_FLOAT",
+}
 
 
 def constants():

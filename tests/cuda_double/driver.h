@@ -10,6 +10,8 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <optional>
+#include <thread>
 
 #include "failure.h"
 #include "memory.h"
@@ -30,12 +32,28 @@ struct Settings {
   int reports_graphs = 0;  // a line on stderr for each launch of one
 };
 
-using Work = std::deque<std::function<void()>>;
+using Command = std::function<void()>;
+using Work = std::deque<Command>;
+
+enum class CaptureMode : unsigned { global, thread_only, relaxed };
+
+struct Capture {
+  CaptureMode mode;
+  std::thread::id thread;
+  Work work;
+  bool is_invalidated = false;
+};
 
 struct Stream {
+  // To the queue, or to the capture if there is one.
+  void add(Command command);
+  // Fails, and invalidates the capture, if there is one. `action` is what a capturing stream cannot do.
+  void forbid_capture(const char* action);
+
   Work queue;
-  bool is_capturing = false;
+  std::optional<Capture> capture;
   uint64_t done = 0;
+  uint64_t queried_end = 0;
 
   uint64_t end() const { return done + queue.size(); }
 };
@@ -44,9 +62,17 @@ struct Event {
   Stream* stream = nullptr;
   uint64_t position = 0;
   bool was_queried = false;
+  bool is_captured = false;
+};
+
+// CUDA_ARRAY3D_DESCRIPTOR.
+struct ArrayDescriptor {
+  size_t width, height, depth;
+  unsigned format, channels, flags;
 };
 
 struct Array {
+  ArrayDescriptor descriptor;
   size_t row_size, height, depth;
   std::vector<std::byte> texels;
 };
@@ -80,6 +106,22 @@ Driver& driver();
 // This thread's.
 Context& current_context();
 void complain(std::string_view text);
+
+// For calls such as waits and allocations. Fails, and invalidates captures, where CUDA's documentation of
+// cuThreadExchangeStreamCaptureMode prohibits "potentially unsafe" calls.
+void check_safe_for_captures(const char* action);
+
+// CUDA_KERNEL_NODE_PARAMS_v1.
+struct KernelCall {
+  const Kernel* kernel;
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+  void **parameters, **extra;
+};
+
+// Each checks its arguments, and copies what it needs of them.
+Command kernel_command(Context& context, const KernelCall& call);
+Command fill_command(Context& context, CUdeviceptr to, unsigned word, size_t count);
 
 // The object behind a handle, which must be one of these.
 template <class T>

@@ -1,23 +1,50 @@
-// The double's entry points for graphs, which it makes only by capturing an idle stream.
+// The double's entry points for graphs, which it allows only as one chain of nodes.
 #include <utility>
 
 #include "driver.h"
 
 namespace tic::cuda_double {
+namespace {
 
-TIC_EXPORT CUresult cuStreamBeginCapture_v2(Stream* stream, unsigned mode) {
+// CUDA_MEMSET_NODE_PARAMS.
+struct Fill {
+  CUdeviceptr to;
+  size_t pitch;
+  unsigned value, element_size;
+  size_t width, height;
+};
+
+void add_node(Command** node, Work& graph, Command* const* dependencies, size_t count, Command command) {
+  if (graph.empty() ? count != 0 : count != 1 || *dependencies != &graph.back())
+    fail(CUDA_ERROR_INVALID_VALUE,
+         "a node does not depend on the one before it, so they would run in any order");
+  *node = &graph.emplace_back(std::move(command));
+}
+
+}  // namespace
+
+TIC_EXPORT CUresult cuGraphCreate(Work** graph, unsigned flags) {
   return call_in_context([&](Context& context) {
-    if (live(context.streams, stream, "stream").is_capturing || !stream->queue.empty() || mode > 2)
-      fail(CUDA_ERROR_INVALID_VALUE, "the stream is busy, or the mode is unknown");
-    stream->is_capturing = true;
+    if (flags != 0) fail(CUDA_ERROR_INVALID_VALUE, "a graph's flags must be 0");
+    *graph = &context.graphs.emplace_back();
   });
 }
 
-TIC_EXPORT CUresult cuStreamEndCapture(Stream* stream, Work** graph) {
+TIC_EXPORT CUresult cuGraphAddKernelNode(Command** node, Work* graph, Command* const* dependencies,
+                                         size_t count, const KernelCall* kernel) {
   return call_in_context([&](Context& context) {
-    if (!std::exchange(live(context.streams, stream, "stream").is_capturing, false))
-      fail(CUDA_ERROR_INVALID_VALUE, "the stream is not capturing");
-    *graph = &context.graphs.emplace_back(std::exchange(stream->queue, {}));
+    add_node(node, live(context.graphs, graph, "graph"), dependencies, count,
+             kernel_command(context, *kernel));
+  });
+}
+
+TIC_EXPORT CUresult cuGraphAddMemsetNode(Command** node, Work* graph, Command* const* dependencies,
+                                         size_t count, const Fill* fill, Context* owner) {
+  return call_in_context([&](Context& context) {
+    if (owner != &context || fill->element_size != 4 || fill->height != 1)
+      fail(CUDA_ERROR_INVALID_VALUE, "the double fills only one row of words, in the current context");
+    add_node(node, live(context.graphs, graph, "graph"), dependencies, count,
+             fill_command(context, fill->to, fill->value, fill->width));
   });
 }
 
@@ -31,8 +58,8 @@ TIC_EXPORT CUresult cuGraphInstantiateWithFlags(Work** executable, Work* graph, 
 TIC_EXPORT CUresult cuGraphLaunch(Work* executable, Stream* stream) {
   return call_in_context([&](Context& context) {
     const Work& work = live(context.executable_graphs, executable, "executable graph");
-    Work& queue = live(context.streams, stream, "stream").queue;
-    queue.insert(queue.end(), work.begin(), work.end());
+    live(context.streams, stream, "stream").forbid_capture("launching a graph");
+    stream->queue.insert(stream->queue.end(), work.begin(), work.end());
     if (driver().settings.reports_graphs) std::fprintf(stderr, "graph of %zu commands\n", work.size());
   });
 }

@@ -34,6 +34,25 @@ void check_dimensions(const Kernel& kernel, const Launch& launch) {
 
 }  // namespace
 
+Command kernel_command(Context& context, const KernelCall& call) {
+  const Kernel* kernel = call.kernel;
+  check_live(context, kernel);
+  if (call.shared_bytes != 0 || call.extra)
+    fail(CUDA_ERROR_INVALID_VALUE, "the double takes no 'extra' or shared bytes");
+  Launch launch{call.grid, call.block, std::vector<std::byte>(kernel->parameter_bytes)};
+  check_dimensions(*kernel, launch);
+  void** parameter = call.parameters;
+  for (const Variable& variable : kernel->variables) {
+    if (variable.space != Space::param) break;
+    if (!parameter) fail(CUDA_ERROR_INVALID_VALUE, kernel->name, " has parameters");
+    std::memcpy(launch.parameters.data() + variable.offset, *parameter++, variable.size);
+  }
+  return [kernel, &context, launch = std::move(launch)] {
+    check_live(context, kernel);
+    execute(*kernel, launch, context.memory);
+  };
+}
+
 // A cubin is machine code, which the double cannot run.
 TIC_EXPORT CUresult cuModuleLoadDataEx(Program** module, const char* image, unsigned count, unsigned* options,
                                        void** values) {
@@ -70,23 +89,9 @@ TIC_EXPORT CUresult cuLaunchKernel(const Kernel* kernel, unsigned grid_x, unsign
                                    unsigned block_x, unsigned block_y, unsigned block_z,
                                    unsigned shared_bytes, Stream* stream, void** parameters, void** extra) {
   return call_in_context([&](Context& context) {
-    check_live(context, kernel);
-    if (shared_bytes != 0 || extra)
-      fail(CUDA_ERROR_INVALID_VALUE, "the double takes no 'extra' or shared bytes");
-    Launch launch{{grid_x, grid_y, grid_z},
-                  {block_x, block_y, block_z},
-                  std::vector<std::byte>(kernel->parameter_bytes)};
-    check_dimensions(*kernel, launch);
-    for (const Variable& variable : kernel->variables) {
-      if (variable.space != Space::param) break;
-      if (!parameters) fail(CUDA_ERROR_INVALID_VALUE, kernel->name, " has parameters");
-      std::memcpy(launch.parameters.data() + variable.offset, *parameters++, variable.size);
-    }
-    live(context.streams, stream, "stream")
-        .queue.emplace_back([kernel, &context, launch = std::move(launch)] {
-          check_live(context, kernel);
-          execute(*kernel, launch, context.memory);
-        });
+    const KernelCall call{
+        kernel, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra};
+    live(context.streams, stream, "stream").add(kernel_command(context, call));
   });
 }
 

@@ -7,8 +7,8 @@
 namespace tic::cuda_double {
 namespace {
 
-void enqueue(Context& context, Stream* stream, std::function<void()> work) {
-  live(context.streams, stream, "stream").queue.push_back(std::move(work));
+void enqueue(Context& context, Stream* stream, Command command) {
+  live(context.streams, stream, "stream").add(std::move(command));
 }
 
 std::byte* device_bytes(const Context& context, CUdeviceptr address, size_t size) {
@@ -26,11 +26,20 @@ std::byte* pinned_bytes(const Context& context, const void* host, size_t size) {
   return context.memory.resolve(reinterpret_cast<uint64_t>(host), size, CUDA_ERROR_INVALID_VALUE);
 }
 
-// CUDA_ARRAY3D_DESCRIPTOR.
-struct ArrayDescriptor {
-  size_t width, height, depth;
-  unsigned format, channels, flags;
-};
+Event& waitable(Context& context, Event* event) {
+  if (live(context.events, event, "event").is_captured) {
+    if (event->stream->capture) event->stream->capture->is_invalidated = true;
+    fail(CUDA_ERROR_CAPTURED_EVENT, "the event was last recorded in a capture");
+  }
+  check_safe_for_captures("asking about an event");
+  return *event;
+}
+
+Stream& waitable(Context& context, Stream* stream) {
+  live(context.streams, stream, "stream").forbid_capture("asking about its stream");
+  check_safe_for_captures("asking about a stream");
+  return *stream;
+}
 
 // CUDA_MEMCPY3D.
 struct Copy3d {
@@ -62,7 +71,6 @@ std::byte* side_bytes(Context& context, const Copy3d& copy, const Copy3d::Side& 
 }  // namespace
 
 void Context::advance(Stream& stream, uint64_t position) {
-  if (stream.is_capturing) fail(CUDA_ERROR_INVALID_VALUE, "a stream cannot be waited for while it captures");
   try {
     for (; stream.done < position; ++stream.done) {
       stream.queue.front()();
@@ -74,6 +82,14 @@ void Context::advance(Stream& stream, uint64_t position) {
   }
 }
 
+Command fill_command(Context& context, CUdeviceptr to, unsigned word, size_t count) {
+  if (to % sizeof word != 0) fail(CUDA_ERROR_INVALID_VALUE, "a fill must be aligned to a word");
+  device_bytes(context, to, count * sizeof word);
+  return [=, &context] {
+    std::fill_n(reinterpret_cast<unsigned*>(device_bytes(context, to, count * sizeof word)), count, word);
+  };
+}
+
 TIC_EXPORT CUresult cuStreamCreate(Stream** stream, unsigned flags) {
   return call_in_context([&](Context& context) {
     if (flags > 1) fail(CUDA_ERROR_INVALID_VALUE, "unknown stream flags");
@@ -82,8 +98,15 @@ TIC_EXPORT CUresult cuStreamCreate(Stream** stream, unsigned flags) {
 }
 
 TIC_EXPORT CUresult cuStreamSynchronize(Stream* stream) {
+  return call_in_context(
+      [&](Context& context) { context.advance(*stream, waitable(context, stream).end()); });
+}
+
+// It answers as cuEventQuery does.
+TIC_EXPORT CUresult cuStreamQuery(Stream* stream) {
   return call_in_context([&](Context& context) {
-    live(context.streams, stream, "stream");
+    if (waitable(context, stream).queue.empty()) return;
+    if (std::exchange(stream->queried_end, stream->end()) != stream->end()) refuse(CUDA_ERROR_NOT_READY);
     context.advance(*stream, stream->end());
   });
 }
@@ -122,53 +145,56 @@ TIC_EXPORT CUresult cuEventDestroy_v2(Event* event) {
 TIC_EXPORT CUresult cuEventRecord(Event* event, Stream* stream) {
   return call_in_context([&](Context& context) {
     live(context.events, event, "event") = {stream, live(context.streams, stream, "stream").end()};
+    event->is_captured = stream->capture.has_value();
   });
 }
 
 TIC_EXPORT CUresult cuEventSynchronize(Event* event) {
   return call_in_context([&](Context& context) {
-    if (live(context.events, event, "event").stream) context.advance(*event->stream, event->position);
+    if (waitable(context, event).stream) context.advance(*event->stream, event->position);
   });
 }
 
 // The first answer about unfinished work is no, and the second yes, so that polling ends.
 TIC_EXPORT CUresult cuEventQuery(Event* event) {
   return call_in_context([&](Context& context) {
-    if (!live(context.events, event, "event").stream || event->stream->done >= event->position) return;
+    if (!waitable(context, event).stream || event->stream->done >= event->position) return;
     if (!std::exchange(event->was_queried, true)) refuse(CUDA_ERROR_NOT_READY);
     context.advance(*event->stream, event->position);
   });
 }
 
 TIC_EXPORT CUresult cuMemAlloc_v2(CUdeviceptr* address, size_t size) {
-  return call_in_context(
-      [&](Context& context) { *address = context.memory.allocate(Memory::Kind::device, size); });
+  return call_in_context([&](Context& context) {
+    check_safe_for_captures("allocating");
+    *address = context.memory.allocate(Memory::Kind::device, size);
+  });
 }
 
 TIC_EXPORT CUresult cuMemFree_v2(CUdeviceptr address) {
-  return call_in_context([&](Context& context) { context.memory.release(Memory::Kind::device, address); });
+  return call_in_context([&](Context& context) {
+    check_safe_for_captures("freeing");
+    context.memory.release(Memory::Kind::device, address);
+  });
 }
 
 TIC_EXPORT CUresult cuMemAllocHost_v2(void** data, size_t size) {
   return call_in_context([&](Context& context) {
+    check_safe_for_captures("allocating");
     *data = context.memory.find(context.memory.allocate(Memory::Kind::host, size)).data;
   });
 }
 
 TIC_EXPORT CUresult cuMemFreeHost(void* data) {
   return call_in_context([&](Context& context) {
+    check_safe_for_captures("freeing");
     context.memory.release(Memory::Kind::host, reinterpret_cast<uint64_t>(data));
   });
 }
 
 TIC_EXPORT CUresult cuMemsetD32Async(CUdeviceptr to, unsigned word, size_t count, Stream* stream) {
-  return call_in_context([&](Context& context) {
-    if (to % sizeof word != 0) fail(CUDA_ERROR_INVALID_VALUE, "a fill must be aligned to a word");
-    device_bytes(context, to, count * sizeof word);
-    enqueue(context, stream, [=, &context] {
-      std::fill_n(reinterpret_cast<unsigned*>(device_bytes(context, to, count * sizeof word)), count, word);
-    });
-  });
+  return call_in_context(
+      [&](Context& context) { enqueue(context, stream, fill_command(context, to, word, count)); });
 }
 
 // Page-locked memory is read when the copy runs; other memory is staged at once.
@@ -196,12 +222,16 @@ TIC_EXPORT CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, size_t size
 
 TIC_EXPORT CUresult cuArray3DCreate_v2(Array** array, const ArrayDescriptor* shape) {
   return call_in_context([&](Context& context) {
-    const std::map<unsigned, size_t> channel_sizes{{0x01, 1}, {0x10, 2}, {0x20, 4}};
+    const std::map<unsigned, size_t> channel_sizes{{0x01, 1}, {0x03, 4}, {0x08, 1}, {0x10, 2}, {0x20, 4}};
     *array = &context.arrays.emplace_back(
-        Array{shape->width * shape->channels * channel_sizes.at(shape->format),
+        Array{*shape, shape->width * shape->channels * channel_sizes.at(shape->format),
               std::max<size_t>(shape->height, 1), std::max<size_t>(shape->depth, 1)});
     (*array)->texels.resize((*array)->row_size * (*array)->height * (*array)->depth, std::byte{junk});
   });
+}
+
+TIC_EXPORT CUresult cuArray3DGetDescriptor_v2(ArrayDescriptor* shape, Array* array) {
+  return call_in_context([&](Context& context) { *shape = live(context.arrays, array, "array").descriptor; });
 }
 
 TIC_EXPORT CUresult cuMemcpy3DAsync_v2(const Copy3d* copy, Stream* stream) {

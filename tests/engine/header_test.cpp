@@ -58,6 +58,16 @@ TEST_CASE("field handles read, write and say where the field lies") {
   CHECK(planes[5 * storage.strides[0] + storage.planes] == 4);
 }
 
+TEST_CASE("a field's storage can be an array of another instance, but not of its own") {
+  effects::Instance owner = effects_on(device_for("cpu")), other = effects_on(device_for("cpu"));
+  const TicFieldStorage& storage = *unwrap(effects::heights.storage(owner));
+  auto* heights = std::bit_cast<float*>(storage.buffer + storage.offset);
+  const float ones[] = {1, 1};
+  expect_error(effects::scale(owner, ones, {heights + 1, 2}, 3), TIC_INVALID_ARGUMENT, "own field 'heights'");
+  expect_ok(effects::scale(other, ones, {heights + 1, 2}, 3));
+  CHECK(heights[2] == 3);
+}
+
 TEST_CASE("a result that a later launch has replaced is refused") {
   effects::Instance instance = effects_on(device_for("cpu"));
   const auto earlier = effects::count(instance, 1), later = effects::count(instance, 10);

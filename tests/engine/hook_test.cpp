@@ -1,4 +1,7 @@
 // The caller's allocator, log and job system.
+#include <unistd.h>
+
+#include <cstdio>
 #include <cstring>
 #include <thread>
 
@@ -74,4 +77,47 @@ TEST_CASE("the log gets printed lines and failures") {
   expect_error(status, TIC_CHECK_FAILED, "it is -3");
   CHECK(log.lines[TIC_LOG_PRINT] == std::vector<std::string>{"value -3"});
   CHECK(log.lines[TIC_LOG_ERROR] == std::vector{status.message()});
+}
+
+TEST_CASE("destroying an instance delivers its arrays and lines, and logs its failed check") {
+  EACH_TARGET(target);
+  Log log;
+  std::vector<float> scaled(1);
+  effects::Instance instance = effects_on(device_for(target));
+  (void)effects::report(instance, -3);
+  expect_ok(effects::scale(instance, std::vector<float>{2}, scaled, 4));
+  instance = {};
+  CHECK(scaled[0] == 8);
+  CHECK(log.lines[TIC_LOG_PRINT] == std::vector<std::string>{"value -3"});
+  REQUIRE(log.lines[TIC_LOG_ERROR].size() == 1);
+  CHECK_THAT(log.lines[TIC_LOG_ERROR][0], Catch::Contains("it is -3"));
+}
+
+TEST_CASE("without a log, a check that only destroying finds goes to stderr") {
+  effects::Instance instance = effects_on(device_for("cuda"), {.print = [](void*, const char*) {}});
+  expect_ok(effects::report(instance, -3));
+  int ends[2];
+  REQUIRE(pipe(ends) == 0);
+  const int usual = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  instance = {};
+  dup2(usual, STDERR_FILENO);
+  close(ends[1]);
+  char text[256] = "";
+  CHECK(read(ends[0], text, sizeof text - 1) > 0);
+  CHECK_THAT(text,
+             Catch::StartsWith("tic: error: when an instance of 'effects' was destroyed: effects.tk:") &&
+                 Catch::EndsWith("it is -3\n"));
+  close(ends[0]);
+  close(usual);
+}
+
+TEST_CASE("a log callback may make a call that fails") {
+  int calls = 0;
+  tic_set_log(
+      [](void* user, TicLogLevel, const char*) { *static_cast<int*>(user) += tic_wait(nullptr) != TIC_OK; },
+      &calls);
+  CHECK(tic_wait(nullptr) == TIC_INVALID_ARGUMENT);
+  tic_set_log(nullptr, nullptr);
+  CHECK(calls == 1);
 }

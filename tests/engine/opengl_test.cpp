@@ -102,6 +102,10 @@ TEST_CASE("kernels run in the caller's context, on its buffers, and leave its st
     expect_ok(effects::raise_all(instance, 2.5F));
     const TicFieldStorage& heights = *unwrap(effects::heights.storage(instance));
     CHECK(float_in(heights.buffer, heights.offset + 3 * heights.strides[0]) == 2.5F);
+    const auto storage = made_by<Buffer>(tic_opengl_buffer_wrap, device.get(), heights.buffer);
+    expect_error(
+        effects::scale(instance, {source, 2}, ArrayView<float, 1>(storage, 2).at_offset(heights.offset), 4),
+        TIC_INVALID_ARGUMENT, "own field 'heights'");
     CHECK(state() == before);
   }
   CHECK(state() == before);
@@ -146,6 +150,55 @@ TEST_CASE("a kernel loads from and stores to the caller's texture, under a label
   glBindTexture(GL_TEXTURE_2D, texture);
   glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
   expect_inverted(texels.data());
+}
+
+TEST_CASE("a texture that a kernel would misread is refused, also once it has been wrapped") {
+  const EngineContext engine(EGL_OPENGL_API);
+  const auto device = made_by<Device>(tic_opengl_device_adopt, &desc);
+  effects::Instance instance = effects_on(device);
+  GLuint texture = 0;
+  glGenTextures(1, &texture);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  auto specify = [](GLenum format, GLenum layout, GLsizei width = 3) {
+    glTexImage2D(GL_TEXTURE_2D, 0, format, width, 2, 0, layout, GL_UNSIGNED_BYTE, nullptr);
+    REQUIRE(glGetError() == GL_NO_ERROR);
+  };
+  TicBuffer* refused = nullptr;
+  for (const auto& [format, layout] :
+       std::initializer_list<std::pair<GLenum, GLenum>>{{GL_SRGB8_ALPHA8, GL_RGBA},
+                                                        {GL_SRGB_ALPHA, GL_RGBA},
+                                                        {GL_RGB8, GL_RGB},
+                                                        {GL_RGBA8_SNORM, GL_RGBA},
+                                                        {GL_RGBA8UI, GL_RGBA_INTEGER},
+                                                        {GL_RGB10_A2, GL_RGBA},
+                                                        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT}}) {
+    specify(format, layout);
+    for (const TicFormat told : {TIC_FORMAT_RGBA8, TIC_FORMAT_R32F})
+      expect_error(tic_opengl_texture_wrap(device.get(), texture, {told, 3, 2}, &refused),
+                   TIC_INVALID_ARGUMENT, "is not a texture of");
+  }
+  specify(GL_RGBA, GL_RGBA);
+  const auto image =
+      made_by<Buffer>(tic_opengl_texture_wrap, device.get(), texture, TicImageShape{TIC_FORMAT_RGBA8, 3, 2});
+  expect_ok(effects::invert(instance, {image, 3, 2}));
+  specify(GL_RGBA, GL_RGBA, 2);
+  expect_error(effects::invert(instance, {image, 3, 2}), TIC_INVALID_ARGUMENT, "is not a texture of");
+}
+
+TEST_CASE("another context's objects are never taken for tic's") {
+  const EngineContext engine(EGL_OPENGL_API);
+  const auto device = made_by<Device>(tic_opengl_device_adopt, &desc);
+  effects::Instance instance = effects_on(device);
+  const GLuint name = unwrap(effects::counter.storage(instance))->buffer;
+  {
+    const EngineContext other(EGL_OPENGL_API);
+    while (make_buffer({1}) < name) continue;
+    expect_error(effects::count(instance, 1), TIC_INVALID_ARGUMENT, "not current");
+    const Log log;
+    instance = {};
+    CHECK(glIsBuffer(name));
+  }
+  engine.make_current(engine.context);
 }
 
 TEST_CASE("a context that is not current, and the caller's own errors, are not taken for tic's") {

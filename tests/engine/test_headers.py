@@ -36,6 +36,23 @@ class Headers(unittest.TestCase):
             for language in (CPP, C):
                 self.assertEqual(errors_of(compiler, language, BOTH + adoption), "")
 
+    def test_views_take_c_arrays_spans_and_writable_views_but_no_larger_elements(self):
+        source = """#include <tic/math.h>
+#include <tic/typed.hpp>
+using namespace tic::runtime;
+struct Span { float* data() const; size_t size() const; };
+struct Base { tic::ivec2 a; int b[2]; };
+struct Derived : Base { float c; };
+static_assert(std::is_convertible_v<float (&)[2], ArrayView<float, 1>>);
+static_assert(std::is_convertible_v<Span, ArrayView<float, 1>>);
+static_assert(std::is_convertible_v<ArrayView<float, 2>, ArrayView<const float, 2>>);
+static_assert(!std::is_convertible_v<ArrayView<const float, 1>, ArrayView<float, 1>>);
+static_assert(!std::is_constructible_v<ArrayView<Base, 1>, Derived*, int>);
+static_assert(scalar_of<Base>() == TIC_I32 && scalar_of<Derived>() == TIC_SCALAR_NONE);
+"""
+        for compiler in ("clang-22", "gcc"):
+            self.assertEqual(errors_of(compiler, CPP, source), "")
+
     def expect_refused(self, language, parameters, right, wrong):
         def source(statements):
             return (
@@ -54,8 +71,12 @@ class Headers(unittest.TestCase):
         self.expect_refused(
             CPP,
             "effects::Instance& e, awkward::Instance& a, std::vector<float>& v, "
-            "const std::vector<float>& fixed, std::vector<int>& ints",
+            "const std::vector<float>& fixed, std::vector<int>& ints, float (&c_array)[2], "
+            "tic::runtime::ArrayView<float, 1> view, tic::runtime::ArrayView<const float, 1> fixed_view",
             [
+                "effects::scale(e, c_array, c_array, 2)",
+                "effects::scale(e, view, view, 2)",
+                "effects::heights.read(e, c_array)",
                 "effects::scale(e, fixed, v, 2)",
                 "effects::number(e, {ints.data(), 2, 3})",
                 "effects::heights.read(e, v)",
@@ -65,6 +86,7 @@ class Headers(unittest.TestCase):
                 "effects::scale(e, ints, v, 2)",
                 "effects::scale(e, v, fixed, 2)",
                 "effects::scale(e, v, std::vector<float>(3), 2)",
+                "effects::scale(e, v, fixed_view, 2)",
                 "effects::scale(a, v, v, 2)",
                 "effects::number(e, {ints.data(), 6})",
                 "effects::spawn(e, 0, {}, 200)",

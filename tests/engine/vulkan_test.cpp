@@ -64,6 +64,15 @@ struct Engine {
     return made_by<Buffer>(tic_vulkan_buffer_wrap, device.get(), buffer.handle, size);
   }
 
+  TicVulkanImageDesc make_image() {
+    return {sizeof(TicVulkanImageDesc),
+            gpu.make_image(3, 2, VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT),
+            VK_IMAGE_LAYOUT_GENERAL,
+            Gpu::image_format,
+            3,
+            2};
+  }
+
   // Records a frame, and gives its commands unsubmitted.
   VkCommandBuffer record(uint64_t frame, const std::function<void()>& launches) {
     VkCommandBuffer commands = Gpu::begin(gpu.make_commands());
@@ -176,7 +185,11 @@ TEST_CASE("frames in flight keep their own arrays, results, lines and faults") {
     });
   }
   auto count = [&] {
-    return Launched<int>(TIC_OK, engine.instance, effects::tic_detail::all_kernels[1]).result();
+    const TicKernel* kernel = nullptr;
+    int result = 0;
+    expect_ok(tic_instance_kernel(engine.instance.get(), &effects::tic_detail::all_kernels[1], &kernel));
+    Status status = engine.instance.read_result(kernel, &result, sizeof result);
+    return Result<int>(std::move(status), result);
   };
   expect_error(count(), TIC_INVALID_ARGUMENT, "retired");
   expect_error(engine.instance.reload(unwrap(effects::load_bundle())), TIC_INVALID_ARGUMENT,
@@ -196,11 +209,10 @@ TEST_CASE("frames in flight keep their own arrays, results, lines and faults") {
 
 TEST_CASE("a recorded kernel loads from and stores to the caller's image") {
   Engine engine;
-  VkImage image =
-      engine.gpu.make_image(3, 2, VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
-  constexpr VkImageLayout layout = VK_IMAGE_LAYOUT_GENERAL;
-  const auto texture = made_by<Buffer>(tic_vulkan_image_wrap, engine.device.get(), image, layout,
-                                       TicImageShape{TIC_FORMAT_RGBA8, 3, 2});
+  const TicVulkanImageDesc desc = engine.make_image();
+  VkImage image = desc.image;
+  const VkImageLayout layout = desc.layout;
+  const auto texture = made_by<Buffer>(tic_vulkan_texture_wrap, engine.device.get(), &desc);
   const HostBuffer texels = engine.gpu.make_buffer(24, usage);
   std::memset(texels.bytes, 55, 24);
 
@@ -237,6 +249,99 @@ TEST_CASE("a recorded kernel's result is never taken for a launched one's") {
   expect_ok(tic_vulkan_retire(engine.instance.get(), 0));
   expect_ok(effects::raise_all(engine.instance, 1));
   expect_error(launched.result(), TIC_INVALID_ARGUMENT, "a later launch has replaced");
+}
+
+TEST_CASE("a recorded launch gives its own result or an error") {
+  Engine engine;
+  std::vector<Launched<int>> launches;
+  auto record = [&](uint64_t frame, int count) {
+    return engine.record(frame, [&] {
+      for (int i = 0; i < count; ++i) launches.push_back(effects::count(engine.instance, 1));
+      expect_error(launches.back().result(), TIC_INVALID_ARGUMENT, "until its frame");
+      // As the C half of a header asks.
+      const TicKernel* kernel = nullptr;
+      int result = 0;
+      expect_ok(tic_instance_kernel(engine.instance.get(), &effects::tic_detail::all_kernels[1], &kernel));
+      expect_error(engine.instance.read_result(kernel, &result, 4), TIC_INVALID_ARGUMENT, "until its frame");
+    });
+  };
+  engine.gpu.submit(record(0, 2));
+  engine.gpu.submit(record(1, 1));
+  expect_ok(tic_vulkan_retire(engine.instance.get(), 0));
+  expect_error(launches[0].result(), TIC_INVALID_ARGUMENT, "a later launch has replaced");
+  CHECK(unwrap(launches[1].result()) == 2);
+  expect_error(launches[2].result(), TIC_INVALID_ARGUMENT, "until its frame");
+  expect_ok(tic_vulkan_retire(engine.instance.get(), 1));
+  CHECK(unwrap(launches[2].result()) == 3);
+  record(2, 1);
+  expect_ok(tic_vulkan_retire(engine.instance.get(), 2));
+  expect_error(launches[3].result(), TIC_INVALID_ARGUMENT, "without having run");
+}
+
+TEST_CASE("nothing overtakes a recorded launch") {
+  Engine engine;
+  effects::Instance other = effects_on(engine.device);
+  const HostBuffer memory = engine.gpu.make_buffer(1024, usage);
+  Buffer buffer = engine.wrap(memory, 1024), again = engine.wrap(memory, 1024);
+  auto at = [&](size_t offset) { return ArrayView<float, 1>(again, 1).at_offset(offset); };
+  float value = 3;
+  expect_ok(buffer.write(0, &value, 4));
+  auto overtakes = [](const Status& status) { expect_error(status, TIC_INVALID_ARGUMENT, "overtake"); };
+  VkCommandBuffer commands = engine.record(0, [&] {
+    expect_ok(effects::scale(engine.instance, at(0), at(256), 2));
+    overtakes(buffer.write(0, &value, 4));
+  });
+  overtakes(buffer.write(0, &value, 4));
+  overtakes(buffer.read(256, &value, 4));
+  overtakes(effects::scale(other, at(256), at(512), 1));
+  overtakes(effects::counter.set(engine.instance, 1));
+  overtakes(effects::counter.get(engine.instance));
+  overtakes(effects::count(engine.instance, 1));
+  overtakes(engine.instance.set_seed(1));
+  expect_ok(buffer.read(0, &value, 4));
+  expect_ok(buffer.write(4, &value, 4));
+  expect_ok(effects::scale(other, at(0), at(512), 1));
+
+  // With a fence it does not wait.
+  engine.gpu.submit(commands, engine.gpu.make(vkCreateFence, vkDestroyFence,
+                                              {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}));
+  value = 5;
+  expect_ok(buffer.write(0, &value, 4));
+  CHECK(contents<float>(buffer)[64] == 6);
+}
+
+TEST_CASE("destroying an instance delivers the frames that have run, and leaves the others valid") {
+  Engine engine;
+  Log log;
+  VkCommandBuffer commands = engine.record(0, [&] { expect_ok(effects::report(engine.instance, -1)); });
+  const bool is_submitted = GENERATE(true, false);
+  if (is_submitted) engine.gpu.submit(commands);
+  engine.instance = {};
+  if (!is_submitted) engine.gpu.submit(commands);
+  CHECK(log.lines[TIC_LOG_PRINT].size() == is_submitted);
+  CHECK_THAT(log.lines[TIC_LOG_ERROR].at(0), Catch::Contains(is_submitted ? "it is -1" : "has not run"));
+}
+
+TEST_CASE("an image is refused unless its format is stated and is one that kernels have") {
+  Engine engine;
+  TicVulkanImageDesc desc = engine.make_image();
+  TicBuffer* refused = nullptr;
+  auto wrap = [&] { return tic_vulkan_texture_wrap(engine.device.get(), &desc, &refused); };
+  expect_error(
+      tic_vulkan_image_wrap(engine.device.get(), desc.image, desc.layout, {TIC_FORMAT_RGBA8, 3, 2}, &refused),
+      TIC_UNSUPPORTED, "call tic_vulkan_texture_wrap");
+  desc.width = 3000;
+  expect_error(wrap(), TIC_INVALID_ARGUMENT, "is said to have 24000 bytes");
+  desc.format = VK_FORMAT_UNDEFINED;
+  expect_error(wrap(), TIC_INVALID_ARGUMENT, "set TicVulkanImageDesc::format");
+  for (const VkFormat format : {VK_FORMAT_D32_SFLOAT, VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_UNORM,
+                                VK_FORMAT_R32_UINT, VK_FORMAT_R8G8B8A8_SNORM}) {
+    desc.format = format;
+    expect_error(wrap(), TIC_UNSUPPORTED, "would misread");
+  }
+  expect_error(
+      tic_vulkan_buffer_wrap(engine.device.get(), engine.gpu.make_buffer(8, usage).handle, 1 << 20, &refused),
+      TIC_INVALID_ARGUMENT, "is said to have");
 }
 
 TEST_CASE("what would stall or spoil a recording is refused, and the recording goes on") {

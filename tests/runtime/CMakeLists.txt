@@ -16,7 +16,7 @@ add_custom_target(tic_runtime_test_bundles ALL)
 # GLSL ES has no 64-bit types.
 set(wide_targets cpu,vulkan,opengl,cuda)
 set(device_targets ${wide_targets},gles)
-foreach(name answer elements large_field launches layouts many_arrays messages scarce textures)
+foreach(name answer callers elements large_field launches layouts many_arrays messages scarce textures)
   add_test_bundle(${name} ${name} ${device_targets})
 endforeach()
 add_test_bundle(debug debug ${device_targets} --debug)
@@ -26,6 +26,7 @@ add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
 add_test_bundle(exported_answer answer hlsl,msl)
 add_test_bundle(small_scarce scarce cpu,vulkan)
+add_test_bundle(large_locals callers cpu -D LARGE_LOCALS)
 add_test_bundle(crowded crowded vulkan)
 add_test_bundle(heavy heavy vulkan,opengl)
 add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups)
@@ -36,8 +37,8 @@ target_link_libraries(tic_runtime_test_support PUBLIC tic_test_main tic::runtime
 target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${bundles}")
 
 add_executable(tic_runtime_tests
-  array_test.cpp bundle_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp launch_test.cpp
-  limit_test.cpp message_test.cpp plan_test.cpp texture_test.cpp)
+  array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp launch_test.cpp
+  limit_test.cpp message_test.cpp plan_test.cpp texture_test.cpp type_test.cpp)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool is also tested on its own.
 target_include_directories(tic_runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib)

@@ -1,6 +1,7 @@
 // Host arrays and device buffers.
 #include <array>
 #include <numeric>
+#include <thread>
 
 #include "support.h"
 
@@ -32,6 +33,50 @@ TEST_CASE("a launch sees what earlier launches wrote to a host array", "[device]
   expect_ok(module.run("copy", array(copied), array(values)));
   CHECK(copied == std::vector<float>{2, 6, 6, 2});
   CHECK(values == copied);
+}
+
+TEST_CASE("so do other instances and devices, and every call that copies", "[device]") {
+  Module first("launches"), second("launches"), on_cpu(device_for("cpu"), bundle_path("launches"));
+  std::vector<float> values(48, 1);
+  auto double_them = [&](Module& module) { expect_ok(module.launch("scale", array(values), 2.0f)); };
+  for (Module* module : {&first, &second, &on_cpu, &second, &first}) double_them(*module);
+  Buffer buffer = buffer_of(values);
+  CHECK(contents<float>(buffer)[0] == 32);
+  double_them(first);
+  expect_ok(buffer.write(0, values.data(), 4));
+  CHECK(contents<float>(buffer)[0] == 64);
+  double_them(first);
+  second.write("fluid::stress", values);
+  CHECK(second.read<float>("fluid::stress")[47] == 128);
+  double_them(first);
+  expect_ok(second.launch("scale", array<float>(buffer, {1}), values[0]));
+  CHECK(contents<float>(buffer)[0] == 64 * 256);
+
+  // What a read stores is not overwritten by the earlier launch.
+  double_them(first);
+  expect_ok(second.instance.read_field(second.field("fluid::stress"), values.data(), 48 * sizeof(float)));
+  expect_ok(first.instance.wait());
+  CHECK(values[47] == 128);
+  double_them(first);
+  expect_ok(buffer.read(4, values.data(), 4));
+  expect_ok(first.instance.wait());
+  CHECK(values[0] == 32);
+}
+
+TEST_CASE("an array can be taken over while its first instance works on in another thread", "[device]") {
+  Module first("launches"), second("launches");
+  const TicKernel* scale = first.kernel("scale");
+  std::vector<float> handed_over{1}, kept{1};
+  expect_ok(first.launch("scale", array(handed_over), 2.0f));
+  {
+    const std::jthread other([&] {
+      for (int i = 0; i < 10; ++i) (void)first.instance.launch(scale, array(kept), 2.0f);
+      first.instance = {};
+    });
+    expect_ok(second.run("scale", array(handed_over), 3.0f));
+  }
+  CHECK(handed_over[0] == 6);
+  CHECK(kept[0] == 1024);
 }
 
 TEST_CASE("a host array that is only read can change as soon as the launch returns", "[device]") {

@@ -79,8 +79,8 @@ struct Module {
   }
 
   Bundle bundle;
+  std::vector<std::string> lines;  // before the instance, which may print as it is destroyed
   Instance instance;
-  std::vector<std::string> lines;
 };
 
 // A temporary copy of a bundle, for tests to edit. Its path has a space and an accent.

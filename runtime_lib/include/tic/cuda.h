@@ -15,12 +15,18 @@ typedef struct TicCudaDeviceDesc {
 } TicCudaDeviceDesc;
 
 // All of the device's work is queued on the stream, in order with the caller's own.
+//
+// While the caller captures the stream, launches go into its graph, which is valid until the instance is
+// reloaded or destroyed. A launch that has a host array or reads back, and any call that waits, is then
+// refused, and the capture goes on. tic_wait reports the output of the graph's runs on this stream, but no
+// result.
 TIC_API TicStatus tic_cuda_device_adopt(const TicCudaDeviceDesc* desc, TicDevice** device);
 
 // `address` is a CUdeviceptr and a multiple of 8, and `size` a multiple of 4. The memory stays the caller's.
 TIC_API TicStatus tic_cuda_buffer_wrap(TicDevice* device, uint64_t address, size_t size, TicBuffer** buffer);
 
-// Makes a CUarray a texture argument. A launch copies it to linear memory, and back if the kernel stores.
+// Makes a CUarray of that format and size a texture argument. A launch copies it to linear memory, and back
+// if the kernel stores.
 struct CUarray_st;
 TIC_API TicStatus tic_cuda_array_wrap(TicDevice* device, struct CUarray_st* array, TicImageShape shape,
                                       TicBuffer** buffer);

@@ -9,6 +9,10 @@
 //             null handle does nothing.
 // Threads     Devices, bundles and buffers may be shared between threads. An instance is used by one
 //             thread at a time.
+// Callers     A call works on a stack of 32 KiB and in any floating-point mode. It runs, with its callbacks,
+// in
+//             the standard mode, and puts the caller's back.
+// Forks       In the child a CPU device runs on its caller alone, and a GPU device is lost.
 #ifndef TIC_RUNTIME_H
 #define TIC_RUNTIME_H
 
@@ -63,10 +67,12 @@ typedef enum TicLogLevel {
   TIC_LOG_LEVEL_FORCE_32_BITS = 0x7fffffff
 } TicLogLevel;
 
-// Gets one message, without a final newline, on the thread of the call that caused it. It must not call tic.
+// Gets one message, without a final newline, on the thread of the call that caused it. It must not use
+// the object of that call.
 typedef void (*TicLogCallback)(void* user, TicLogLevel level, const char* message);
 
-// For the whole process. With a null callback, `print` goes to stdout and the rest nowhere.
+// For the whole process. With a null callback, `print` goes to stdout, and a failure that no call can return,
+// such as one found while destroying, to stderr.
 TIC_API void tic_set_log(TicLogCallback callback, void* user);
 
 // ---- Types ----
@@ -127,6 +133,11 @@ struct TicType {
 // Flattens a type: gives its `index`th scalar in declaration order, and stores that scalar's byte offset
 // in `offset`. Gives TIC_SCALAR_NONE if `index` is not below `scalar_count`.
 TIC_API TicScalar tic_type_scalar(const TicType* type, size_t index, size_t* offset);
+
+// Fails unless data with this scalar and shape, given as in TicArgument, can stand for `type`. `owner` is the
+// name of the field or kernel, for the message.
+TIC_API TicStatus tic_type_check(const TicType* type, const char* owner, TicScalar scalar, size_t rows,
+                                 size_t columns);
 
 // A texture is a field or an array of texels. Its shape is its extents in reverse, as (height, width), and
 // its element type is that of a texel: one, two or four of u8, f16 or f32.
@@ -304,7 +315,7 @@ typedef struct TicAllocator {
 } TicAllocator;
 
 typedef struct TicJobSystem {
-  // Calls job(context, i) once for each i in [0, count), on any threads with 1 MiB of free stack, and returns
+  // Calls job(context, i) once for each i in [0, count), on any threads or fibers, and returns
   // when all have ended. Jobs do not call back, and none waits for one that has not started.
   void (*run)(void* user, void (*job)(void* context, int32_t index), void* context, int32_t count);
   void* user;
@@ -368,7 +379,8 @@ typedef struct TicBufferDesc {
 TIC_API TicStatus tic_buffer_create(TicDevice* device, const TicBufferDesc* desc, TicBuffer** buffer);
 TIC_API void tic_buffer_destroy(TicBuffer* buffer);
 TIC_API size_t tic_buffer_size(const TicBuffer* buffer);
-// Both come after every launch made so far on the device, and have finished when they return.
+// Both come after every launch made so far on the device, and have finished when they return. They are
+// refused if they would overtake a recorded launch that has not been submitted.
 TIC_API TicStatus tic_buffer_read(TicBuffer* buffer, size_t offset, void* data, size_t size);
 TIC_API TicStatus tic_buffer_write(TicBuffer* buffer, size_t offset, const void* data, size_t size);
 
@@ -401,7 +413,8 @@ typedef struct TicInstanceDesc {
 // A null `desc` means all defaults. Fields start at zero. Instances on one device share their code.
 TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle, const TicInstanceDesc* desc,
                                       TicInstance** instance);
-// Waits for its launches, but drops their output and does not copy host arrays back: use tic_wait first.
+// First acts as tic_wait, so its host arrays and callbacks must still exist. A failure, such as a failed
+// check, goes to the log or else to stderr; call tic_wait first to have it as a status.
 TIC_API void tic_instance_destroy(TicInstance* instance);
 
 // Waits, then switches the instance to another bundle. Fields whose name, type and shape are unchanged keep
@@ -464,7 +477,8 @@ typedef enum TicArgumentKind {
   // `data` is copied by the launch.
   TIC_ARGUMENT_VALUE = 0,
   // `data` is a packed row-major array. The CPU uses it in place. A GPU copies it in at the launch and, if
-  // the kernel may write it, back by the next wait: keep it alive and leave it alone until then.
+  // the kernel may write it, back by the next wait: keep it alive until then, and leave it alone except to
+  // pass it to tic, which waits for it.
   TIC_ARGUMENT_HOST_ARRAY = 1,
   // A packed row-major array starts at `offset` in `buffer`.
   TIC_ARGUMENT_BUFFER_ARRAY = 2,
@@ -482,6 +496,8 @@ typedef struct TicArgument {
   size_t rank;
   int64_t shape[TIC_MAX_RANK];
   bool read_only;  // makes it an error to pass this array to a parameter that is writable
+  // If given, a matrix parameter must have these, and a vector `rows` elements and one column.
+  size_t rows, columns;
 } TicArgument;
 
 // Launches of one instance run in order. On the CPU the kernel has ended when this returns, and a failed
@@ -494,10 +510,11 @@ TIC_API TicStatus tic_wait(TicInstance* instance);
 // If the launches have ended, sets `done` and acts as tic_wait; otherwise clears it and returns at once.
 TIC_API TicStatus tic_poll(TicInstance* instance, bool* done);
 // Waits, then copies the result of `kernel`, which must be the latest kernel launched that has one. For a
-// kernel recorded through <tic/vulkan.h> it is the result in the latest frame retired.
+// kernel recorded through <tic/vulkan.h> it is the result in the latest frame retired, and an error if the
+// open recording has launched the kernel again.
 TIC_API TicStatus tic_read_result(TicInstance* instance, const TicKernel* kernel, void* data, size_t size);
-// A number for the latest launch that has a result, or 0 if that launch was recorded. Reading with it fails
-// once any later launch has replaced the result, even one of the same kernel.
+// A number for the latest launch that has a result. Reading with it gives that launch's own result or fails:
+// once a later launch has replaced it, even one of the same kernel, or until a recorded one is retired.
 TIC_API uint64_t tic_result_ticket(const TicInstance* instance);
 TIC_API TicStatus tic_read_ticket(TicInstance* instance, const TicKernel* kernel, uint64_t ticket, void* data,
                                   size_t size);

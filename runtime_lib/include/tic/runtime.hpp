@@ -4,8 +4,10 @@
 #include <tic/runtime.h>
 
 #include <initializer_list>
+#include <iterator>
 #include <memory>
 #include <string>
+#include <tic/host_types.hpp>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -92,18 +94,6 @@ inline std::vector<std::string> cpu_variants() {
   return names;
 }
 
-// TIC_SCALAR_NONE for a class, which is then checked by its size alone.
-template <class T>
-constexpr TicScalar scalar_of() {
-  constexpr int width = sizeof(T) == 1 ? 0 : sizeof(T) == 2 ? 1 : sizeof(T) == 4 ? 2 : 3;
-  if constexpr (std::is_enum_v<T>) return scalar_of<std::underlying_type_t<T>>();
-  if constexpr (std::is_same_v<T, bool>) return TIC_BOOL;
-  if constexpr (std::is_same_v<T, float>) return TIC_F32;
-  if constexpr (std::is_same_v<T, double>) return TIC_F64;
-  if constexpr (std::is_integral_v<T>) return TicScalar((std::is_signed_v<T> ? TIC_I8 : TIC_U8) + width);
-  return TIC_SCALAR_NONE;
-}
-
 namespace detail {
 
 template <class T, void (*Destroy)(T*)>
@@ -134,7 +124,9 @@ TicArgument argument(TicArgumentKind kind, std::initializer_list<int64_t> shape)
   static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>, "kernels take plain values");
   auto argument = sized<TicArgument>();
   argument.kind = kind;
-  argument.scalar = scalar_of<std::remove_cv_t<T>>();
+  argument.scalar = scalar_of<T>();
+  argument.rows = Parts<std::remove_cv_t<T>>::rows;
+  argument.columns = Parts<std::remove_cv_t<T>>::columns;
   argument.size = sizeof(T);
   argument.read_only = std::is_const_v<T>;
   argument.rank = shape.size();
@@ -143,6 +135,40 @@ TicArgument argument(TicArgumentKind kind, std::initializer_list<int64_t> shape)
   }
   return argument;
 }
+
+template <class T>
+TicStatus check_type(const TicType* type, const char* owner) {
+  return tic_type_check(type, owner, scalar_of<T>(), Parts<T>::rows, Parts<T>::columns);
+}
+
+// A pointer that remembers what it points at. `Void` is void or const void.
+template <class Void>
+class Data {
+ public:
+  Data(std::nullptr_t) {}
+  template <class T, class = std::enable_if_t<std::is_convertible_v<T*, Void*>>>
+  Data(T* pointer) : pointer_(pointer) {
+    using Plain = std::remove_cv_t<T>;
+    // A pointer to bytes may point at anything.
+    if constexpr (!std::is_void_v<T> && !std::is_same_v<Plain, char> && !std::is_same_v<Plain, unsigned char>)
+      check_ = check_type<Plain>;
+  }
+
+  Void* get() const { return pointer_; }
+  // The call that follows reports a null field or kernel.
+  TicStatus check(const TicField* field) const { return field ? check(field->type, field->name) : TIC_OK; }
+  TicStatus check(const TicKernel* kernel) const {
+    return kernel ? check(kernel->result, kernel->name) : TIC_OK;
+  }
+
+ private:
+  TicStatus check(const TicType* type, const char* owner) const {
+    return type && check_ ? check_(type, owner) : TIC_OK;
+  }
+
+  Void* pointer_ = nullptr;
+  TicStatus (*check_)(const TicType*, const char*) = nullptr;
+};
 
 }  // namespace detail
 
@@ -252,10 +278,10 @@ TicArgument array(T* data, std::initializer_list<int64_t> shape) {
   return argument;
 }
 
-// All of a std::vector, std::array or std::span, with rank 1.
+// All of a std::vector, std::array, std::span or C array, with rank 1.
 template <class Container>
 TicArgument array(Container& elements) {
-  return array(elements.data(), {static_cast<int64_t>(elements.size())});
+  return array(std::data(elements), {static_cast<int64_t>(std::size(elements))});
 }
 
 template <class T>
@@ -292,8 +318,9 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
   template <class T, class... Arguments>
   Result<T> call(const TicKernel* kernel, const Arguments&... arguments) {
     T result{};
-    Status status = launch(kernel, arguments...);
-    if (status) status = read_result(kernel, &result, sizeof result);
+    Status status = kernel && kernel->result ? detail::check_type<T>(kernel->result, kernel->name) : TIC_OK;
+    if (status) status = launch(kernel, arguments...);
+    if (status) status = tic_read_ticket(get(), kernel, tic_result_ticket(get()), &result, sizeof result);
     return {std::move(status), result};
   }
 
@@ -304,24 +331,32 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
     Status status = tic_poll(get(), &done);
     return {std::move(status), done};
   }
-  Status read_result(const TicKernel* kernel, void* data, size_t size) {
-    return tic_read_result(get(), kernel, data, size);
+
+  // In these, `size` is in bytes. `data` points at the type itself or at its numbers, or is a pointer to void
+  // or to bytes.
+  Status read_result(const TicKernel* kernel, detail::Data<void> data, size_t size) {
+    const TicStatus checked = data.check(kernel);
+    return checked != TIC_OK ? checked : tic_read_result(get(), kernel, data.get(), size);
+  }
+  Status read_field(const TicField* field, detail::Data<void> data, size_t size) {
+    const TicStatus checked = data.check(field);
+    return checked != TIC_OK ? checked : tic_read_field(get(), field, data.get(), size);
+  }
+  Status write_field(const TicField* field, detail::Data<const void> data, size_t size) {
+    const TicStatus checked = data.check(field);
+    return checked != TIC_OK ? checked : tic_write_field(get(), field, data.get(), size);
+  }
+  Status read_region(const TicField* field, const int64_t* first, const int64_t* extents,
+                     detail::Data<void> data, size_t size) {
+    const TicStatus checked = data.check(field);
+    return checked != TIC_OK ? checked : tic_read_region(get(), field, first, extents, data.get(), size);
+  }
+  Status write_region(const TicField* field, const int64_t* first, const int64_t* extents,
+                      detail::Data<const void> data, size_t size) {
+    const TicStatus checked = data.check(field);
+    return checked != TIC_OK ? checked : tic_write_region(get(), field, first, extents, data.get(), size);
   }
 
-  Status read_field(const TicField* field, void* data, size_t size) {
-    return tic_read_field(get(), field, data, size);
-  }
-  Status write_field(const TicField* field, const void* data, size_t size) {
-    return tic_write_field(get(), field, data, size);
-  }
-  Status read_region(const TicField* field, const int64_t* first, const int64_t* extents, void* data,
-                     size_t size) {
-    return tic_read_region(get(), field, first, extents, data, size);
-  }
-  Status write_region(const TicField* field, const int64_t* first, const int64_t* extents, const void* data,
-                      size_t size) {
-    return tic_write_region(get(), field, first, extents, data, size);
-  }
   // Gives how many there are, however few fit.
   Result<size_t> active_cells(const TicNode* node, int32_t* coordinates = nullptr, size_t room = 0) {
     size_t count = 0;

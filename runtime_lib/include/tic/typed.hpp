@@ -23,12 +23,19 @@ class InstanceOf : public Instance {
 
 namespace detail {
 
-// Whether a container's elements can stand for Ts. A temporary cannot be written to.
+template <class Container>
+using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>;
+
+// Whether a container's elements can stand for Ts. A temporary cannot be written to, unless it is a span,
+// whose elements are not its own.
 template <class Container, class T>
-using IfHolds = std::enable_if_t<
-    std::is_convertible_v<std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))> (*)[],
-                          T (*)[]> &&
-    (std::is_const_v<T> || std::is_lvalue_reference_v<Container>)>;
+using IfHolds = std::enable_if_t<std::is_convertible_v<ElementOf<Container> (*)[], T (*)[]> &&
+                                 (std::is_const_v<T> || std::is_lvalue_reference_v<Container> ||
+                                  !std::is_const_v<ElementOf<const std::remove_reference_t<Container>>>)>;
+
+// A pointer to these converts to one to Ts, but they lie further apart.
+template <class Derived, class T>
+using IfExtends = std::enable_if_t<std::is_base_of_v<T, Derived> && sizeof(Derived) != sizeof(T)>;
 
 template <class... Extent>
 using IfIntegers = std::enable_if_t<(std::is_integral_v<Extent> && ...)>;
@@ -41,9 +48,16 @@ class View {
   View(Container&& elements)
       : View(std::data(elements), std::size(elements)) {}  // NOLINT(bugprone-forwarding-reference-overload)
 
-  template <class... Extent, class = IfIntegers<Extent...>>
-  View(T* data, Extent... extents) : argument_(shaped(TIC_ARGUMENT_HOST_ARRAY, extents...)) {
+  template <class First, class... Rest, class = IfIntegers<First, Rest...>>
+  View(T* data, First first, Rest... rest) : argument_(shaped(TIC_ARGUMENT_HOST_ARRAY, first, rest...)) {
     argument_.data = data;
+  }
+  template <class Derived, class... Extent, class = IfExtends<Derived, T>>
+  View(Derived* data, Extent... extents) = delete;
+
+  template <class Writable, class = std::enable_if_t<std::is_same_v<const Writable, T>>>
+  View(const View<Writable, Rank, IsTexture>& writable) : argument_(writable.argument()) {
+    argument_.read_only = true;
   }
 
   template <class... Extent, class = IfIntegers<Extent...>>
@@ -112,7 +126,8 @@ class [[nodiscard]] Launched : public Status {
         symbol_(&symbol),
         ticket_(tic_result_ticket(instance_)) {}
 
-  // Waits for the launch. Fails if a later launch has replaced the result.
+  // Waits for the launch. Fails if a later launch has replaced the result, or if the launch was recorded and
+  // its frame has not been retired.
   Result<T> result() const {
     T value{};
     if (!ok()) return {*this, value};
@@ -140,14 +155,19 @@ class FieldOf {
 
   Status read(InstanceOf<Header>& instance, T* data, size_t elements) const {
     return on_field(instance, [&](const TicField* field) {
-      return instance.read_field(field, data, elements * sizeof(T));
+      return tic_read_field(instance.get(), field, data, elements * sizeof(T));
     });
   }
   Status write(InstanceOf<Header>& instance, const T* data, size_t elements) const {
     return on_field(instance, [&](const TicField* field) {
-      return instance.write_field(field, data, elements * sizeof(T));
+      return tic_write_field(instance.get(), field, data, elements * sizeof(T));
     });
   }
+
+  template <class Derived, class = detail::IfExtends<Derived, T>>
+  Status read(InstanceOf<Header>& instance, Derived* data, size_t elements) const = delete;
+  template <class Derived, class = detail::IfExtends<Derived, T>>
+  Status write(InstanceOf<Header>& instance, const Derived* data, size_t elements) const = delete;
 
   template <class Container, class = detail::IfHolds<Container&, T>>
   Status read(InstanceOf<Header>& instance, Container& elements) const {

@@ -63,8 +63,21 @@ TIC_API TicStatus tic_vulkan_device_adopt(const TicVulkanDeviceDesc* desc, TicDe
 // `handle` has storage and both transfer usages, and `size` is a multiple of 4. It stays the caller's.
 TIC_API TicStatus tic_vulkan_buffer_wrap(TicDevice* device, VkBuffer handle, size_t size, TicBuffer** buffer);
 
-// Makes an image's first level and layer a texture argument. It has both transfer usages, and is in `layout`
-// before and after each launch. A launch copies it to a buffer on the device, and back if the kernel stores.
+typedef struct TicVulkanImageDesc {
+  size_t struct_size;
+  VkImage image;         // with one sample and both transfer usages
+  VkImageLayout layout;  // that it is in before and after each launch
+  // That it was made with: R, RG or RGBA, of 8-bit UNORM or of 16-bit or 32-bit SFLOAT. Any other is refused.
+  VkFormat format;
+  uint32_t width, height, depth;  // 0 for an axis that it lacks
+} TicVulkanImageDesc;
+
+// Makes an image's first level and layer a texture argument. A launch copies it to a buffer on the device,
+// and back if the kernel stores.
+TIC_API TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* desc,
+                                          TicBuffer** buffer);
+
+// Always fails, because it is not told the VkFormat and Vulkan cannot be asked. Use tic_vulkan_texture_wrap.
 TIC_API TicStatus tic_vulkan_image_wrap(TicDevice* device, VkImage handle, VkImageLayout layout,
                                         TicImageShape shape, TicBuffer** buffer);
 
@@ -74,13 +87,15 @@ TIC_API TicStatus tic_vulkan_image_wrap(TicDevice* device, VkImage handle, VkIma
 // pass. Nothing is submitted or waited for. They come after all commands before them and before all after
 // them, and change the compute pipeline, its set 0 and the push constants.
 //
-// `frame` is any number that never falls. A launch is refused if it has a host array or reads back.
+// `frame` is any number that never falls. A launch is refused if it has a host array or reads back. Until
+// `commands` is submitted, so is any other call on the instance's fields, or on a buffer that it would
+// overtake.
 TIC_API TicStatus tic_vulkan_begin(TicInstance* instance, VkCommandBuffer commands, uint64_t frame);
 TIC_API TicStatus tic_vulkan_end(TicInstance* instance);
 
 // Says that the device has finished all frames up to `frame`. Delivers their printed lines and results,
 // reports their first failed check, and lets later frames reuse what they held. Call it each frame, and for
-// the last one before reloading or destroying the instance.
+// the last one before reloading or destroying the instance. A frame that was not submitted counts as dropped.
 TIC_API TicStatus tic_vulkan_retire(TicInstance* instance, uint64_t frame);
 
 #ifdef __cplusplus
