@@ -3,20 +3,22 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(stb REQUIRED stb)
 # Linked statically, so that tic-run can be copied to a machine that has only the system's libraries.
 find_library(TIC_STB_LIBRARY libstb.a HINTS ${stb_LIBRARY_DIRS} REQUIRED)
+pkg_check_modules(png REQUIRED libpng)
+find_library(TIC_PNG_LIBRARY libpng.a HINTS ${png_LIBRARY_DIRS} REQUIRED)
 set(ZLIB_USE_STATIC_LIBS ON)
 find_package(ZLIB REQUIRED)
 
 # All that tic and tic-run share. It uses the runtime and none of the compiler's code.
 add_library(tic_cli STATIC
   bundle.cpp command_line.cpp devices.cpp files.cpp profile.cpp run.cpp steps.cpp target_options.cpp test.cpp
-  data/array_file.cpp data/literal.cpp data/npy.cpp data/png.cpp data/scalar.cpp data/texture.cpp
-  data/type.cpp data/values.cpp
+  data/array_file.cpp data/literal.cpp data/npy.cpp data/png.cpp data/scalar.cpp data/stream.cpp
+  data/texture.cpp data/type.cpp data/values.cpp
   doctor/child.cpp doctor/doctor.cpp doctor/examine.cpp doctor/print_report.cpp doctor/smoke.cpp
   live/controls.cpp live/progress.cpp live/show.cpp live/watch.cpp live/window.cpp)
 target_include_directories(tic_cli PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(tic_cli SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_include_directories(tic_cli SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${png_INCLUDE_DIRS})
 target_link_libraries(tic_cli PUBLIC tic_runtime nlohmann_json::nlohmann_json
-                      PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
+                      PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ${TIC_PNG_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 # Adds a library that defines embedded_smoke_files(). Further arguments go to add_custom_command.
 function(add_smoke_files name folder pattern)

@@ -5,7 +5,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <sstream>
 #include <utility>
 
@@ -17,12 +16,16 @@ namespace tic::cli {
 
 namespace fs = std::filesystem;
 
-std::string read_file(const fs::path& path) {
+std::ifstream open_file(const fs::path& path) {
   if (fs::is_directory(path)) fail("cannot read '", path.string(), "': it is a folder");
-  const std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   if (!file) fail("cannot read '", path.string(), "': ", std::strerror(errno));
+  return file;
+}
+
+std::string read_file(const fs::path& path) {
   std::ostringstream contents;
-  contents << file.rdbuf();
+  contents << open_file(path).rdbuf();
   return std::move(contents).str();
 }
 
@@ -36,12 +39,18 @@ void check_writable(const fs::path& path) {
     fail("cannot write in '", folder.string(), "': ", std::strerror(errno));
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+void write_file(const fs::path& path, const std::function<void(const Output&)>& write) {
   try {
-    rt::replace_file(path.native(), contents);
+    rt::FileReplacement file(path.native());
+    write([&](std::string_view piece) { file.write(piece.data(), piece.size()); });
+    file.commit();
   } catch (const rt::Error& error) {
     fail(error.message);
   }
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+  write_file(path, [&](const Output& output) { output(contents); });
 }
 
 TemporaryFolder::TemporaryFolder() {

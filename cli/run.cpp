@@ -1,5 +1,6 @@
 #include "cli/run.h"
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/bundle.h"
@@ -18,6 +19,17 @@ void print_log(void*, TicLogLevel level, const char* message) {
   if (level == TIC_LOG_ERROR) return;
   Progress::erase();
   (level == TIC_LOG_PRINT ? std::cout : std::cerr) << message << '\n';
+}
+
+// Such as "vulkan", or "cpu-avx2" and "vulkan-2" where a target has several devices.
+std::string file_tag(const runtime::Device& device, const std::vector<runtime::Device>& devices) {
+  const TicDeviceInfo& info = device.info();
+  const auto is_alike = [&](const runtime::Device& other) {
+    return std::string_view(other.info().target) == info.target;
+  };
+  if (std::ranges::count_if(devices, is_alike) == 1) return info.target;
+  if (info.cpu_variant != nullptr) return concat(info.target, "-", info.cpu_variant);
+  return concat(info.target, "-", 1 + std::count_if(devices.data(), &device, is_alike));
 }
 
 void run_frames(const Actions& actions, uint64_t count, RunState& state) {
@@ -48,6 +60,8 @@ void run_steps(const runtime::Bundle& bundle, const Command& command, Watch& wat
                                                                .profile = command.profile,
                                                                .trace = traces ? Trace::record : nullptr,
                                                                .trace_user = &trace}))};
+    if (devices.size() > 1) state.file_tag = file_tag(device, devices);
+    state.is_last_device = &device == &devices.back();
     for (const Action& action : actions.once) action(state);
     if (has_window)
       show(bundle, command, watch, actions, state);

@@ -8,6 +8,7 @@
 #include "cli/bundle.h"
 #include "cli/data/array_file.h"
 #include "cli/data/literal.h"
+#include "cli/data/npy.h"
 #include "cli/data/texture.h"
 #include "cli/data/values.h"
 #include "cli/error.h"
@@ -21,10 +22,47 @@ namespace fs = std::filesystem;
 
 // A value or an array. It is read while planning, unless it changes with the controls or is in a file that an
 // earlier step saves.
-using Input = std::function<std::shared_ptr<const Tensor>(const Controls&)>;
+using Input = std::function<std::shared_ptr<const Tensor>(const RunState&)>;
 
 Input ready(Tensor tensor) {
-  return [shared = std::make_shared<const Tensor>(std::move(tensor))](const Controls&) { return shared; };
+  return [shared = std::make_shared<const Tensor>(std::move(tensor))](const RunState&) { return shared; };
+}
+
+std::shared_ptr<const Tensor> take(const Input& input, RunState& state) {
+  std::shared_ptr<const Tensor> tensor = input(state);
+  state.has_read_16_bit_picture |= tensor->is_from_16_bit_picture;
+  return tensor;
+}
+
+fs::path in_full(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
+
+void save(const Step& step, RunState& state, const std::function<void(const fs::path&)>& write) {
+  const fs::path path = step.is_in_frames ? numbered(step.value, state.controls.frame) : step.value;
+  if (!state.file_tag.empty()) {
+    fs::path own = fs::path(path).replace_extension(state.file_tag) += path.extension();
+    write(own);
+    state.own_files[in_full(path)] = std::move(own);
+  }
+  if (state.is_last_device) write(path);
+}
+
+// A device reads what it has saved itself, and never what another has.
+fs::path to_read(const fs::path& path, const RunState& state) {
+  const auto own = state.own_files.find(in_full(path));
+  return own == state.own_files.end() ? path : own->second;
+}
+
+rt::Coordinates first_index(const Piece& piece, const TicField& field) {
+  rt::Coordinates first = piece.box.first;
+  for (size_t axis = 0; axis < field.rank; ++axis) first[axis] += field.origin[axis];
+  return first;
+}
+
+void write_field(const TicField& field, const Stream& values, RunState& state) {
+  values.for_each_piece([&](const Piece& piece) {
+    require(state.instance.write_region(&field, first_index(piece, field).data(), piece.box.extents.data(),
+                                        piece.bytes.data(), piece.bytes.size()));
+  });
 }
 
 Input literal_input(const Literal& literal, const std::function<Tensor(const Literal&)>& encode) {
@@ -33,9 +71,9 @@ Input literal_input(const Literal& literal, const std::function<Tensor(const Lit
   const bool changes = substitute(sample, {.time = 0.5, .mouse_x = 0.5, .mouse_y = 0.5});
   Input fixed = ready(encode(sample));
   if (!changes) return fixed;
-  return [literal, encode](const Controls& controls) {
+  return [literal, encode](const RunState& state) {
     Literal value = literal;
-    substitute(value, controls);
+    substitute(value, state.controls);
     return std::make_shared<const Tensor>(encode(value));
   };
 }
@@ -63,7 +101,7 @@ void call(const TicKernel& kernel, const std::vector<Input>& inputs, uint64_t re
   // A value's argument points into its tensor.
   std::vector<std::shared_ptr<const Tensor>> tensors(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    tensors[i] = inputs[i](state.controls);
+    tensors[i] = take(inputs[i], state);
     arguments.push_back(bind_argument(*kernel.parameters[i], *tensors[i], state));
   }
 
@@ -84,10 +122,10 @@ void call(const TicKernel& kernel, const std::vector<Input>& inputs, uint64_t re
   }
 }
 
-Tensor read_array(const RunState::Array& array) {
-  Tensor tensor{array.shape, Bytes(array.buffer.size())};
-  require(array.buffer.read(0, tensor.bytes.data(), tensor.bytes.size()));
-  return tensor;
+Stream stream_of(const RunState::Array& array, const Type& element) {
+  return {element, array.shape, [&array, size = element.size](Piece& piece) {
+            require(array.buffer.read(piece.position * size, piece.bytes.data(), piece.bytes.size()));
+          }};
 }
 
 class Planner {
@@ -97,7 +135,7 @@ class Planner {
   Action plan(const Step& step) {
     if (step.kind == Step::Kind::set) return plan_set(step);
     if (step.kind == Step::Kind::load_state)
-      return [path = step.value](RunState& state) { require(state.instance.load(path)); };
+      return [path = step.value](RunState& state) { require(state.instance.load(to_read(path, state))); };
     if (step.kind == Step::Kind::save_state) return plan_save_state(step);
     return step.kind == Step::Kind::call ? plan_call(step) : plan_save(step);
   }
@@ -107,15 +145,18 @@ class Planner {
     const TicField* field = value_of(bundle.find_field(step.name));
     const Type element = element_of(*field);
     const Shape shape = shape_of(*field);
+    if (can_stream(step.value, element) && !files_saved.contains(in_full(step.value)))
+      return [field, file = open_npy(step.value, element, shape)](RunState& state) {
+        write_field(*field, file, state);
+      };
     const auto encode = element.is_texel ? encode_texture_global : encode_field;
     const Input input = is_array_file(step.value)
                             ? file_input(step.value, element, shape)
                             : literal_input(parse_literal(step.value), [=](const Literal& value) {
                                 return Tensor{shape, encode(value, element, shape)};
                               });
-    return [field, input](RunState& state) {
-      const auto tensor = input(state.controls);
-      require(state.instance.write_field(field, tensor->bytes.data(), tensor->bytes.size()));
+    return [field, input, element](RunState& state) {
+      write_field(*field, cli::stream_of(take(input, state), element), state);
     };
   }
 
@@ -154,18 +195,18 @@ class Planner {
     const Type element = field ? element_of(**field) : element_of(*parameter);
     check_array_file(path, element, field ? (*field)->rank : parameter->rank);
     check_writable(step.is_in_frames ? numbered(path, 0) : step.value);
-    files_saved.insert(fs::weakly_canonical(fs::absolute(path)));
-    return [field = *field, parameter, path, element, counts = step.is_in_frames](RunState& state) {
-      write_array_file(
-          counts ? numbered(path, state.controls.frame) : path.string(), element,
-          field != nullptr ? read_field(*field, state) : read_array(state.latest_arrays.at(parameter)));
+    files_saved.insert(in_full(path));
+    return [field = *field, parameter, element, step](RunState& state) {
+      const Stream values =
+          field != nullptr ? cli::stream_of(*field, state) : stream_of(state.latest_arrays.at(parameter), element);
+      save(step, state, [&](const fs::path& to) { write_array_file(to, values, state.has_read_16_bit_picture); });
     };
   }
 
   static Action plan_save_state(const Step& step) {
     check_writable(step.is_in_frames ? numbered(step.value, 0) : step.value);
-    return [path = step.value, counts = step.is_in_frames](RunState& state) {
-      require(state.instance.save(counts ? numbered(path, state.controls.frame) : path));
+    return [step](RunState& state) {
+      save(step, state, [&](const fs::path& to) { require(state.instance.save(to)); });
     };
   }
 
@@ -191,11 +232,11 @@ class Planner {
   }
 
   Input file_input(const fs::path& path, const Type& element, const Shape& shape) const {
-    if (!files_saved.contains(fs::weakly_canonical(fs::absolute(path))))
+    if (!files_saved.contains(in_full(path)))
       return ready(read_array_file(path, element, shape));
     check_array_file(path, element, shape.size());
-    return [=](const Controls&) {
-      return std::make_shared<const Tensor>(read_array_file(path, element, shape));
+    return [=](const RunState& state) {
+      return std::make_shared<const Tensor>(read_array_file(to_read(path, state), element, shape));
     };
   }
 
@@ -207,10 +248,11 @@ class Planner {
 
 }  // namespace
 
-Tensor read_field(const TicField& field, RunState& state) {
-  Tensor tensor{shape_of(field), Bytes(field.size)};
-  require(state.instance.read_field(&field, tensor.bytes.data(), tensor.bytes.size()));
-  return tensor;
+Stream stream_of(const TicField& field, RunState& state) {
+  return {element_of(field), shape_of(field), [&](Piece& piece) {
+            require(state.instance.read_region(&field, first_index(piece, field).data(), piece.box.extents.data(),
+                                               piece.bytes.data(), piece.bytes.size()));
+          }};
 }
 
 Actions plan_steps(const runtime::Bundle& bundle, const std::vector<Step>& steps) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cli/command_line.h"
-#include "cli/data/type.h"
+#include "cli/data/stream.h"
 #include "cli/live/controls.h"
 
 namespace tic::cli {
@@ -23,6 +23,11 @@ struct RunState {
 
   const runtime::Device& device;
   runtime::Instance instance;
+  // With several devices, each saves under a name of its own, and only the last also under the name given.
+  std::string file_tag;
+  bool is_last_device = true;
+  std::map<std::filesystem::path, std::filesystem::path> own_files;  // by the name given, in full
+  bool has_read_16_bit_picture = false;
   std::map<const TicParameter*, Array> latest_arrays;
   Controls controls;
 };
@@ -33,7 +38,7 @@ struct Actions {
   std::vector<Action> once, each_frame;
 };
 
-Tensor read_field(const TicField& field, RunState& state);
+Stream stream_of(const TicField& field, RunState& state);
 
 Actions plan_steps(const runtime::Bundle& bundle, const std::vector<Step>& steps);
 

@@ -37,14 +37,15 @@ function(tic_add_kernels name)
 
   # Options may differ between configurations, so each has its own bundle.
   get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/${name}.tic")
+  set(output "${name}.tic")
   if(is_multi_config)
-    set(bundle "${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/${name}.tic")
+    set(output "$<CONFIG>/${output}")
   endif()
-  set(depfile "${bundle}.d")
+  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/${output}")
   cmake_path(ABSOLUTE_PATH arg_SOURCE)
   list(JOIN arg_TARGETS "," targets)
-  set(flags --target "${targets}" --name "${name}" -o "${bundle}" --force --depfile "${depfile}")
+  # Relative, so that no punctuation in the build folder's path gets into the depfile.
+  set(flags --target "${targets}" --name "${name}" -o "${output}" --force --depfile "${output}.d")
   # These two may hold generator expressions that give lists.
   foreach(define IN LISTS arg_DEFINES)
     list(APPEND flags "$<$<NOT:$<STREQUAL:$<JOIN:$<1:${define}>,>,>>:-D$<JOIN:$<1:${define}>,$<SEMICOLON>-D>>")
@@ -80,7 +81,8 @@ function(tic_add_kernels name)
     BYPRODUCTS "${bundle}/${name}.h"
     COMMAND "${compiler}" build "${arg_SOURCE}" ${flags} ${arg_OPTIONS}
     DEPENDS "${arg_SOURCE}" "${compiler}"
-    DEPFILE "${depfile}"
+    DEPFILE "${bundle}.d"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
     COMMENT "Compiling the kernels of ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
 

@@ -225,9 +225,9 @@ bool compile(const Options& options, const std::filesystem::path* folder,
     Compilation compilation(options, std::move(*program), folder != nullptr);
     if (!compilation.run(diagnostics)) return;
     if (folder != nullptr) {
-      std::string rule = options.depfile.empty() ? "" : make_rule(*folder / manifest_name, inputs);
+      // First, since a new bundle with an old depfile would pass for up to date.
+      if (!options.depfile.empty()) write_depfile(options.depfile, *folder / manifest_name, inputs);
       write_bundle(*folder, compilation.bundle(), options.force);
-      if (!rule.empty()) write_depfile(options.depfile, rule);
     }
     succeeded = true;
   };

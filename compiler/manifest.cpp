@@ -34,6 +34,9 @@ Json type_json(const DataType& type) {
   Json json{{"kind", kinds[static_cast<int>(type.kind)]}, {"name", type.name}, {"size", type.size}};
   if (type.kind == Kind::scalar) {
     json["scalar"] = type.scalar;
+    for (const auto& [name, value] : type.enumerators)
+      json["enumerators"].push_back(
+          {{"name", name}, {"value", type.scalar[0] == 'i' ? Json(value) : Json(static_cast<uint64_t>(value))}});
   } else if (type.kind == Kind::structure) {
     json["members"] = Json::array();
     for (const DataType& member : type.parts)
@@ -66,6 +69,7 @@ class BundleAssembler {
         {"compiler", "tic " TIC_VERSION},
         {"options",
          {{"fast_math", options.fast_math}, {"optimize", options.optimize}, {"debug", options.debug}}},
+        {"lists_enumerators", true},
         {"files", Json::object()},
         {"fields", Json::array()},
         {"nodes", Json::array()},

@@ -7,12 +7,17 @@
 #include <sstream>
 
 namespace tic::compiler {
+namespace {
 
-std::string hash_of(std::string_view content) {
+std::string hex_digits(uint64_t hash) {
   std::ostringstream hex;
-  hex << std::hex << std::setfill('0') << std::setw(16) << XXH3_64bits(content.data(), content.size());
+  hex << std::hex << std::setfill('0') << std::setw(16) << hash;
   return hex.str();
 }
+
+}  // namespace
+
+std::string hash_of(std::string_view content) { return hex_digits(XXH3_64bits(content.data(), content.size())); }
 
 // Programs keep signatures, so a change to any text here is a break in compatibility.
 std::string structure_of(const DataType& type) {
@@ -42,6 +47,13 @@ std::string field_signature(const Program& program, int field) {
   if (program.field_formats.contains(field)) text << program.field_formats.at(field);
   for (int64_t extent : program.module->fields[field].shape) text << ',' << extent;
   return hash_of(text.str());
+}
+
+// The runtime works this out from the manifest, so that it holds for the bundles of every release.
+std::string placed_field_signature(const Program& program, int field) {
+  uint64_t hash = std::stoull(field_signature(program, field), nullptr, 16);
+  for (int64_t first : program.module->fields[field].origin) hash = hash * 0x9e3779b97f4a7c15 + first;
+  return hex_digits(hash);
 }
 
 }  // namespace tic::compiler

@@ -14,5 +14,7 @@ std::string structure_of(const DataType& type);
 // They cover the name and all that a caller passes or gets.
 std::string kernel_signature(const Program& program, const Kernel& kernel);
 std::string field_signature(const Program& program, int field);
+// What a generated header holds. It covers the origin too, which says what index each packed element has.
+std::string placed_field_signature(const Program& program, int field);
 
 }  // namespace tic::compiler

@@ -19,7 +19,7 @@ if(WIN32)
   set(system windows)
 endif()
 # These run once, or spend their time in a driver, so they are compiled for size.
-file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
+file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp reload/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
   device.cpp log.cpp messages.cpp packed_arrays.cpp recording.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/*.cpp
   system/${system}.cpp system/cpu_quota.cpp)
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS

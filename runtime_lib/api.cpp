@@ -7,6 +7,7 @@
 #include "cpu/variants.h"
 #include "handles.h"
 #include "log.h"
+#include "reload/reload.h"
 #include "system/float_mode.h"
 #include "system/stack.h"
 
@@ -232,8 +233,14 @@ void tic_instance_destroy(TicInstance* instance) {
 }
 
 TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle) {
-  return guarded(
-      [&] { instance->current = instance_of(instance).successor(required(bundle, "bundle")->bundle); });
+  return tic_instance_reload_with(instance, bundle, nullptr);
+}
+
+TicStatus tic_instance_reload_with(TicInstance* instance, const TicBundle* bundle, const TicReloadDesc* desc) {
+  return guarded([&] {
+    const bool discards = read_desc(desc, "TicReloadDesc").discard;
+    instance->current = reload(instance_of(instance), required(bundle, "bundle")->bundle, discards);
+  });
 }
 
 TicStatus tic_prepare(TicInstance* instance, const TicKernel* kernel) {

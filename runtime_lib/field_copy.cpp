@@ -6,46 +6,6 @@
 namespace tic::rt {
 namespace {
 
-// One digit of one axis. Listed axis by axis, outermost level first, the digits count through the field in
-// row-major order, which makes any layout one strided copy.
-struct Digit {
-  size_t extent;
-  size_t byte_stride;
-  size_t cell_stride;  // within a plane
-  size_t axis;
-  size_t weight;  // how far one step moves the index
-  bool padded;    // the levels have more cells on this axis than the field
-};
-
-bool continues(const Digit& outer, const Digit& inner) {
-  return !outer.padded && !inner.padded && outer.byte_stride == inner.byte_stride * inner.extent &&
-         outer.cell_stride == inner.cell_stride * inner.extent;
-}
-
-// Never empty. Merges neighbours where it can, so that the innermost run is long.
-std::vector<Digit> digits_of(const TicField& field, const Placement& placement) {
-  std::vector<Digit> digits;
-  for (size_t axis = 0; axis < field.rank; ++axis) {
-    size_t weight = 1;
-    for (const Level& level : placement.levels) weight *= level.extents[axis];
-    const bool padded = weight != static_cast<size_t>(field.shape[axis]);
-    for (const Level& level : placement.levels) {
-      const size_t extent = level.extents[axis], stride = level.strides[axis];
-      if (extent == 1) continue;
-      weight /= extent;
-      const bool counts_cells = placement.planes > 0 && &level == &placement.levels.back();
-      Digit digit{extent, counts_cells ? 0 : stride, counts_cells ? stride : 0, axis, weight, padded};
-      if (!digits.empty() && continues(digits.back(), digit)) {
-        digit.extent *= digits.back().extent;
-        digits.pop_back();
-      }
-      digits.push_back(digit);
-    }
-  }
-  if (digits.empty()) digits.push_back({1, field.type->size, 0, 0, 1, false});
-  return digits;
-}
-
 struct Strided {
   std::byte* data;
   size_t stride;
@@ -72,137 +32,164 @@ void copy_strided(Strided to, Strided from, size_t count, size_t size) {
   }
 }
 
-enum class Direction { to_packed, to_placed };
-
-class FieldCopy {
- public:
-  FieldCopy(const TicField& field, const Placement& placement, Direction direction)
-      : element_size_(field.type->size), direction_(direction), digits_(digits_of(field, placement)) {
-    std::copy(field.shape, field.shape + field.rank, remaining_.begin());
-    if (placement.planes == 0) {
-      pieces_.push_back({0, 0, element_size_});
-      return;
-    }
-    for (const ScalarSlot& slot : flatten(*field.type)) {
-      pieces_.push_back({slot.offset, slot.offset * placement.planes, scalar_size(slot.scalar)});
-    }
-  }
-
-  bool is_packed() const {
-    return digits_.size() == 1 && pieces_.size() == 1 && pieces_[0].size == element_size_ &&
-           stride_of(pieces_[0]) == element_size_;
-  }
-
-  // Whether the placed form leaves out the padding inside an element.
-  bool skips_padding() const {
-    size_t copied = 0;
-    for (const Piece& piece : pieces_) copied += piece.size;
-    return copied < element_size_;
-  }
-
-  void run(std::byte* placed, std::byte* packed) {
-    packed_ = packed;
-    walk(0, placed, 0);
-  }
-
- private:
-  // A whole element, or one scalar with a plane of its own.
-  struct Piece {
-    size_t packed_offset, placed_offset, size;
-  };
-
-  size_t stride_of(const Piece& piece) const {
-    return digits_.back().byte_stride + digits_.back().cell_stride * piece.size;
-  }
-
-  void walk(size_t depth, std::byte* placed, size_t cell) {
-    const Digit& digit = digits_[depth];
-    const size_t remaining = remaining_[digit.axis];
-    const size_t count =
-        digit.padded ? std::min(digit.extent, (remaining + digit.weight - 1) / digit.weight) : digit.extent;
-    if (depth + 1 == digits_.size()) return copy_run(placed, cell, count);
-    for (size_t i = 0; i < count; ++i) {
-      if (digit.padded) remaining_[digit.axis] = remaining - i * digit.weight;
-      walk(depth + 1, placed + i * digit.byte_stride, cell + i * digit.cell_stride);
-    }
-    remaining_[digit.axis] = remaining;
-  }
-
-  void copy_run(std::byte* placed, size_t cell, size_t count) {
-    // Planes are visited block by block, so that the packed side stays in the cache between them.
-    const size_t block = pieces_.size() > 1 ? 256 : count;
-    for (size_t first = 0; first < count; first += block) {
-      const size_t length = std::min(block, count - first);
-      for (const Piece& piece : pieces_) {
-        const size_t stride = stride_of(piece);
-        Strided from{placed + piece.placed_offset + cell * piece.size + first * stride, stride};
-        Strided to{packed_ + piece.packed_offset, element_size_};
-        if (direction_ == Direction::to_placed) std::swap(to, from);
-        copy_strided(to, from, length, piece.size);
-      }
-      packed_ += length * element_size_;
-    }
-  }
-
-  size_t element_size_;
-  Direction direction_;
-  std::vector<Digit> digits_;
-  std::vector<Piece> pieces_;
-  std::array<size_t, TIC_MAX_RANK> remaining_{};  // on each padded axis, from the current digits to its end
-  std::byte* packed_ = nullptr;
-};
-
-// `placed` has room for the field's span, unless the copy is packed or the host can address the memory.
-void write_through(FieldCopy& copy, const FieldWrite& write, std::byte* placed) {
-  const auto& [field, placement, memory, packed] = write;
-  if (copy.is_packed()) return memory.write(placement.offset, packed, field.size);
-  auto* source = const_cast<std::byte*>(packed);
-  if (std::byte* buffer = memory.host_address()) return copy.run(buffer + placement.offset, source);
-
-  // The gaps may hold other fields.
-  if (placement.span != field.size || copy.skips_padding())
-    memory.read(placement.offset, placed, placement.span);
-  copy.run(placed, source);
-  memory.write(placement.offset, placed, placement.span);
-}
+// How much of a device's buffer is on the host at a time. A layout with few gaps then takes one transfer.
+size_t window_for(size_t packed_size) { return 2 * std::max(packed_size, slab_size); }
 
 }  // namespace
 
-void read_field(const TicField& field, const Placement& placement, Memory& memory, std::byte* packed) {
-  FieldCopy copy(field, placement, Direction::to_packed);
-  if (copy.is_packed()) return memory.read(placement.offset, packed, field.size);
-  if (copy.skips_padding()) std::memset(packed, 0, field.size);
-  if (std::byte* buffer = memory.host_address()) return copy.run(buffer + placement.offset, packed);
-
-  const auto placed = std::make_unique_for_overwrite<std::byte[]>(placement.span);
-  memory.read(placement.offset, placed.get(), placement.span);
-  copy.run(placed.get(), packed);
+std::byte* Staging::reserve(size_t size) {
+  if (size > size_) {
+    bytes_.reset();
+    size_ = 0;
+    bytes_ = std::make_unique_for_overwrite<std::byte[]>(size);
+    size_ = size;
+  }
+  return bytes_.get();
 }
 
-void write_field(const TicField& field, const Placement& placement, Memory& memory, const std::byte* packed) {
-  FieldCopy copy(field, placement, Direction::to_placed);
-  std::unique_ptr<std::byte[]> placed;
-  if (!copy.is_packed() && !memory.host_address())
-    placed = std::make_unique_for_overwrite<std::byte[]>(placement.span);
-  write_through(copy, {field, placement, memory, packed}, placed.get());
+FieldCopy::FieldCopy(const TicField& field, const Placement& placement, Memory& memory, Staging& staging)
+    : field_(field), placement_(placement), memory_(memory), staging_(staging) {
+  digits_.reserve(1 + field.rank * placement.levels.size());
+  if (placement.planes == 0) {
+    pieces_.push_back({0, 0, field.type->size});
+    return;
+  }
+  size_t copied = 0;
+  for (const ScalarSlot& slot : flatten(*field.type)) {
+    pieces_.push_back({slot.offset, slot.offset * placement.planes, scalar_size(slot.scalar)});
+    copied += pieces_.back().size;
+  }
+  skips_padding_ = copied < field.type->size;
 }
 
-[[gnu::cold]] void commit_together(Draft& draft, std::span<const FieldWrite> writes) {
-  std::vector<FieldCopy> copies;
-  copies.reserve(writes.size());
-  const FieldWrite* largest = nullptr;
-  for (const FieldWrite& write : writes) {
-    copies.emplace_back(write.field, write.placement, Direction::to_placed);
-    if (!largest || write.placement.span > largest->placement.span) largest = &write;
+void FieldCopy::reserve() {
+  if (memory_.host_address()) return;
+  const size_t size = std::min(placement_.span, window_for(field_.type->size) + field_.type->size);
+  // Makes the device grow its own staging buffer too.
+  memory_.read(placement_.offset, staging_.reserve(size), size);
+}
+
+void FieldCopy::read(const Box& box, std::byte* packed) {
+  if (box.count() == 0) return;
+  if (skips_padding_) std::memset(packed, 0, box.count() * field_.type->size);
+  copy(box, packed, false);
+}
+
+void FieldCopy::write(const Box& box, const std::byte* packed) {
+  if (box.count() > 0) copy(box, const_cast<std::byte*>(packed), true);
+}
+
+void FieldCopy::copy(const Box& box, std::byte* packed, bool writes) {
+  box_ = box;
+  writes_ = writes;
+  find_digits();
+  const size_t element_size = field_.type->size, size = box.count() * element_size;
+  if (digits_.size() == 1 && pieces_.size() == 1 && !skips_padding_ && stride_of(pieces_[0]) == element_size) {
+    const size_t offset = placement_.offset + steps_of(digits_[0]).begin * element_size;
+    return writes ? memory_.write(offset, packed, size) : memory_.read(offset, packed, size);
   }
-  std::unique_ptr<std::byte[]> placed;
-  if (largest && !largest->memory.host_address()) {
-    placed = std::make_unique_for_overwrite<std::byte[]>(largest->placement.span);
-    // Makes the device grow its staging buffer now.
-    largest->memory.read(largest->placement.offset, placed.get(), largest->placement.span);
+  auto run = [&](const Pass& pass) {
+    pass_ = pass;
+    packed_ = packed;
+    walk(0, 0, 0);
+    return pass_;
+  };
+  if (std::byte* buffer = memory_.host_address()) {
+    run({.window = {0, SIZE_MAX}, .placed = buffer + placement_.offset, .used = {0, placement_.span}});
+    return;
   }
-  draft.commit();
-  for (size_t i = 0; i < writes.size(); ++i) write_through(copies[i], writes[i], placed.get());
+  for (size_t begin = 0; begin != SIZE_MAX;) {
+    Pass pass = run({.window = {begin, begin + window_for(size)}});
+    begin = pass.next;
+    if (pass.used_bytes == 0) continue;
+    const size_t offset = placement_.offset + pass.used.begin, length = pass.used.end - pass.used.begin;
+    pass.placed = staging_.reserve(length);
+    // The gaps may hold other cells, or other fields.
+    if (!writes || pass.used_bytes != length) memory_.read(offset, pass.placed, length);
+    run(pass);
+    if (writes) memory_.write(offset, pass.placed, length);
+  }
+}
+
+// Never leaves none. Merges neighbours where it can, so that the innermost run is long.
+void FieldCopy::find_digits() {
+  digits_.clear();
+  for (size_t axis = 0; axis < field_.rank; ++axis) {
+    size_t weight = 1;
+    for (const Level& level : placement_.levels) weight *= level.extents[axis];
+    const bool is_clipped = weight != static_cast<size_t>(box_.extents[axis]);
+    for (const Level& level : placement_.levels) {
+      const size_t extent = level.extents[axis], stride = level.strides[axis];
+      if (extent == 1) continue;
+      weight /= extent;
+      const bool counts_cells = placement_.planes > 0 && &level == &placement_.levels.back();
+      const Digit digit{extent, counts_cells ? 0 : stride, counts_cells ? stride : 0, axis, weight, is_clipped};
+      Digit* outer = digits_.empty() || is_clipped ? nullptr : &digits_.back();
+      if (outer && outer->byte_stride == digit.byte_stride * extent &&
+          outer->cell_stride == digit.cell_stride * extent) {
+        outer->group *= extent;
+        outer->byte_stride = digit.byte_stride;
+        outer->cell_stride = digit.cell_stride;
+      } else {
+        digits_.push_back(digit);
+      }
+    }
+  }
+  if (digits_.empty()) digits_.push_back({1, field_.type->size, 0, 0, 1, false});
+}
+
+FieldCopy::Range FieldCopy::steps_of(const Digit& digit) const {
+  if (!digit.is_clipped) return {0, digit.extent * digit.group};
+  const size_t first = std::max<int64_t>(box_.first[digit.axis], 0);
+  const size_t last = box_.first[digit.axis] + box_.extents[digit.axis] - 1;
+  return {first / digit.weight * digit.group, std::min(digit.extent, last / digit.weight + 1) * digit.group};
+}
+
+size_t FieldCopy::stride_of(const Piece& piece) const {
+  return digits_.back().byte_stride + digits_.back().cell_stride * piece.size;
+}
+
+void FieldCopy::walk(size_t depth, size_t placed, size_t cell) {
+  const Digit& digit = digits_[depth];
+  const auto [begin, end] = steps_of(digit);
+  if (depth + 1 < digits_.size()) {
+    const int64_t first = box_.first[digit.axis];
+    for (size_t i = begin; i < end; ++i) {
+      box_.first[digit.axis] = first - static_cast<int64_t>(i * digit.weight);
+      walk(depth + 1, placed + i * digit.byte_stride, cell + i * digit.cell_stride);
+    }
+    box_.first[digit.axis] = first;
+    return;
+  }
+  // Planes are visited block by block, so that the packed side stays in the cache between them.
+  const size_t block = pieces_.size() > 1 ? 256 : end;
+  for (size_t i = begin; i < end; i += block) {
+    const size_t count = std::min(block, end - i);
+    for (const Piece& piece : pieces_)
+      visit(piece, placed + piece.placed_offset + cell * piece.size + i * stride_of(piece), count);
+    packed_ += count * field_.type->size;
+  }
+}
+
+void FieldCopy::visit(const Piece& piece, size_t start, size_t count) {
+  const size_t stride = stride_of(piece);
+  auto count_below = [&](size_t limit) -> size_t {
+    if (limit <= start) return 0;
+    return start + (count - 1) * stride < limit ? count : (limit - start + stride - 1) / stride;
+  };
+  const size_t begin = count_below(pass_.window.begin), end = count_below(pass_.window.end);
+  if (end < count) pass_.next = std::min(pass_.next, start + end * stride);
+  if (begin == end) return;
+  if (!pass_.placed) {
+    pass_.used = {std::min(pass_.used.begin, start + begin * stride),
+                  std::max(pass_.used.end, start + (end - 1) * stride + piece.size)};
+    pass_.used_bytes += (end - begin) * piece.size;
+    return;
+  }
+  Strided from{pass_.placed + (start + begin * stride - pass_.used.begin), stride};
+  Strided to{packed_ + piece.packed_offset + begin * field_.type->size, field_.type->size};
+  if (writes_) std::swap(to, from);
+  copy_strided(to, from, end - begin, piece.size);
 }
 
 }  // namespace tic::rt

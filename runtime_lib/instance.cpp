@@ -42,27 +42,6 @@ std::unique_ptr<Instance> Instance::successor(std::shared_ptr<const Bundle> bund
   next->results_launched_ = results_launched_;
   // A shader that the driver rejects must show now, while the old code can still stay.
   next->prepare(nullptr);
-  std::vector<std::byte> bytes;
-  for (const TicField* field : std::span(bundle_->fields, bundle_->field_count)) {
-    const std::span others(next->bundle_->fields, next->bundle_->field_count);
-    const auto same = std::ranges::find_if(others, [&](const TicField* other) {
-      return next->bundle_->field(other->index).signature == bundle_->field(field->index).signature;
-    });
-    if (same == others.end()) {
-      log(TIC_LOG_WARNING,
-          concat("reload: field '", field->name, "' is gone or has changed, and loses its values").c_str());
-      continue;
-    }
-    if (is_sparse(*field)) {
-      Cells from = cells(), to = next->cells();
-      copy_active_cells(from, *field, to, **same);
-      to.draft.commit();
-      continue;
-    }
-    bytes.resize(field->size);
-    read_field(*field, bytes.data(), bytes.size());
-    next->write_field(**same, bytes.data(), bytes.size());
-  }
   next->set_random_state(random_state());
   return next;
 }
@@ -267,9 +246,9 @@ void Instance::require_own(const TicField& field) const {
   }
 }
 
-Cells Instance::cells() {
+Cells Instance::cells(Writes writes) {
   wait();
-  return {*executor_, *bundle_, target_};
+  return {*executor_, *bundle_, target_, writes};
 }
 
 const Placement& Instance::placement_of(const TicField& field, size_t size) const {
@@ -281,28 +260,13 @@ const Placement& Instance::placement_of(const TicField& field, size_t size) cons
 }
 
 void Instance::read_field(const TicField& field, void* data, size_t size) {
-  const Placement& placement = placement_of(field, size);
-  wait();
-  auto* packed = static_cast<std::byte*>(data);
-  if (!is_sparse(field)) return rt::read_field(field, placement, executor_->buffer(placement.buffer), packed);
-  Cells from = cells();
-  read_sparse_field(from, field, packed);
+  placement_of(field, size);
+  cells().read(field, whole(field), static_cast<std::byte*>(data));
 }
 
 void Instance::write_field(const TicField& field, const void* data, size_t size) {
-  const Placement& placement = placement_of(field, size);
-  wait();
-  const auto* packed = static_cast<const std::byte*>(data);
-  if (!is_sparse(field))
-    return rt::write_field(field, placement, executor_->buffer(placement.buffer), packed);
-  Cells to = cells();
-  copy_region(to, field, field.origin, field.shape, const_cast<std::byte*>(packed), size, true);
-  to.draft.commit();
-}
-
-FieldWrite Instance::plan_write(const TicField& field, const std::byte* packed) {
-  const Placement& placement = placement_of(field, field.size);
-  return {field, placement, executor_->buffer(placement.buffer), packed};
+  placement_of(field, size);
+  cells().write(field, whole(field), static_cast<const std::byte*>(data));
 }
 
 const TicFieldStorage& Instance::storage_of(const TicField& field) {

@@ -6,7 +6,6 @@
 #include "arguments.h"
 #include "cells/cells.h"
 #include "device.h"
-#include "field_copy.h"
 #include "host_writes.h"
 #include "packed_arrays.h"
 #include "profile.h"
@@ -25,7 +24,7 @@ class Instance {
 
   const Device& device() const { return *device_; }
   const Bundle& bundle() const { return *bundle_; }
-  // An instance of another bundle that carries on from this one.
+  // An instance of another bundle that carries on from this one, in all but its fields.
   std::unique_ptr<Instance> successor(std::shared_ptr<const Bundle> bundle);
 
   // Null means every kernel.
@@ -42,12 +41,10 @@ class Instance {
   void read_result(const TicKernel& kernel, uint64_t ticket, void* data, size_t size);
   void read_field(const TicField& field, void* data, size_t size);
   void write_field(const TicField& field, const void* data, size_t size);
-  // Of a dense field.
-  FieldWrite plan_write(const TicField& field, const std::byte* packed);
   const TicFieldStorage& storage_of(const TicField& field);
   void require_own(const TicField& field) const;
   // Waits first.
-  Cells cells();
+  Cells cells(Writes writes = Writes::held);
   RandomState random_state();
   void set_random_state(RandomState state);
   std::span<const TicProfileEntry* const> profile();

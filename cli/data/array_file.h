@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "cli/data/type.h"
+#include "cli/data/stream.h"
 
 namespace tic::cli {
 
@@ -15,6 +15,10 @@ void check_array_file(const std::filesystem::path& path, const Type& element, si
 // `expected` may hold `any_extent`.
 Tensor read_array_file(const std::filesystem::path& path, const Type& element, const Shape& expected);
 
-void write_array_file(const std::filesystem::path& path, const Type& element, const Tensor& tensor);
+// Whether `open_npy` can stand in for that.
+bool can_stream(const std::filesystem::path& path, const Type& element);
+
+// `has_fine_floats` is as for `encode_png`.
+void write_array_file(const std::filesystem::path& path, const Stream& array, bool has_fine_floats);
 
 }  // namespace tic::cli

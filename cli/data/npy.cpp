@@ -184,21 +184,23 @@ void advance(Shape& index, const Shape& shape) {
   }
 }
 
-Bytes convert(const Header& header, std::string_view data, const Type& base) {
+// Fills `bytes` with the items from the `first` on, with which `data` starts.
+void convert(const Header& header, std::string_view data, const Type& base, size_t first, Bytes& bytes) {
   Item wanted{.size = base.size};
   add_leaves(base, "", 0, wanted.leaves);
   const std::vector<Leaf> sources = match_leaves(header.item, wanted, base);
 
-  Bytes bytes(byte_count(header.shape, base.size));
   // NumPy takes any byte but 0 for true, and a kernel only 1.
   const bool has_bool = has_kind(wanted, Scalar::Kind::boolean);
   if (header.item == wanted && !header.fortran_order && !has_bool) {
     std::copy_n(reinterpret_cast<const std::byte*>(data.data()), bytes.size(), bytes.begin());
-    return bytes;
+    return;
   }
   Shape index(header.shape.size());
+  for (size_t axis = index.size(), rest = first; rest > 0 && axis-- > 0; rest /= header.shape[axis])
+    index[axis] = rest % header.shape[axis];
   for (size_t at = 0; at < bytes.size(); at += base.size, advance(index, header.shape)) {
-    const char* item = data.data() + position_in_file(header, index) * header.item.size;
+    const char* item = data.data() + (position_in_file(header, index) - first) * header.item.size;
     for (size_t i = 0; i < sources.size(); ++i) {
       try {
         convert_leaf(sources[i], item, wanted.leaves[i], &bytes[at]);
@@ -207,6 +209,22 @@ Bytes convert(const Header& header, std::string_view data, const Type& base) {
       }
     }
   }
+}
+
+// Gives the element without its axes.
+const Type& check_shape(const Header& header, size_t data_size, const Type& element, Shape expected) {
+  const Type& base = strip_axes(element, expected);
+  if (!shape_matches(header.shape, expected))
+    fail("the file has shape ", format_shape(header.shape), ", but must have ", format_shape(expected));
+  if (const size_t needed = byte_count(header.shape, header.item.size); data_size < needed)
+    fail("the file is cut short: it has ", data_size, " of its ", needed, " bytes of data");
+  return base;
+}
+
+std::string read_at(std::ifstream& file, size_t offset, size_t size) {
+  std::string bytes(size, '\0');
+  if (!file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes)))
+    fail("the file can no longer be read");
   return bytes;
 }
 
@@ -239,23 +257,36 @@ NpySummary summarize_npy(std::string_view file) {
 
 Tensor decode_npy(std::string_view file, const Type& element, const Shape& expected) {
   const Header header = take_header(file, element);
-  Shape expected_with_axes = expected;
-  const Type& base = strip_axes(element, expected_with_axes);
-  if (!shape_matches(header.shape, expected_with_axes))
-    fail("the file has shape ", format_shape(header.shape), ", but must have ",
-         format_shape(expected_with_axes));
-  const size_t data_size = byte_count(header.shape, header.item.size);
-  if (file.size() < data_size)
-    fail("the file is cut short: it has ", file.size(), " of its ", data_size, " bytes of data");
-
-  Tensor tensor{header.shape, convert(header, file, base)};
+  const Type& base = check_shape(header, file.size(), element, expected);
+  Tensor tensor{header.shape, Bytes(byte_count(header.shape, base.size))};
+  convert(header, file, base, 0, tensor.bytes);
   tensor.shape.resize(expected.size());
   return tensor;
 }
 
-std::string encode_npy(const Tensor& tensor, const Type& element) {
-  Shape shape = tensor.shape;
-  const std::string dtype = format_dtype(strip_axes(element, shape));
+Stream open_npy(const std::filesystem::path& path, const Type& element, const Shape& shape) {
+  const auto file = std::make_shared<std::ifstream>(open_file(path));
+  const size_t size = std::filesystem::file_size(path);
+  const std::string start = read_at(*file, 0, std::min(size, rt::slab_size));
+  std::string_view rest = start;
+  const Header header = take_header(rest, element);
+  if (header.fortran_order)
+    return stream_of(std::make_shared<Tensor>(decode_npy(read_at(*file, 0, size), element, shape)), element);
+  const size_t data_offset = start.size() - rest.size();
+  const Type base = check_shape(header, size - data_offset, element, shape);
+  const size_t items = element.size / base.size, stride = items * header.item.size;
+  Stream stream{element, shape, [=](Piece& piece) {
+                  const std::string data =
+                      read_at(*file, data_offset + piece.position * stride, piece.box.count() * stride);
+                  convert(header, data, base, piece.position * items, piece.bytes);
+                }};
+  stream.for_each_piece([](const Piece&) {});
+  return stream;
+}
+
+void encode_npy(const Stream& array, const Output& output) {
+  Shape shape = array.shape;
+  const std::string dtype = format_dtype(strip_axes(array.element, shape));
   std::string header =
       concat("{'descr': ", dtype, ", 'fortran_order': False, 'shape': ", format_shape(shape), ", }");
 
@@ -270,9 +301,10 @@ std::string encode_npy(const Tensor& tensor, const Type& element) {
 
   const size_t header_size = header.size();
   file.append(reinterpret_cast<const char*>(&header_size), size_bytes);
-  file += header;
-  file.append(reinterpret_cast<const char*>(tensor.bytes.data()), tensor.bytes.size());
-  return file;
+  output(file + header);
+  array.for_each_piece([&](const Piece& piece) {
+    output({reinterpret_cast<const char*>(piece.bytes.data()), piece.bytes.size()});
+  });
 }
 
 }  // namespace tic::cli

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "cli/data/type.h"
+#include "cli/data/stream.h"
+#include "cli/files.h"
 
 namespace tic::cli {
 
@@ -19,6 +20,10 @@ NpySummary summarize_npy(std::string_view file);
 // Converts from the file's dtype, whose values must fit.
 Tensor decode_npy(std::string_view file, const Type& element, const Shape& expected);
 
-std::string encode_npy(const Tensor& tensor, const Type& element);
+// The same, but it checks the values and leaves them in the file, which stays open. One in Fortran order is
+// read whole.
+Stream open_npy(const std::filesystem::path& path, const Type& element, const Shape& shape);
+
+void encode_npy(const Stream& array, const Output& output);
 
 }  // namespace tic::cli

@@ -1,13 +1,14 @@
 #include "cli/data/png.h"
 
+#include <png.h>
 #include <stb_image.h>
-#include <stb_image_write.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstdint>
+#include <iomanip>
 #include <memory>
 
 #include "cli/error.h"
@@ -28,11 +29,73 @@ Number from_sample(uint16_t sample, bool was_16_bit, Scalar scalar) {
   return was_16_bit ? sample : sample >> 8;
 }
 
-uint8_t to_sample(Number value, Scalar scalar) {
+constexpr Scalar u16 = {Scalar::Kind::unsigned_integer, 2};
+
+bool is_integer(Scalar scalar) { return scalar.kind != Scalar::Kind::real && scalar.kind != Scalar::Kind::boolean; }
+
+int to_sample(Number value, Scalar scalar, int highest) {
   if (std::isnan(value)) return 0;
-  if (scalar.kind == Scalar::Kind::real || scalar.kind == Scalar::Kind::boolean) value *= UINT8_MAX;
-  return static_cast<uint8_t>(std::lround(std::clamp(static_cast<double>(value), 0.0, 255.0)));
+  if (!is_integer(scalar)) value *= highest;
+  return static_cast<int>(std::lround(std::clamp<double>(static_cast<double>(value), 0, highest)));
 }
+
+void for_each_sample(const Stream& array, const auto& take) {
+  const Scalar scalar = channel_type(array.element).scalar;
+  array.for_each_piece([&](const Piece& piece) {
+    for (size_t at = 0; at < piece.bytes.size(); at += scalar.size) take(load_scalar(scalar, &piece.bytes[at]));
+  });
+}
+
+struct Extents {
+  int width, height;
+};
+
+Extents extents_of(const Shape& shape) {
+  // The most that stb reads back.
+  constexpr size_t max_extent = size_t{1} << 24;
+  const size_t width = shape.back(), height = byte_count({shape.begin(), shape.end() - 1}, 1);
+  if (std::min(width, height) == 0 || std::max(width, height) > max_extent)
+    fail("a picture cannot have the shape ", format_shape(shape), "; use a .npy file");
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+// In bits.
+int depth_for(const Stream& array, bool has_fine_floats) {
+  const Scalar scalar = channel_type(array.element).scalar;
+  if (!is_integer(scalar)) return scalar.kind == Scalar::Kind::real && has_fine_floats ? 16 : 8;
+  if (scalar.kind == Scalar::Kind::unsigned_integer && scalar.size <= 2) return 8 * static_cast<int>(scalar.size);
+  int depth = 8;
+  size_t position = 0;
+  for_each_sample(array, [&](Number value) {
+    if (value < 0 || value > UINT16_MAX) {
+      const size_t pixel = position / channel_count(array.element);
+      fail("at [", pixel / array.shape.back(), ", ", pixel % array.shape.back(), "]: ", std::setprecision(20), value,
+           " is out of range for a picture (0 to 65535); use a .npy file");
+    }
+    if (value > UINT8_MAX) depth = 16;
+    ++position;
+  });
+  return depth;
+}
+
+// libpng's simplified calls take 16-bit samples for linear and premultiplied, and would change them.
+struct PngWriter {
+  explicit PngWriter(const Output& output) {
+    if (info == nullptr) fail("there is not enough memory to encode the picture");
+    const auto write = [](png_structp from, png_bytep data, size_t size) {
+      (*static_cast<const Output*>(png_get_io_ptr(from)))({reinterpret_cast<const char*>(data), size});
+    };
+    png_set_write_fn(png, const_cast<Output*>(&output), write, [](png_structp) {});
+    png_set_user_limits(png, INT_MAX, INT_MAX);
+  }
+  PngWriter(const PngWriter&) = delete;
+  ~PngWriter() { png_destroy_write_struct(&png, &info); }
+
+  png_structp png = png_create_write_struct(
+      PNG_LIBPNG_VER_STRING, nullptr,
+      [](png_structp, const char* message) { fail("cannot encode the picture: ", message); }, nullptr);
+  png_infop info = png_create_info_struct(png);
+};
 
 uLong crc_of(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -94,7 +157,8 @@ Tensor decode_png(std::string_view file, const Type& element, const Shape& expec
   }
   const bool was_16_bit = stbi_is_16_bit_from_memory(data, size) != 0;
 
-  Tensor tensor{.shape = {static_cast<size_t>(height), static_cast<size_t>(width)}};
+  Tensor tensor{.shape = {static_cast<size_t>(height), static_cast<size_t>(width)},
+                .is_from_16_bit_picture = was_16_bit};
   if (!shape_matches(tensor.shape, expected))
     fail("the picture has shape ", format_shape(tensor.shape), ", but must have ", format_shape(expected),
          ", as (height, width)");
@@ -105,27 +169,38 @@ Tensor decode_png(std::string_view file, const Type& element, const Shape& expec
   return tensor;
 }
 
-Picture to_picture(const Tensor& tensor, const Type& element) {
-  const Scalar scalar = channel_type(element).scalar;
-  std::vector<uint8_t> samples(tensor.bytes.size() / scalar.size);
-  // stb counts a picture's bytes, with its filter bytes and its growing output, in an int.
-  if (samples.empty() || samples.size() > INT_MAX / 4)
-    fail("a picture cannot have the shape ", format_shape(tensor.shape), "; use a .npy file");
-  for (size_t i = 0; i < samples.size(); ++i)
-    samples[i] = to_sample(load_scalar(scalar, &tensor.bytes[i * scalar.size]), scalar);
-  return {static_cast<int>(tensor.shape[1]), static_cast<int>(tensor.shape[0]), channel_count(element),
-          std::move(samples)};
+void encode_png(const Stream& array, bool has_fine_floats, const Output& output) {
+  constexpr int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                  PNG_COLOR_TYPE_RGB_ALPHA};
+  const auto [width, height] = extents_of(array.shape);
+  const Scalar scalar = channel_type(array.element).scalar;
+  const int depth = depth_for(array, has_fine_floats), channels = channel_count(array.element);
+  const PngWriter writer(output);
+  png_set_IHDR(writer.png, writer.info, width, height, depth, colour_types[channels - 1],
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(writer.png, writer.info);
+  std::vector<png_byte> row;
+  const size_t row_size = static_cast<size_t>(width) * channels * depth / 8;
+  for_each_sample(array, [&](Number value) {
+    const int sample = to_sample(value, scalar, (1 << depth) - 1);
+    if (depth == 16) row.push_back(sample >> 8);
+    row.push_back(sample & UINT8_MAX);
+    if (row.size() < row_size) return;
+    png_write_row(writer.png, row.data());
+    row.clear();
+  });
+  png_write_end(writer.png, nullptr);
 }
 
-std::string encode_png(const Picture& picture) {
-  std::string file;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_png_to_func(append, &file, picture.width, picture.height, picture.channels,
-                             picture.samples.data(), 0) == 0)
-    fail("there is not enough memory to encode the picture");
-  return file;
+Picture to_picture(const Stream& array) {
+  const auto [width, height] = extents_of(array.shape);
+  const Scalar scalar = channel_type(array.element).scalar;
+  Picture picture{width, height, channel_count(array.element)};
+  picture.samples.reserve(byte_count(array.shape, picture.channels));
+  for_each_sample(array, [&](Number value) {
+    picture.samples.push_back(to_sample(scalar == u16 ? value / 257 : value, scalar, UINT8_MAX));
+  });
+  return picture;
 }
 
 }  // namespace tic::cli

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "cli/data/type.h"
+#include "cli/data/stream.h"
+#include "cli/files.h"
 
 namespace tic::cli {
 
@@ -17,12 +18,15 @@ int png_channel_count(std::string_view file);
 
 Tensor decode_png(std::string_view file, const Type& element, const Shape& expected);
 
+// The last axis runs along a row. Integers get the depth that holds them, or are refused. Floats get 16 bits if `has_fine_floats`.
+void encode_png(const Stream& array, bool has_fine_floats, const Output& output);
+
+// For the screen: 8 bits, to which any value is clamped.
 struct Picture {
   int width, height, channels;
   std::vector<uint8_t> samples;
 };
 
-Picture to_picture(const Tensor& tensor, const Type& element);
-std::string encode_png(const Picture& picture);
+Picture to_picture(const Stream& array);
 
 }  // namespace tic::cli

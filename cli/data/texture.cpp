@@ -86,14 +86,19 @@ Tensor decode_texture_png(std::string_view file, const Type& texel, const Shape&
   const bool takes_red_and_green = channels.count == 2 && png_channel_count(file) != 2;
   const Channels decoded = {float_channel, takes_red_and_green ? 3 : channels.count};
   const Tensor picture = decode_png(file, decoded.type(), {any_extent, any_extent});
-  return {texture_shape(picture.shape, expected), convert(picture.bytes, decoded, channels)};
+  return {texture_shape(picture.shape, expected), convert(picture.bytes, decoded, channels),
+          picture.is_from_16_bit_picture};
 }
 
-Picture texture_picture(const Tensor& texture, const Type& texel) {
-  const Channels channels = channels_of(texel);
+Stream as_picture(const Stream& array) {
+  if (!array.element.is_texel) return array;
+  const Channels channels = channels_of(array.element);
   const Channels encoded = {channels.scalar, channels.count == 2 ? 3 : channels.count};
-  return to_picture({picture_shape(texture.shape), convert(texture.bytes, channels, encoded)},
-                    encoded.type());
+  return {encoded.type(), array.shape, [=](Piece& piece) {
+            piece.bytes.resize(piece.box.count() * channels.size());
+            array.read(piece);
+            piece.bytes = convert(piece.bytes, channels, encoded);
+          }};
 }
 
 Tensor decode_texture_npy(std::string_view file, const Type& texel, const Shape& expected) {

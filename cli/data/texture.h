@@ -13,7 +13,8 @@ namespace tic::cli {
 // One channel is grey, and two are red and green. A 1-D texture is a picture of one row, and a 3-D one has
 // its slices one below the other.
 Tensor decode_texture_png(std::string_view file, const Type& texel, const Shape& expected);
-Picture texture_picture(const Tensor& texture, const Type& texel);
+// An array that is no texture is its own picture.
+Stream as_picture(const Stream& array);
 
 // For 8-bit channels, a file's integers are what they hold and its floats are what they stand for.
 Tensor decode_texture_npy(std::string_view file, const Type& texel, const Shape& expected);

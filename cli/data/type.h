@@ -58,6 +58,7 @@ const Type& strip_axes(const Type& type, Shape& axes);
 struct Tensor {
   Shape shape;
   Bytes bytes;
+  bool is_from_16_bit_picture = false;
 };
 
 // The bytes that `shape` elements of `element_size` take. Overflow is an error.

@@ -20,17 +20,16 @@ double seconds_since(Clock::time_point start) {
 }
 
 Picture picture_of(const TicField& field, RunState& state) {
-  const Type element = element_of(field);
-  return (element.is_texel ? texture_picture : to_picture)(read_field(field, state), element);
+  return to_picture(as_picture(stream_of(field, state)));
 }
 
-// Whatever is wrong with the new bundle, the old one goes on.
+// Whatever is wrong with the new bundle, the old one goes on. The log names the data that is discarded.
 void reload(const Command& command, Watch& watch, RunState& state, Actions& actions, const TicField*& field) {
   try {
     if (const runtime::Bundle bundle = watch.load()) {
       Actions planned = plan_steps(bundle, command.steps);
       const TicField* shown = &shown_field(bundle, command.shown);
-      require(state.instance.reload(bundle));
+      require(state.instance.reload(bundle, {.discard = true}));
       state.latest_arrays.clear();
       actions = std::move(planned);
       field = shown;

@@ -1,8 +1,8 @@
 #include "codegen/llvm/scratch_folder.h"
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
@@ -10,10 +10,11 @@
 namespace tic::codegen {
 
 ScratchFolder::ScratchFolder() {
-  llvm::SmallString<128> made;
-  if (std::error_code error = llvm::sys::fs::createUniqueDirectory("tic", made))
-    throw std::system_error(error, "cannot make a temporary folder");
-  folder = made.str();
+  // LLVM's call for this would replace each '%' in the path of the temporary folder too.
+  std::string made = std::filesystem::temp_directory_path() / "tic-XXXXXX";
+  if (mkdtemp(made.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), "cannot make a temporary folder");
+  folder = made;
 }
 
 ScratchFolder::~ScratchFolder() {

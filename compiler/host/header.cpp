@@ -20,7 +20,7 @@ std::string HeaderSubject::symbol_tables(const std::string& storage, const std::
   if (!program.field_types.empty()) {
     text << storage << " TicSymbol " << stem << "fields[] = {\n";
     for (const auto& [id, type] : program.field_types)
-      add(program.module->fields[id].name, field_signature(program, id));
+      add(program.module->fields[id].name, placed_field_signature(program, id));
     text << "};\n";
   }
   text << storage << " TicInterface " << stem << "interface = {" << stem << "kernels, "

@@ -162,6 +162,7 @@ class Arena {
 
 struct Bundle : TicBundleInfo {
   Arena arena;
+  bool lists_enumerators = false;  // otherwise any integer type may be an enum
   std::vector<Message> messages;
   std::map<std::string, std::string_view, std::less<>> files;           // contents, by path in the bundle
   std::map<std::string, void (*)(const void*), std::less<>> functions;  // CPU code linked into the program

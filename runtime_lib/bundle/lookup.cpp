@@ -54,11 +54,20 @@ const T& find_named(const Bundle& bundle, std::span<const T* const> items, const
                     : concat("did you mean ", short_list(near), "?"));
 }
 
+bool has_signature(const Kernel& kernel, uint64_t signature) { return kernel.signature == signature; }
+
+// A header's signature also covers the origin, unless it is of release 0.1. docs/bundles.md gives the formula.
+bool has_signature(const Field& field, uint64_t signature) {
+  uint64_t placed = field.signature;
+  for (const int64_t first : std::span(field.origin, field.rank)) placed = placed * 0x9e3779b97f4a7c15 + first;
+  return signature == placed || signature == field.signature;
+}
+
 template <class Internal, class T>
 const Internal& match(const Bundle& bundle, std::span<const T* const> items, const char* noun,
                       const TicSymbol& symbol) {
   auto matches = [&](const T* item) {
-    return static_cast<const Internal*>(item)->signature == symbol.signature;
+    return has_signature(*static_cast<const Internal*>(item), symbol.signature);
   };
   if (symbol.index < items.size() && matches(items[symbol.index]))
     return static_cast<const Internal&>(*items[symbol.index]);

@@ -74,6 +74,10 @@ const Type* read_type(const Json& json, Arena& arena, int depth) {
     if (type.size != scalar_size(type.scalar)) json["size"].reject("is not the size of the scalar");
     type.alignment = type.smallest_scalar = type.size;
     type.scalar_count = 1;
+    if (json.has("enumerators")) {
+      for (const Json& item : json["enumerators"].list())
+        type.enumerators.push_back({arena.keep(item["name"].text()), item["value"].bits()});
+    }
   } else if (kind == "struct") {
     type.kind = TIC_TYPE_STRUCT;
     read_members(json, type, arena, depth);
@@ -183,6 +187,7 @@ Message read_message(const Json& json) {
 }  // namespace
 
 void read_interface(const Json& manifest, Bundle& bundle) {
+  bundle.lists_enumerators = manifest.has("lists_enumerators") && manifest["lists_enumerators"].boolean();
   auto& fields = bundle.arena.make<std::vector<const TicField*>>();
   for (const Json& item : manifest["fields"].list()) {
     TicField& field = read_field(item, bundle.arena);

@@ -8,8 +8,14 @@
 
 namespace tic::rt {
 
+struct Enumerator {
+  const char* name;
+  uint64_t bits;  // sign-extended
+};
+
 struct Type : TicType {
   size_t smallest_scalar = 0;  // in bytes; 0 if the type holds no scalar
+  std::vector<Enumerator> enumerators;
 };
 
 // Every TicType that the runtime hands out is a Type.

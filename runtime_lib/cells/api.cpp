@@ -8,6 +8,23 @@ using namespace tic::rt;
 
 namespace {
 
+// `first` counts from the field's origin.
+Box region_of(const TicField& field, const int64_t* first, const int64_t* extents, size_t size) {
+  Box box{field.rank};
+  for (size_t axis = 0; axis < field.rank; ++axis) {
+    const int64_t low = field.origin[axis], high = low + field.shape[axis];
+    if (first[axis] < low || first[axis] > high || extents[axis] < 0 || extents[axis] > high - first[axis])
+      fail(TIC_INVALID_ARGUMENT, "on axis ", axis, ", ", extents[axis], " cells from ", first[axis],
+           " do not lie within field '", field.name, "', which goes from ", low, " to ", high - 1);
+    box.first[axis] = first[axis] - low;
+    box.extents[axis] = extents[axis];
+  }
+  if (const size_t expected = box.count() * field.type->size; size != expected)
+    fail(TIC_INVALID_ARGUMENT, "this region of field '", field.name, "' has ", expected, " bytes, not ",
+         size);
+  return box;
+}
+
 TicStatus copy_box(TicInstance* handle, const TicField* field, const int64_t* first, const int64_t* extents,
                    void* data, size_t size, bool writes) {
   return guarded([&] {
@@ -18,9 +35,11 @@ TicStatus copy_box(TicInstance* handle, const TicField* field, const int64_t* fi
       required(extents, "extents");
     }
     if (size > 0) host_memory(data, size);
-    Cells cells = instance.cells();
-    copy_region(cells, *field, first, extents, static_cast<std::byte*>(data), size, writes);
-    cells.draft.commit();
+    const Box box = region_of(*field, first, extents, size);
+    if (writes)
+      instance.cells().write(*field, box, static_cast<std::byte*>(data));
+    else
+      instance.cells().read(*field, box, static_cast<std::byte*>(data));
   });
 }
 

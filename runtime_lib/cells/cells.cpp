@@ -16,17 +16,18 @@ size_t checked(size_t index, size_t length) {
   return index;
 }
 
-// Steps through a box in row-major order, and returns false after its last cell.
-bool advance(Coordinates& at, const int64_t* extents, size_t rank) {
-  for (size_t axis = rank; axis-- > 0; at[axis] = 0)
-    if (++at[axis] < extents[axis]) return true;
-  return false;
-}
-
 }  // namespace
 
-Cells::Cells(Executor& executor, const Bundle& bundle, const Target& target)
-    : draft(executor, target), bundle_(bundle), target_(target), scalars_(bundle.field_count) {}
+Cells::Cells(Executor& executor, const Bundle& bundle, const Target& target, Writes writes)
+    : draft(executor, target, writes), executor_(executor), bundle_(bundle), target_(target) {}
+
+void Cells::reserve() {
+  size_t most_planes = 0;
+  for (const TicField* field : std::span(bundle_.fields, bundle_.field_count))
+    if (is_sparse(*field)) most_planes = std::max(most_planes, scalars_of(*field).size());
+  // With fewer pages than one element has planes, each access would be a round trip.
+  if (bundle_.node_count > 0) draft.cache.reserve(2 * most_planes * PageCache::page_size);
+}
 
 uint32_t Cells::get(const Table& table, size_t index) {
   uint32_t word = 0;
@@ -55,12 +56,14 @@ std::optional<size_t> Cells::child(const Node& node, size_t container, size_t lo
   return is_active ? std::optional(payload) : std::nullopt;
 }
 
-size_t Cells::take_slot(const Node& node, size_t number) {
+std::optional<size_t> Cells::take_slot(const Node& node, size_t number) {
   constexpr uint64_t golden_ratio = 0x9e3779b1;
   const NodeTables& tables = target_.nodes[node.index];
   const size_t live = get(tables.live, 0);
-  if (live >= node.capacity)
-    fail(TIC_POOL_FULL, "the pool of '", node.name, "' is full at its capacity of ", node.capacity);
+  if (live >= node.capacity) {
+    full_ = &node;
+    return std::nullopt;
+  }
   size_t slot = checked(number - node.dead_cells + 1, tables.children.length + 1);
   if (node.capacity < node.slots) {
     // Any free slot would do; spreading them keeps the kernels' probes short.
@@ -77,8 +80,8 @@ size_t Cells::take_slot(const Node& node, size_t number) {
   return slot;
 }
 
-size_t Cells::activate_child(const Node& node, size_t container, size_t local) {
-  if (const auto payload = child(node, container, local)) return *payload;
+std::optional<size_t> Cells::activate_child(const Node& node, size_t container, size_t local) {
+  if (const auto payload = child(node, container, local)) return payload;
   const size_t number = container * node.cells + local;
   if (node.kind == TIC_NODE_POINTER) return take_slot(node, number);
   const Table& state = target_.nodes[node.index].state;
@@ -91,32 +94,50 @@ size_t Cells::activate_child(const Node& node, size_t container, size_t local) {
   return number;
 }
 
-std::optional<size_t> Cells::find(const TicNode* node, Coordinates at, bool activates) {
+std::optional<size_t> Cells::activate(const TicNode* node, Coordinates at) {
   if (!node) return 0;
   size_t local = 0;
   for (size_t axis = 0; axis < node->rank; ++axis) {
     local = local * node->extents[axis] + at[axis] % node->extents[axis];
     at[axis] /= node->extents[axis];
   }
-  const auto container = find(node->parent, at, activates);
-  if (!container) return std::nullopt;
-  return activates ? activate_child(internal(node), *container, local)
-                   : child(internal(node), *container, local);
+  const auto container = activate(node->parent, at);
+  return container ? activate_child(internal(node), *container, local) : std::nullopt;
 }
 
-void Cells::for_each_active(const TicNode* node, const Visitor& visit) {
+std::string Cells::describe_full_pool() const {
+  return concat("the pool of '", full_->name, "' is full at its capacity of ", full_->capacity);
+}
+
+size_t Cells::require_room(std::optional<size_t> payload) const {
+  if (!payload) fail(TIC_POOL_FULL, describe_full_pool());
+  return *payload;
+}
+
+void Cells::walk(const TicNode* node, const Box& within,
+                 const std::function<void(size_t, const Coordinates&)>& visit) {
   if (!node) return visit(0, {});
-  for_each_active(node->parent, [&](size_t container, const Coordinates& above) {
-    Coordinates within{}, at{};
-    size_t local = 0;
+  Box containers{node->parent ? node->parent->rank : 0};
+  for (size_t axis = 0; axis < containers.rank; ++axis) {
+    const int64_t last = within.first[axis] + within.extents[axis] - 1;
+    containers.first[axis] = within.first[axis] / node->extents[axis];
+    containers.extents[axis] = last / node->extents[axis] - containers.first[axis] + 1;
+  }
+  for_each_active(node->parent, containers, [&](size_t container, const Coordinates& above) {
+    Box all = whole(node->rank, node->extents), wanted = all;
+    for (size_t axis = 0; axis < node->rank; ++axis) {
+      all.first[axis] = above[axis] * node->extents[axis];
+      wanted.first[axis] = std::max(all.first[axis], within.first[axis]);
+      wanted.extents[axis] =
+          std::min(all.first[axis] + all.extents[axis], within.first[axis] + within.extents[axis]) -
+          wanted.first[axis];
+    }
+    Coordinates at = wanted.first;
     do {
-      const auto payload = child(internal(node), container, local++);
+      const auto payload = child(internal(node), container, all.position_of(at));
       if (!payload && node->kind == TIC_NODE_DYNAMIC) return;
-      if (!payload) continue;
-      for (size_t axis = 0; axis < node->rank; ++axis)
-        at[axis] = above[axis] * node->extents[axis] + within[axis];
-      visit(*payload, at);
-    } while (advance(within, node->extents, node->rank));
+      if (payload) visit(*payload, at);
+    } while (wanted.advance(at));
   });
 }
 
@@ -127,95 +148,76 @@ size_t Cells::count_active(const TicNode& node) {
   return count;
 }
 
-void Cells::clear() {
-  for (const TicField* field : std::span(bundle_.fields, bundle_.field_count)) {
-    if (!is_sparse(*field)) continue;
-    const std::vector<std::byte> zero(field->type->size);
-    for_each_active(field->node, [&](size_t, const Coordinates& at) { write(*field, at, zero.data()); });
-  }
+void Cells::deactivate_all() {
   for (const NodeTables& tables : target_.nodes)
     for (const Table& table : {tables.children, tables.owners, tables.live, tables.state})
       for (size_t index = 0; index < table.length; ++index) set(table, index, 0);
 }
 
-void Cells::copy(const TicField& field, Coordinates at, std::byte* element, bool writes) {
-  if (!writes) std::memset(element, 0, field.type->size);
-  size_t rank = field.rank;
-  if (is_sparse(field)) {
-    const auto payload = find(field.node, at, writes);
-    if (!payload) return;
-    at[0] = static_cast<int64_t>(*payload);
-    rank = 1;
-  }
+void Cells::zero_active() {
+  for (const TicField* field : std::span(bundle_.fields, bundle_.field_count))
+    if (is_sparse(*field))
+      for_each_active(field->node, [&](size_t payload, const Coordinates&) { write(*field, payload, nullptr); });
+}
+
+const std::vector<ScalarSlot>& Cells::scalars_of(const TicField& field) {
+  scalars_.resize(bundle_.field_count);
+  std::vector<ScalarSlot>& scalars = scalars_[field.index];
+  if (scalars.empty()) scalars = flatten(*field.type);
+  return scalars;
+}
+
+// A null `element` is written as zeros.
+void Cells::copy(const TicField& field, size_t payload, std::byte* element, bool writes) {
   const Placement& placement = target_.placements[field.index];
   size_t offset = placement.offset, in_plane = 0;
   for (size_t depth = placement.levels.size(); depth-- > 0;) {
     const Level& level = placement.levels[depth];
     size_t& sum = placement.planes > 0 && depth + 1 == placement.levels.size() ? in_plane : offset;
-    for (size_t axis = 0; axis < rank; ++axis) {
-      sum += at[axis] % level.extents[axis] * level.strides[axis];
-      at[axis] /= static_cast<int64_t>(level.extents[axis]);
-    }
+    sum += (depth == 0 ? payload : payload % level.extents[0]) * level.strides[0];
+    if (depth > 0) payload /= level.extents[0];
   }
-  std::vector<ScalarSlot>& scalars = scalars_[field.index];
-  if (scalars.empty()) scalars = flatten(*field.type);
-  for (const ScalarSlot& slot : scalars) {
+  constexpr std::byte zero[sizeof(uint64_t)] = {};
+  for (const ScalarSlot& slot : scalars_of(field)) {
     const size_t size = scalar_size(slot.scalar);
     const size_t address = offset + slot.offset * std::max<size_t>(placement.planes, 1) + in_plane * size;
     if (writes)
-      draft.write(placement.buffer, address, element + slot.offset, size);
+      draft.write(placement.buffer, address, element ? element + slot.offset : zero, size);
     else
       draft.read(placement.buffer, address, element + slot.offset, size);
   }
 }
 
-void Cells::read(const TicField& field, const Coordinates& at, std::byte* element) {
-  copy(field, at, element, false);
+void Cells::read(const TicField& field, size_t payload, std::byte* element) {
+  std::fill_n(element, field.type->size, std::byte{});
+  copy(field, payload, element, false);
 }
 
-void Cells::write(const TicField& field, const Coordinates& at, const std::byte* element) {
-  copy(field, at, const_cast<std::byte*>(element), true);
+void Cells::write(const TicField& field, size_t payload, const std::byte* element) {
+  copy(field, payload, const_cast<std::byte*>(element), true);
 }
 
-void copy_region(Cells& cells, const TicField& field, const int64_t* first, const int64_t* extents,
-                 std::byte* packed, size_t size, bool writes) {
-  size_t expected = field.type->size;
-  for (size_t axis = 0; axis < field.rank; ++axis) {
-    const int64_t low = field.origin[axis], high = low + field.shape[axis];
-    if (first[axis] < low || first[axis] > high || extents[axis] < 0 || extents[axis] > high - first[axis])
-      fail(TIC_INVALID_ARGUMENT, "on axis ", axis, ", ", extents[axis], " cells from ", first[axis],
-           " do not lie within field '", field.name, "', which goes from ", low, " to ", high - 1);
-    expected = saturating_multiply(expected, extents[axis]);
-  }
-  if (size != expected)
-    fail(TIC_INVALID_ARGUMENT, "this region of field '", field.name, "' has ", expected, " bytes, not ",
-         size);
-  Coordinates within{}, at{};
-  for (size_t done = 0; done < size; done += field.type->size, advance(within, extents, field.rank)) {
-    for (size_t axis = 0; axis < field.rank; ++axis)
-      at[axis] = first[axis] - field.origin[axis] + within[axis];
-    if (writes)
-      cells.write(field, at, packed + done);
-    else
-      cells.read(field, at, packed + done);
-  }
+FieldCopy Cells::dense(const TicField& field) {
+  const Placement& placement = target_.placements[field.index];
+  return {field, placement, executor_.buffer(placement.buffer), staging_};
 }
 
-void read_sparse_field(Cells& cells, const TicField& field, std::byte* packed) {
-  std::memset(packed, 0, field.size);
-  cells.for_each_active(field.node, [&](size_t, const Coordinates& at) {
-    size_t index = 0;
-    for (size_t axis = 0; axis < field.rank; ++axis) index = index * field.shape[axis] + at[axis];
-    cells.read(field, at, packed + index * field.type->size);
+void Cells::read(const TicField& field, const Box& box, std::byte* packed) {
+  if (!is_sparse(field)) return dense(field).read(box, packed);
+  const size_t size = box.count() * field.type->size;
+  draft.cache.reserve(2 * std::max(size, field.type->scalar_count * PageCache::page_size));
+  std::fill_n(packed, size, std::byte{});
+  for_each_active(field.node, box, [&](size_t payload, const Coordinates& at) {
+    copy(field, payload, packed + box.position_of(at) * field.type->size, false);
   });
 }
 
-void copy_active_cells(Cells& from, const TicField& source, Cells& to, const TicField& target) {
-  std::vector<std::byte> element(source.type->size);
-  from.for_each_active(source.node, [&](size_t, const Coordinates& at) {
-    from.read(source, at, element.data());
-    to.write(target, at, element.data());
-  });
+void Cells::write(const TicField& field, const Box& box, const std::byte* packed) {
+  if (!is_sparse(field)) return dense(field).write(box, packed);
+  Coordinates at = box.first;
+  for (size_t left = box.count(); left > 0; --left, box.advance(at), packed += field.type->size)
+    write(field, require_room(activate(field.node, at)), packed);
+  draft.commit();
 }
 
 }  // namespace tic::rt

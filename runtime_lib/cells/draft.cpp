@@ -5,47 +5,39 @@
 namespace tic::rt {
 namespace {
 
-// Each page costs a GPU one round trip.
-constexpr size_t page_size = 64 << 10;
+constexpr size_t page_size = PageCache::page_size;
 
 }  // namespace
 
-Draft::Page& Draft::page_at(size_t buffer, size_t offset) {
-  const size_t index = offset / page_size, start = index * page_size;
-  if (pages_[buffer].size() <= index) pages_[buffer].resize(index + 1);
-  Page& page = pages_[buffer][index];
-  if (page.bytes.empty()) {
-    page.bytes.resize(std::min(page_size, target_.buffers[buffer] - start));
-    executor_.buffer(buffer).read(start, page.bytes.data(), page.bytes.size());
-  }
-  return page;
+std::byte* Draft::address(size_t buffer, size_t offset, bool writes) {
+  const size_t start = offset - offset % page_size;
+  if (const auto page = held_.find({buffer, start}); page != held_.end()) return &page->second[offset - start];
+  if (!writes || writes_ == Writes::streamed) return cache.address(buffer, offset, writes);
+  const std::byte* old = cache.address(buffer, start, false);
+  std::vector<std::byte>& page = held_[{buffer, start}];
+  page.assign(old, old + std::min(page_size, target_.buffers[buffer] - start));
+  return &page[offset - start];
 }
 
 void Draft::read(size_t buffer, size_t offset, void* data, size_t size) {
   for (size_t done = 0, part = 0; done < size; done += part, offset += part) {
     part = std::min(size - done, page_size - offset % page_size);
-    std::memcpy(static_cast<std::byte*>(data) + done, &page_at(buffer, offset).bytes[offset % page_size],
-                part);
+    std::memcpy(static_cast<std::byte*>(data) + done, address(buffer, offset, false), part);
   }
 }
 
 void Draft::write(size_t buffer, size_t offset, const void* data, size_t size) {
   for (size_t done = 0, part = 0; done < size; done += part, offset += part) {
     part = std::min(size - done, page_size - offset % page_size);
-    Page& page = page_at(buffer, offset);
-    page.is_changed = true;
-    std::memcpy(&page.bytes[offset % page_size], static_cast<const std::byte*>(data) + done, part);
+    std::memcpy(address(buffer, offset, true), static_cast<const std::byte*>(data) + done, part);
   }
 }
 
 void Draft::commit() {
-  for (size_t buffer = 0; buffer < pages_.size(); ++buffer) {
-    for (size_t index = 0; index < pages_[buffer].size(); ++index) {
-      const Page& page = pages_[buffer][index];
-      if (page.is_changed)
-        executor_.buffer(buffer).write(index * page_size, page.bytes.data(), page.bytes.size());
-    }
-  }
+  cache.flush();
+  for (const auto& [place, page] : held_)
+    executor_.buffer(place.first).write(place.second, page.data(), page.size());
+  held_.clear();
 }
 
 }  // namespace tic::rt

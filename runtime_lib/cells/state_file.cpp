@@ -4,6 +4,7 @@
 #define XXH_NO_XXH3
 #include <xxhash.h>
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::string_view magic = "ticstate";
 constexpr uint64_t state_format = 1;
+constexpr int hash_offset = 16, hashed_from = 24;
 
 uint64_t hash_of(std::string_view bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
@@ -41,77 +43,202 @@ std::vector<const Node*> gates_of(const Bundle& bundle) {
   return gates;
 }
 
-uint64_t signature_of(const std::vector<const Node*>& gates) {
+std::string describe_paths(const std::vector<const Node*>& gates) {
   std::string text;
   for (const Node* node : gates) text += describe_path(node) + ";";
-  return hash_of(text);
+  return text;
 }
 
-struct Writer {
+// Nodes with the same path could change places unseen, so they are told apart by what is under them.
+std::string describe_twins(const Bundle& bundle, const std::vector<const Node*>& gates) {
+  std::string text;
+  for (const Node* node : gates) {
+    const std::string path = describe_path(node);
+    if (std::ranges::count(gates, path, describe_path) == 1) continue;
+    std::string fields;
+    for (const TicField* field : std::span(bundle.fields, bundle.field_count))
+      for (const TicNode* above = field->node; above; above = above->parent)
+        if (above == node) fields += concat(field->name, ",");
+    text += concat(fields.empty() ? node->name : fields, ";");
+  }
+  return text;
+}
+
+// Room for any one slab or element of the bundle's.
+size_t buffer_size_for(const Bundle& bundle) {
+  size_t size = 4096;
+  for (const TicField* field : std::span(bundle.fields, bundle.field_count))
+    size = std::max({size, field->type->size, std::min(field->size, slab_size)});
+  return size;
+}
+
+class Writer {
+ public:
+  Writer(const char* path, size_t room) : file_(path), buffer_(room) {
+    const uint64_t version_and_hash[] = {state_format, 0};
+    file_.write(magic.data(), magic.size());
+    file_.write(version_and_hash, sizeof version_and_hash);
+    XXH64_reset(&hash_, 0);
+  }
+
+  // The caller fills it before the next call.
   std::byte* extend(size_t size) {
-    bytes.resize(bytes.size() + size);
-    return reinterpret_cast<std::byte*>(bytes.data() + bytes.size() - size);
+    if (size > buffer_.size() - used_) drain();
+    return buffer_.data() + std::exchange(used_, used_ + size);
   }
   void number(uint64_t value) { store(extend(sizeof value), value); }
 
-  std::string bytes{magic};
+  void commit() {
+    drain();
+    const uint64_t hash = XXH64_digest(&hash_);
+    file_.seek(hash_offset);
+    file_.write(&hash, sizeof hash);
+    file_.commit();
+  }
+
+ private:
+  void drain() {
+    XXH64_update(&hash_, buffer_.data(), used_);
+    file_.write(buffer_.data(), std::exchange(used_, 0));
+  }
+
+  FileReplacement file_;
+  std::vector<std::byte> buffer_;
+  size_t used_ = 0;
+  XXH64_state_t hash_;
 };
 
-struct Reader {
+// Reads what follows the hash, as often as it is rewound.
+class Reader {
+ public:
+  Reader(const char* path, size_t room)
+      : size_(open_file(file_, utf8_path(path), "it", TIC_BAD_STATE)), buffer_(room) {
+    char start[hashed_from] = {};
+    file_.read(start, sizeof start);
+    if (!std::string_view(start, sizeof start).starts_with(magic))
+      fail(TIC_BAD_STATE, "it is not a state that tic saved");
+    if (!file_ || size_ < hashed_from) fail(TIC_BAD_STATE, "it ends too soon");
+    if (const auto version = load<uint64_t>(start + magic.size()); version != state_format)
+      fail(TIC_BAD_STATE, "its format is version ", version, ", but this runtime reads version ", state_format);
+    expected_hash_ = load<uint64_t>(start + hash_offset);
+    rewind();
+  }
+
+  void rewind() {
+    file_.seekg(hashed_from);
+    unread_ = size_ - hashed_from;
+    next_ = end_ = 0;
+    XXH64_reset(&hash_, 0);
+  }
+  uint64_t left() const { return unread_ + (end_ - next_); }
+
+  // Valid until the next call.
   const std::byte* take(size_t size) {
-    if (size > rest.size()) fail(TIC_BAD_STATE, "it ends too soon");
-    return reinterpret_cast<const std::byte*>(std::exchange(rest, rest.substr(size)).data());
+    if (size > left()) fail(TIC_BAD_STATE, "it ends too soon");
+    if (size > end_ - next_) refill();
+    return buffer_.data() + std::exchange(next_, next_ + size);
   }
   uint64_t number() { return load<uint64_t>(take(sizeof(uint64_t))); }
 
-  std::string_view rest;
+  // Skips the rest.
+  void check_hash() {
+    while (left() > 0) take(std::min<uint64_t>(left(), buffer_.size()));
+    if (XXH64_digest(&hash_) != expected_hash_) fail(TIC_BAD_STATE, "it is damaged or cut short");
+  }
+
+ private:
+  void refill() {
+    const size_t kept = end_ - next_, added = std::min<uint64_t>(unread_, buffer_.size() - kept);
+    std::memmove(buffer_.data(), buffer_.data() + next_, kept);
+    if (!file_.read(reinterpret_cast<char*>(&buffer_[kept]), static_cast<std::streamsize>(added)))
+      fail(TIC_BAD_STATE, "cannot read all of it");
+    XXH64_update(&hash_, &buffer_[kept], added);
+    unread_ -= added;
+    next_ = 0;
+    end_ = kept + added;
+  }
+
+  std::ifstream file_;
+  uint64_t size_, unread_ = 0, expected_hash_ = 0;
+  std::vector<std::byte> buffer_;
+  size_t next_ = 0, end_ = 0;
+  XXH64_state_t hash_;
 };
 
-size_t mask_size(const Node& node) { return (node.cells + 7) / 8; }
-
-Reader check_header(std::string_view file, const Bundle& bundle) {
-  if (!file.starts_with(magic)) fail(TIC_BAD_STATE, "it is not a state that tic saved");
-  Reader in{file.substr(magic.size())};
-  if (const uint64_t version = in.number(); version != state_format)
-    fail(TIC_BAD_STATE, "its format is version ", version, ", but this runtime reads version ", state_format);
-  if (const uint64_t hash = in.number(); hash != hash_of(in.rest))
-    fail(TIC_BAD_STATE, "it is damaged or cut short");
+RandomState read_header(Reader& in, const Bundle& bundle, const std::vector<const Node*>& gates) {
+  in.rewind();
   if (const uint64_t count = in.number(); count != bundle.field_count)
     fail(TIC_BAD_STATE, "it has ", count, " fields, and '", bundle.name, "' has ", bundle.field_count);
   for (const TicField* field : std::span(bundle.fields, bundle.field_count))
     if (in.number() != signature_of(bundle, *field))
       fail(TIC_BAD_STATE, "it does not have field '", field->name,
            "' in this order, with this type, shape and sparse layout");
-  if (in.number() != signature_of(gates_of(bundle))) fail(TIC_BAD_STATE, "it has other sparse nodes");
-  return in;
+  const std::string paths = describe_paths(gates);
+  // Release 0.1 did not tell twins apart.
+  if (const uint64_t hash = in.number();
+      hash != hash_of(paths + describe_twins(bundle, gates)) && hash != hash_of(paths))
+    fail(TIC_BAD_STATE, "it has other sparse nodes, or has them in another order");
+  return {in.number(), static_cast<uint32_t>(in.number())};
 }
 
-void restore(Instance& instance, Reader in) {
-  const Bundle& bundle = instance.bundle();
-  const RandomState random{in.number(), static_cast<uint32_t>(in.number())};
-  Cells cells = instance.cells();
-  cells.clear();
-  for (const Node* node : gates_of(bundle)) {
+void read_structure(Reader& in, const std::vector<const Node*>& gates, Cells& cells) {
+  cells.deactivate_all();
+  for (const Node* node : gates) {
     cells.for_each_active(node->parent, [&](size_t container, const Coordinates&) {
-      const std::byte* mask = in.take(mask_size(*node));
-      for (size_t local = 0; local < node->cells; ++local)
-        if ((std::to_integer<int>(mask[local / 8]) >> local % 8) & 1)
-          cells.activate_child(*node, container, local);
+      int mask = 0;
+      for (size_t local = 0; local < node->cells; ++local, mask >>= 1) {
+        if (local % 8 == 0) mask = std::to_integer<int>(*in.take(1));
+        if (mask & 1) cells.require_room(cells.activate_child(*node, container, local));
+      }
     });
   }
-  std::vector<FieldWrite> dense;
-  for (const TicField* field : std::span(bundle.fields, bundle.field_count)) {
-    auto read_cell = [&](size_t, const Coordinates& at) {
-      cells.write(*field, at, in.take(field->type->size));
-    };
-    if (is_sparse(*field))
-      cells.for_each_active(field->node, read_cell);
-    else
-      dense.push_back(instance.plan_write(*field, in.take(field->size)));
+}
+
+// Finds all that could be wrong with the file, in a draft that is thrown away.
+void rehearse(Instance& instance, Reader& in, const std::vector<const Node*>& gates) {
+  const Bundle& bundle = instance.bundle();
+  in.check_hash();
+  read_header(in, bundle, gates);
+  Cells cells = instance.cells();
+  read_structure(in, gates, cells);
+  uint64_t size = 0;
+  for (const TicField* field : std::span(bundle.fields, bundle.field_count))
+    size += is_sparse(*field) ? cells.count_active(*field->node) * field->type->size : field->size;
+  if (in.left() != size)
+    fail(TIC_BAD_STATE, in.left() < size ? "it ends too soon" : "it goes on after the last field");
+}
+
+void restore(Instance& instance, Reader& in, const std::vector<const Node*>& gates) {
+  const std::span fields(instance.bundle().fields, instance.bundle().field_count);
+  const RandomState random = read_header(in, instance.bundle(), gates);
+  Cells cells = instance.cells(Writes::streamed);
+  cells.reserve();
+  std::vector<FieldCopy> dense;
+  for (const TicField* field : fields)
+    if (!is_sparse(*field)) dense.emplace_back(cells.dense(*field)).reserve();
+  // The instance changes only from here on, and nothing more is allocated.
+  try {
+    cells.zero_active();
+    read_structure(in, gates, cells);
+    auto copy = dense.begin();
+    for (const TicField* field : fields) {
+      const size_t size = field->type->size;
+      if (is_sparse(*field)) {
+        cells.for_each_active(
+            field->node, [&](size_t payload, const Coordinates&) { cells.write(*field, payload, in.take(size)); });
+        continue;
+      }
+      cells.draft.commit();
+      for_each_slab(whole(*field), size, [&](const Box& slab) { copy->write(slab, in.take(slab.count() * size)); });
+      ++copy;
+    }
+    cells.draft.commit();
+    in.check_hash();
+  } catch (const Error& error) {
+    if (error.status != TIC_BAD_STATE && error.status != TIC_POOL_FULL) throw;
+    fail(TIC_SYSTEM_ERROR, "it changed or could no longer be read after it was checked, and the fields now "
+         "hold a part of it; load a state again");
   }
-  if (!in.rest.empty()) fail(TIC_BAD_STATE, "it goes on after the last field");
-  // The instance changes only from here on.
-  commit_together(cells.draft, dense);
   instance.set_random_state(random);
 }
 
@@ -120,42 +247,44 @@ void restore(Instance& instance, Reader in) {
 void save_state(Instance& instance, const char* path) {
   const Bundle& bundle = instance.bundle();
   const std::span fields(bundle.fields, bundle.field_count);
+  const std::vector<const Node*> gates = gates_of(bundle);
   Cells cells = instance.cells();
-  Writer out;
-  out.number(state_format);
-  out.number(0);
-  const size_t hashed_from = out.bytes.size();
+  cells.reserve();
+  Writer out(path, buffer_size_for(bundle));
   out.number(fields.size());
   for (const TicField* field : fields) out.number(signature_of(bundle, *field));
-  out.number(signature_of(gates_of(bundle)));
+  out.number(hash_of(describe_paths(gates) + describe_twins(bundle, gates)));
   const RandomState random = instance.random_state();
   out.number(random.seed);
   out.number(random.counter);
-  for (const Node* node : gates_of(bundle)) {
+  for (const Node* node : gates) {
     cells.for_each_active(node->parent, [&](size_t container, const Coordinates&) {
-      std::byte* mask = out.extend(mask_size(*node));
-      for (size_t local = 0; local < node->cells; ++local)
-        if (cells.child(*node, container, local)) mask[local / 8] |= std::byte{1} << local % 8;
+      std::byte* mask = nullptr;
+      for (size_t local = 0; local < node->cells; ++local) {
+        if (local % 8 == 0) *(mask = out.extend(1)) = {};
+        if (cells.child(*node, container, local)) *mask |= std::byte{1} << local % 8;
+      }
     });
   }
   for (const TicField* field : fields) {
-    auto write_cell = [&](size_t, const Coordinates& at) {
-      cells.read(*field, at, out.extend(field->type->size));
-    };
+    const size_t size = field->type->size;
     if (is_sparse(*field))
-      cells.for_each_active(field->node, write_cell);
+      cells.for_each_active(
+          field->node, [&](size_t payload, const Coordinates&) { cells.read(*field, payload, out.extend(size)); });
     else
-      instance.read_field(*field, out.extend(field->size), field->size);
+      for_each_slab(whole(*field), size,
+                    [&](const Box& slab) { cells.read(*field, slab, out.extend(slab.count() * size)); });
   }
-  store(&out.bytes[hashed_from - sizeof(uint64_t)], hash_of(std::string_view(out.bytes).substr(hashed_from)));
-  replace_file(path, out.bytes);
+  out.commit();
 }
 
 void load_state(Instance& instance, const char* path) {
   instance.wait();
   try {
-    const std::string file = read_file(utf8_path(path), "it", TIC_BAD_STATE);
-    restore(instance, check_header(file, instance.bundle()));
+    const std::vector<const Node*> gates = gates_of(instance.bundle());
+    Reader in(path, buffer_size_for(instance.bundle()));
+    rehearse(instance, in, gates);
+    restore(instance, in, gates);
   } catch (const Error& error) {
     fail(error.status, "cannot load the state '", path, "': ", error.message);
   }

@@ -104,14 +104,22 @@ Pages::Pages(size_t size) {
 
 Pages::~Pages() { munmap(mapping_, mapping_size_); }
 
-std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return last_error();
-  std::error_code error = write_all(descriptor, contents);
+std::FILE* create_file(const std::filesystem::path& path) { return std::fopen(path.c_str(), "wbxe"); }
+
+bool flush_to_disk(std::FILE* file) {
   // EINVAL means that the file system has nothing to flush with.
-  if (!error && fsync(descriptor) != 0 && errno != EINVAL) error = last_error();
-  if (close(descriptor) != 0 && !error) error = last_error();
-  return error;
+  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::error_code rename_on_disk(const std::filesystem::path& from, const std::filesystem::path& to) {
+  const std::filesystem::path folder = to.parent_path() / ".";
+  if (std::rename(from.c_str(), to.c_str()) != 0) return last_error();
+  // The file is in place by now, so a folder that cannot be read or flushed is no failure.
+  if (const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); descriptor >= 0) {
+    fsync(descriptor);
+    close(descriptor);
+  }
+  return {};
 }
 
 uint32_t usable_cores() {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -54,8 +55,12 @@ class Pages {
   std::byte* data_;
 };
 
-// Makes a file that does not exist yet, and returns once the disk has its contents.
-std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents);
+// Opens a file that does not exist yet, for writing. Null, with errno set, if it cannot.
+std::FILE* create_file(const std::filesystem::path& path);
+// Returns once the disk has the file's contents. False, with errno set, if it cannot.
+bool flush_to_disk(std::FILE* file);
+// Renames a file within its folder, over any other, and returns once the disk has the change.
+std::error_code rename_on_disk(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // The cores in this thread's affinity mask, or as many as a container's CPU limit pays for.
 uint32_t usable_cores();

@@ -64,15 +64,14 @@ Pages::Pages(size_t size) : mapping_size_(std::max<size_t>(size, 1)) {
 
 Pages::~Pages() { VirtualFree(mapping_, 0, MEM_RELEASE); }
 
-std::error_code write_new_file(const std::filesystem::path& path, std::string_view contents) {
-  // Older C libraries have no "x". The caller's name is new anyway.
-  std::FILE* file = _wfopen(path.c_str(), L"wb");
-  if (!file) return {errno, std::generic_category()};
-  const bool is_written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
-                          std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
-  const int error = is_written ? 0 : errno;
-  std::fclose(file);
-  return {error, std::generic_category()};
+// Older C libraries have no "x". The caller's name is new anyway.
+std::FILE* create_file(const std::filesystem::path& path) { return _wfopen(path.c_str(), L"wb"); }
+
+bool flush_to_disk(std::FILE* file) { return std::fflush(file) == 0 && _commit(_fileno(file)) == 0; }
+
+std::error_code rename_on_disk(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return {};
+  return {static_cast<int>(GetLastError()), std::system_category()};
 }
 
 uint32_t usable_cores() {

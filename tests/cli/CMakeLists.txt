@@ -1,7 +1,8 @@
 foreach(suite usage build steps values files devices test_command inspect textures doctor hardware_check frames window
-              mishaps)
+              mishaps streaming)
   add_python_test(cli/${suite} -m unittest test_${suite})
 endforeach()
+exclude_from_sanitizers("it measures peak memory" cli/streaming)
 
 add_library(tic_broken_driver SHARED broken_driver.c)
 set_target_properties(tic_broken_driver PROPERTIES

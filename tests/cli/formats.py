@@ -71,8 +71,8 @@ def predict(filter_type, left, above, corner):
     return (0, left, above, (left + above) // 2, paeth)[filter_type]
 
 
-def read_png(path):
-    """Gives the number of channels and the rows of an 8-bit picture."""
+def read_png(path, depth=8):
+    """Gives the number of channels and the rows of a picture, which must have this depth."""
     file = path.read_bytes()
     assert file.startswith(PNG_SIGNATURE)
     chunks, at = {}, len(PNG_SIGNATURE)
@@ -80,16 +80,17 @@ def read_png(path):
         size, kind = struct.unpack_from(">I4s", file, at)
         chunks[kind] = chunks.get(kind, b"") + file[at + 8 : at + 8 + size]
         at += size + 12
-    width, height, depth, colour_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
-    assert depth == 8
+    width, height, found_depth, colour_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
+    assert found_depth == depth
     channels = next(count for count, code in PNG_COLOUR_TYPES.items() if code == colour_type)
 
     data = iter(zlib.decompress(chunks[b"IDAT"]))
-    rows, above = [], [0] * (channels * (width + 1))
+    pixel = channels * depth // 8
+    rows, above = [], [0] * (pixel * (width + 1))
     for _ in range(height):
-        filter_type, row = next(data), [0] * channels
-        for i in range(width * channels):
-            row.append((next(data) + predict(filter_type, row[i], above[i + channels], above[i])) % 256)
-        rows.append(row[channels:])
+        filter_type, row = next(data), [0] * pixel
+        for i in range(width * pixel):
+            row.append((next(data) + predict(filter_type, row[i], above[i + pixel], above[i])) % 256)
+        rows.append(list(struct.unpack(f">{width * channels}{'B' if depth == 8 else 'H'}", bytes(row[pixel:]))))
         above = row
     return channels, rows

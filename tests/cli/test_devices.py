@@ -21,6 +21,14 @@ class Devices(CommandTest):
         self.assertEqual(self.run_steps(*steps, target="all", error=("on cpu", "on vulkan")), ["6"] * 4)
         self.assertEqual(read_npy(self.folder / "state.npy")[2], [6])
 
+    def test_each_target_keeps_what_it_saves_and_loads_only_its_own(self):
+        self.run_steps(*CALL, "--save-state", "s")
+        steps = ("--load-state", "s", *CALL, "--save-state", "s", *CALL, "--load-state", "s", *CALL)
+        lines = self.run_steps(*steps, "--save", "counter=n.npy", target="cpu,vulkan")
+        self.assertEqual(lines, ["2", "3", "3"] * 2)
+        for name in ("n.cpu.npy", "n.vulkan.npy", "n.npy"):
+            self.assertEqual(read_npy(self.folder / name)[2], [3])
+
     def test_a_named_target_without_a_device_is_an_error(self):
         for target in ("vulkan", "opengl", "cuda", "cpu,vulkan"):
             error = "cannot run on " + target.split(",")[-1]

@@ -146,6 +146,23 @@ class Files(CommandTest):
         rows = [[0, 255, 0], [255, 255, 0]]
         self.assertEqual(self.convert("mask", "in.png", png(rows, 1), "out.png"), (1, rows))
 
+    def test_16_bit_png_round_trips(self):
+        for field, channels in (("depths", 1), ("labels", 1), ("grey", 1), ("rgb", 3), ("deep_rgba", 4)):
+            with self.subTest(field):
+                rows = [[(21845 * i + 1001 * row) % 65536 for i in range(3 * channels)] for row in range(2)]
+                self.write("in.png", png(rows, channels, depth=16))
+                self.run_steps("--set", f"{field}=in.png", "--save", f"{field}=out.png")
+                self.assertEqual(read_png(self.folder / "out.png", depth=16), (channels, rows))
+
+    def test_integers_get_a_depth_that_holds_them_or_are_refused(self):
+        for field, value, depth in (("depths", 7, 16), ("labels", 255, 8), ("labels", 256, 16)):
+            self.run_steps("--set", f"{field}={value}", "--save", f"{field}=out.png")
+            self.assertEqual(read_png(self.folder / "out.png", depth), (1, [[value] * 3] * 2))
+        for value in (-1, 65536):
+            steps = ("--set", f"labels=[[0, 0, 0], [0, 0, {value}]]", "--save", "labels=bad.png")
+            self.run_steps(*steps, status=1, error=f"at [1, 2]: {value} is out of range")
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["out.png"])
+
     def test_png_channels_are_converted(self):
         self.assertEqual(
             self.convert("rgba", "in.png", png([[9] * 3] * 2, 1), "o.png")[1][0][:4], [9, 9, 9, 255]

@@ -16,21 +16,34 @@ TEST_CASE("a reload runs the new code on the old values, through the old header"
   CHECK(unwrap(effects::draw(instance).result()) == unwrap(effects::draw(untouched).result()));
 }
 
-TEST_CASE("a field whose shape has changed starts again, with a warning") {
+TEST_CASE("a field whose shape has grown keeps its values, and the old header no longer reaches it") {
   effects::Instance instance = effects_on(device_for("cpu"));
   expect_ok(effects::raise_all(instance, 1));
   expect_ok(effects::count(instance, 2));
   const Bundle edited = unwrap(Bundle::load(folder_of("edit2")));
   Log log;
   expect_ok(instance.reload(edited));
-  REQUIRE(log.lines[TIC_LOG_WARNING].size() == 1);
-  CHECK_THAT(log.lines[TIC_LOG_WARNING][0], Catch::Contains("'heights'"));
+  CHECK(log.lines.empty());
 
   std::vector<float> heights(128, 7);
   expect_ok(instance.read_field(unwrap(edited.find_field("heights")), heights.data(), 128 * sizeof(float)));
-  CHECK(heights == std::vector<float>(128));
+  for (size_t i = 0; i < heights.size(); ++i) CHECK(heights[i] == (i % 32 < 16 ? 1 : 0));
   expect_error(effects::heights.read(instance, heights.data(), 64), TIC_BAD_BUNDLE, "'heights' has changed");
   CHECK(unwrap(effects::counter.get(instance)) == 2);
+}
+
+TEST_CASE("a field that has shrunk loses its values only if the caller agrees") {
+  const Bundle wide = unwrap(Bundle::load(folder_of("edit2"))), narrow = unwrap(effects::load_bundle());
+  auto instance = unwrap(effects::Instance::create(device_for("cpu"), wide));
+  expect_ok(effects::raise_all(instance, 1));
+  expect_error(instance.reload(narrow), TIC_DATA_LOSS, "'heights', at [0, 16]");
+  Log log;
+  expect_ok(instance.reload(narrow, {.discard = true}));
+  REQUIRE(log.lines[TIC_LOG_WARNING].size() == 1);
+  CHECK_THAT(log.lines[TIC_LOG_WARNING][0], Catch::Contains("'heights'"));
+  std::vector<float> heights(64);
+  expect_ok(effects::heights.read(instance, heights));
+  CHECK(heights == std::vector<float>(64, 1));
 }
 
 TEST_CASE("a bundle that cannot run leaves the old one running") {

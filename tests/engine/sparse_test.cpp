@@ -127,3 +127,7 @@ TEST_CASE("a reload carries a sparse field's active cells into other blocks") {
   expect_ok(w.instance.reload(unwrap(Bundle::load(folder_of("retiled")))));
   CHECK(w.census() == std::vector{2, 3, 25, 0, 0});
 }
+
+TEST_CASE("a header does not match a field whose origin has moved") {
+  expect_error(world::load_bundle(folder_of("moved").c_str()), TIC_BAD_BUNDLE, "'height' has changed");
+}

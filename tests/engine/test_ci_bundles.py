@@ -5,7 +5,9 @@ PYTHONPATH=../compiler python3 -m unittest test_ci_bundles
 
 import json
 import os
+import shlex
 import shutil
+import string
 import subprocess
 import tempfile
 import unittest
@@ -112,6 +114,49 @@ class Depfile(Scratch):
         ):
             change()
             self.assertEqual(subprocess.run(["make", "-sq"], cwd=self.folder).returncode, status)
+
+    def check_rebuilds(self, headers, is_stale):
+        """`is_stale` asks the build tool."""
+        self.assertFalse(is_stale())
+        for header in headers:
+            os.utime(header, (2e9, 2e9))
+            self.assertTrue(is_stale(), header)
+            os.utime(header, (1e9, 1e9))
+        self.assertFalse(is_stale())
+
+    def including(self, folders):
+        headers = [self.write(f"{folder}/h{i}.h", "") for i, folder in enumerate(folders)]
+        includes = "".join(f"#include <h{i}.h>\n" for i in range(len(folders)))
+        source = self.write("k.tk", includes + "[[tic::kernel]] void f() {}")
+        return headers, [source, "--target", "vulkan", *(f"-I{header.parent}" for header in headers)]
+
+    def test_make_and_ninja_follow_a_header_in_any_folder(self):
+        headers, arguments = self.including([f"a{mark}b" for mark in string.punctuation + " \t\né"])
+        self.folder /= "50%"
+        command = shlex.join(map(str, [BIN / "tic", "build", *arguments, "-o", "out", "--depfile", "k.d"]))
+        self.write("build.sh", command + "\n")
+        self.write("Makefile", "out/manifest.json:\n\tsh build.sh\ninclude k.d\n")
+        self.write("build.ninja", "rule r\n command = sh build.sh\n depfile = k.d\nbuild out/manifest.json: r\n")
+        subprocess.run(["ninja", "--quiet"], cwd=self.folder, env=os.environ | {"TMPDIR": str(self.folder)}, check=True)
+        self.check_rebuilds(headers, lambda: subprocess.run(["make", "-sq"], cwd=self.folder).returncode)
+        self.check_rebuilds(
+            headers, lambda: b"no work" not in subprocess.check_output(["ninja", "-n"], cwd=self.folder)
+        )
+
+    def test_make_reads_a_depfile_whose_own_folder_is_awkward(self):
+        self.folder /= "50% #$:*?[]=|'\"&(x)y"
+        headers, arguments = self.including(["inner"])
+        run("tic", "build", *arguments, "-o", self.folder / "out", "--depfile", self.folder / "k.d")
+        self.write("Makefile", "include k.d\n%.json:\n\ttrue\n")
+
+        def is_stale():
+            status = subprocess.run(["make", "-sq"], cwd=self.folder).returncode
+            self.assertIn(status, (0, 1))
+            return status
+
+        self.check_rebuilds(headers, is_stale)
+        headers[0].unlink()
+        self.assertTrue(is_stale())
 
     def test_a_path_that_no_rule_can_hold_is_an_error_before_anything_is_written(self):
         source = self.write("a\nb/k.tk", PRELUDE + "[[tic::kernel]] void f() {}")

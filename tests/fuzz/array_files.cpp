@@ -42,7 +42,10 @@ bool is_read(std::string_view file, std::span<const Destination> list, Decoder* 
     }
     is_accepted = true;
     expect(tensor.bytes.size() == cli::byte_count(tensor.shape, element.size), "the values fill the shape");
-    expect(cli::decode_npy(cli::encode_npy(tensor, element), element, tensor.shape).bytes == tensor.bytes,
+    std::string saved;
+    cli::encode_npy(cli::stream_of(std::make_shared<cli::Tensor>(tensor), element),
+                    [&](std::string_view piece) { saved += piece; });
+    expect(cli::decode_npy(saved, element, tensor.shape).bytes == tensor.bytes,
            "a saved array reads back as it was");
   }
   return is_accepted;
@@ -100,10 +103,13 @@ std::string mutate_npy(std::string_view file, Random& random) {
 
 Texts png_seeds() {
   Texts files;
-  for (int channels = 1; channels <= 4; ++channels) {
-    std::vector<uint8_t> samples(size_t{12} * channels);
-    for (size_t i = 0; i < samples.size(); ++i) samples[i] = 37 * i;
-    files.push_back(cli::encode_png({4, 3, channels, samples}));
+  for (size_t channels = 1; channels <= 4; ++channels) {
+    const cli::Type pixel = cli::vector_type(cli::scalar_named(channels == 2 ? "u16" : "u8"), channels);
+    const auto read = [](cli::Piece& piece) {
+      for (size_t i = 0; i < piece.bytes.size(); ++i) piece.bytes[i] = static_cast<std::byte>(37 * i);
+    };
+    std::string& file = files.emplace_back();
+    cli::encode_png({pixel, {3, 4}, read}, false, [&](std::string_view piece) { file += piece; });
   }
   return files;
 }

@@ -117,7 +117,8 @@ class Examples(Consumer):
 
 class Rebuilds(Consumer):
     def check_generator(self, generator):
-        source = Path(shutil.copytree(ROOT / "testdata/package", self.folder / "mon jeu"))
+        source = Path(shutil.copytree(ROOT / "testdata/package", self.folder / "mon jeu à 100%"))
+        self.build = self.folder / "my 50% build"
         self.make(source, f"-DCMAKE_PREFIX_PATH={self.install()}", generator=generator)
 
         def rebuild():

@@ -24,6 +24,9 @@ add_test_bundle(other_answer answer ${device_targets} -D ANSWER=43)
 add_test_bundle(fast_answer answer vulkan --fast-math)
 add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
+foreach(version 1 2 3)
+  add_test_bundle(edits_${version} edits ${wide_targets} -D VERSION=${version})
+endforeach()
 add_test_bundle(exported_answer answer hlsl,msl)
 add_test_bundle(small_scarce scarce cpu,vulkan)
 add_test_bundle(large_locals callers cpu -D LARGE_LOCALS)
@@ -37,8 +40,8 @@ target_link_libraries(tic_runtime_test_support PUBLIC tic_test_main tic::runtime
 target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${bundles}")
 
 add_executable(tic_runtime_tests
-  array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp launch_test.cpp
-  limit_test.cpp message_test.cpp plan_test.cpp texture_test.cpp type_test.cpp)
+  array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp
+  launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp texture_test.cpp type_test.cpp)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool is also tested on its own.
 target_include_directories(tic_runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib)

@@ -1,8 +1,9 @@
-// Reading and writing whole fields.
+// Reading and writing dense fields.
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "support.h"
 
@@ -136,21 +137,43 @@ TEST_CASE("fields are copied by the documented address formula, and their gaps a
   Module module(tested_device(), scratch.path());
   const TicField& field = *module.field("placed");
 
-  const Bytes before = noise(buffer_size, 1), written = noise(field.size, 2);
-  Bytes expected_read(field.size), expected_after = before;
-  for (size_t element = 0; element < field.size / field.type->size; ++element) {
-    auto expect = [&](size_t b, size_t s) {
-      const size_t packed = element * field.type->size + b, placed = address(layout, element, b, s);
-      std::memcpy(&expected_read[packed], &before[placed], s);
-      std::memcpy(&expected_after[placed], &written[packed], s);
-    };
-    if (layout.planes == 0) expect(0, field.type->size);
-    for (const ScalarSlot& slot : scalars(*field.type)) expect(slot.offset, tic_scalar_size(slot.scalar));
+  // The whole field, and then boxes, each axis of which is whole, a run or one index.
+  std::minstd_rand random(3);
+  for (int trial = 0; trial < 8; ++trial) {
+    std::vector<int64_t> first, extents;
+    std::vector<size_t> elements{0};
+    for (const size_t extent : layout.shape) {
+      const size_t kind = trial == 0 ? 0 : random() % 3, low = kind == 0 ? 0 : random() % extent;
+      const size_t count = kind == 0 ? extent : kind == 1 ? 1 + random() % (extent - low) : 1;
+      first.push_back(static_cast<int64_t>(low) + field.origin[0]);
+      extents.push_back(static_cast<int64_t>(count));
+      for (const size_t outer : std::exchange(elements, {}))
+        for (size_t i = low; i < low + count; ++i) elements.push_back(outer * extent + i);
+    }
+    CAPTURE(first, extents);
+    const size_t size = elements.size() * field.type->size;
+    const Bytes before = noise(buffer_size, 1), written = noise(size, 2);
+    Bytes expected_read(size), expected_after = before, read(size, 1);
+    for (size_t i = 0; i < elements.size(); ++i) {
+      auto expect = [&](size_t b, size_t s) {
+        const size_t packed = i * field.type->size + b, placed = address(layout, elements[i], b, s);
+        std::memcpy(&expected_read[packed], &before[placed], s);
+        std::memcpy(&expected_after[placed], &written[packed], s);
+      };
+      if (layout.planes == 0) expect(0, field.type->size);
+      for (const ScalarSlot& slot : scalars(*field.type)) expect(slot.offset, tic_scalar_size(slot.scalar));
+    }
+    module.write("raw", before);
+    if (trial == 0) {
+      read = module.read<uint8_t>("placed");
+      module.write("placed", written);
+    } else {
+      expect_ok(module.instance.read_region(&field, first.data(), extents.data(), read.data(), size));
+      expect_ok(module.instance.write_region(&field, first.data(), extents.data(), written.data(), size));
+    }
+    CHECK((read == expected_read));
+    CHECK((module.read<uint8_t>("raw") == expected_after));
   }
-  module.write("raw", before);
-  CHECK((module.read<uint8_t>("placed") == expected_read));
-  module.write("placed", written);
-  CHECK((module.read<uint8_t>("raw") == expected_after));
 }
 
 TEST_CASE("the host and the kernels agree on where a field's elements are", "[device]") {

@@ -65,6 +65,26 @@ class Commands(unittest.TestCase):
             )
             self.assertIn(text, result.stdout + result.stderr)
 
+    def test_a_state_is_not_misread_after_things_change_places(self):
+        def program(name, members="a, b", kinds="wet, dry", trees=(0, 1)):
+            source = self.folder / f"{name}.tk"
+            source.write_text(
+                f"#include <tic/lang.h>\nusing namespace tic;\nenum Kind {{ {kinds} }};\n"
+                f"struct Pair {{ int {members}; }};\nField<Pair> pair;\nField<Kind> kind;\nField<int, 1> f0, f1;\n"
+                + "".join(f"auto tree{i} = root.pointer(4).dense(2).place(f{i});\n" for i in trees)
+                + "[[tic::kernel]] void fill() { f0[0] = 1; f1[7] = 2; }\n"
+            )
+            return ("tic", "run", source, "--target", "cpu")
+
+        state = self.folder / "twins.state"
+        run(*program("first"), *calls("fill()"), "--save-state", state, "--load-state", state)
+        for edited, message in (
+            (program("members", members="b, a"), "field 'pair'"),
+            (program("kinds", kinds="dry, wet"), "field 'kind'"),
+            (program("trees", trees=(1, 0)), "sparse nodes"),
+        ):
+            self.assertIn(message, run(*edited, "--load-state", state, status=1).stderr)
+
     def test_debug_checks_indices_and_lengths(self):
         cases = {
             "at(24, 0)": "index (24, 0) is out of bounds for 'height' of shape (32, 32) and origin (-8, 0)",

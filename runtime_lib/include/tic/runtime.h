@@ -50,6 +50,7 @@ typedef enum TicStatus {
   TIC_SYSTEM_ERROR = 9,  // the driver or the operating system refused
   TIC_POOL_FULL = 10,    // the host activated more cells than a node has room for; nothing changed
   TIC_BAD_STATE = 11,    // a saved state is missing, damaged or of other fields; nothing changed
+  TIC_DATA_LOSS = 12,    // a reload has no place for some of the data; nothing changed
   TIC_STATUS_FORCE_32_BITS = 0x7fffffff
 } TicStatus;
 
@@ -62,7 +63,7 @@ TIC_API const char* tic_version(void);
 
 typedef enum TicLogLevel {
   TIC_LOG_ERROR = 0,    // the message of each call that fails
-  TIC_LOG_WARNING = 1,  // such as a field that a reload could not keep
+  TIC_LOG_WARNING = 1,  // such as what a reload has discarded
   TIC_LOG_PRINT = 2,    // a kernel's `print`, if its instance has no callback of its own
   TIC_LOG_LEVEL_FORCE_32_BITS = 0x7fffffff
 } TicLogLevel;
@@ -257,7 +258,7 @@ typedef struct TicBundleInfo {
 // A kernel or a field as a generated header knows it.
 typedef struct TicSymbol {
   const char* name;
-  uint64_t signature;  // a hash of its name, types and shape
+  uint64_t signature;  // a hash of its name, types, shape and origin
   size_t index;        // where to look first
 } TicSymbol;
 
@@ -417,10 +418,19 @@ TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle
 // check, goes to the log or else to stderr; call tic_wait first to have it as a status.
 TIC_API void tic_instance_destroy(TicInstance* instance);
 
-// Waits, then switches the instance to another bundle. Fields whose name, type and shape are unchanged keep
-// their values, and `random` carries on; other fields start at zero. After a failure nothing has changed.
-// After a success, look kernels, fields and their storage up again.
+// Waits, then switches the instance to another bundle. Values are carried over by the names of fields, members
+// and enumerators, by index, and by numeric conversion; what is new starts at zero, and `random` carries on.
+// If the new bundle has no place for some of the data, this fails with TIC_DATA_LOSS and names it. After any
+// failure nothing has changed. After a success, look kernels, fields and their storage up again.
 TIC_API TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle);
+
+typedef struct TicReloadDesc {
+  size_t struct_size;
+  bool discard;  // go on without the data that has no place, and name it in warnings to the log
+} TicReloadDesc;
+
+TIC_API TicStatus tic_instance_reload_with(TicInstance* instance, const TicBundle* bundle,
+                                           const TicReloadDesc* desc);
 
 // Compiles a kernel's shaders now, so that its first launch does not. Null means every kernel.
 TIC_API TicStatus tic_prepare(TicInstance* instance, const TicKernel* kernel);
@@ -453,7 +463,8 @@ TIC_API TicStatus tic_active_cells(TicInstance* instance, const TicNode* node, i
                                    size_t room, size_t* count);
 
 // All fields, their sparse structure and the random state, in a file that loads on any target. Saving
-// replaces the file in one step, or not at all. `path` is in UTF-8.
+// replaces the file in one step, or not at all, and loading checks all of it before anything changes. Both
+// work a piece at a time. `path` is in UTF-8.
 TIC_API TicStatus tic_instance_save(TicInstance* instance, const char* path);
 TIC_API TicStatus tic_instance_load(TicInstance* instance, const char* path);
 

@@ -370,7 +370,10 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
     Status status = tic_field_storage(get(), field, &storage);
     return {std::move(status), storage};
   }
-  Status reload(const Bundle& bundle) { return tic_instance_reload(get(), bundle.get()); }
+  Status reload(const Bundle& bundle, const TicReloadDesc& options = {}) {
+    const TicReloadDesc desc = detail::sized(options);
+    return tic_instance_reload_with(get(), bundle.get(), &desc);
+  }
   Status prepare(const TicKernel* kernel = nullptr) { return tic_prepare(get(), kernel); }
   Status set_seed(uint64_t seed) { return tic_set_seed(get(), seed); }
 
