@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <stdexcept>
 #include <tic/runtime.hpp>
 #include <utility>
@@ -26,28 +27,32 @@ T value_of(runtime::Result<T> result) {
   return *std::move(result);
 }
 
-inline Timing time_workload(const runtime::Device& device, const runtime::Bundle& bundle,
-                            double time_limit_ms) {
+// Launches a kernel, waits for it, and gives the milliseconds that it took.
+using LaunchTimer = std::function<double(runtime::Instance&, const TicKernel*)>;
+
+inline double time_on_host(runtime::Instance& instance, const TicKernel* kernel) {
   using Clock = std::chrono::steady_clock;
+  const auto began = Clock::now();
+  require(instance.launch(kernel));
+  require(instance.wait());
+  return std::chrono::duration<double, std::milli>(Clock::now() - began).count();
+}
+
+inline Timing time_workload(const runtime::Device& device, const runtime::Bundle& bundle,
+                            double time_limit_ms, const LaunchTimer& timer = time_on_host) {
   constexpr int untimed_steps = 10;
   constexpr size_t most_timed_steps = 100;
   auto instance = value_of(runtime::Instance::create(device, bundle));
-  const auto run = [&](const TicKernel* kernel) {
-    require(instance.launch(kernel));
-    require(instance.wait());
-  };
 
   const TicKernel* step = value_of(bundle.find_kernel("step"));
-  run(value_of(bundle.find_kernel("init")));
-  for (int i = 0; i < untimed_steps; ++i) run(step);
+  time_on_host(instance, value_of(bundle.find_kernel("init")));
+  for (int i = 0; i < untimed_steps; ++i) timer(instance, step);
   const double checksum = value_of(instance.call<double>(value_of(bundle.find_kernel("checksum"))));
 
   std::vector<double> times_ms;
   double total_ms = 0;
   do {
-    const auto began = Clock::now();
-    run(step);
-    times_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - began).count());
+    times_ms.push_back(timer(instance, step));
     total_ms += times_ms.back();
   } while (times_ms.size() < most_timed_steps && total_ms < time_limit_ms);
   std::ranges::sort(times_ms);

@@ -101,6 +101,19 @@ std::vector<runtime::Device> open_devices(const runtime::Bundle& bundle, const D
   return devices;
 }
 
+void require_working_copies(const runtime::Device& device) {
+  // The second write replaces the first in any staging memory, from which a read might otherwise get it.
+  constexpr uint32_t first = 0x600dc0de, second = ~first;
+  auto buffer = value_of(runtime::Buffer::create(device, sizeof first + sizeof second));
+  require(buffer.write(0, &first, sizeof first));
+  require(buffer.write(sizeof first, &second, sizeof second));
+  uint32_t found = 0;
+  require(buffer.read(0, &found, sizeof found));
+  if (found != first)
+    fail(describe(device), " does not give back what is written to it: its driver runs nothing; ",
+         "'tic doctor' lists the other devices");
+}
+
 std::string describe(const runtime::Device& device) {
   const TicDeviceInfo& info = device.info();
   if (info.cpu_variant == nullptr) return concat(info.target, " (", info.name, ")");

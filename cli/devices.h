@@ -19,6 +19,9 @@ runtime::Result<runtime::Device> open_device(const std::string& target, const st
 std::vector<runtime::Device> open_devices(const runtime::Bundle& bundle, const DeviceChoice& choice,
                                           std::ostream& notes);
 
+// Fails on a driver that takes work and does none. It needs no kernel, so only copies are tried.
+void require_working_copies(const runtime::Device& device);
+
 // Such as "cpu (avx2, 8 threads)".
 std::string describe(const runtime::Device& device);
 

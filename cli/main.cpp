@@ -66,7 +66,7 @@ bool execute(const Command& command) {
     }
     case Command::Verb::test: {
       const runtime::Bundle bundle = watch_input(command).load();
-      return bundle && run_tests(bundle, command);
+      return bundle && run_tests(bundle, command, linked_toolchain().build);
     }
   }
   return false;

@@ -54,6 +54,7 @@ void run_steps(const runtime::Bundle& bundle, const Command& command, Watch& wat
   tic_set_log(print_log, nullptr);
   for (const runtime::Device& device : devices) {
     if (devices.size() > 1) std::cerr << "running on " << describe(device) << '\n';
+    require_working_copies(device);
     trace.begin_device(device);
     RunState state{device, value_of(runtime::Instance::create(device, bundle,
                                                               {.seed = command.seed,

@@ -2,6 +2,7 @@
 #include "compiler/host/host.h"
 #include "compiler/plan_json.h"
 #include "compiler/signatures.h"
+#include "compiler/test_kernels.h"
 #include "ir/text.h"
 #include "passes/gpu/gpu.h"
 
@@ -173,6 +174,8 @@ class BundleAssembler {
                  {"fields", Json::array()},
                  {"nodes", Json::array()},
                  {"kernels", Json::array()}};
+    if (field_with_role(module, Role::random_counter).element_size > test_end_offset)
+      section["control"]["test_end"] = offset(Role::random_counter) + test_end_offset;
     for (const ir::LayoutNode& node : module.nodes) {
       Json& tables = section["nodes"].emplace_back(Json::object());
       for (auto [table, id] : node.tables)

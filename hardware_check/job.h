@@ -17,18 +17,18 @@ struct Failure {
   std::string message;
 };
 
-// The counts are of tests; a workload is one.
+// The counts are of tests; a workload or a test program is one.
 struct Result {
   const Check* check = nullptr;
   const Device* device = nullptr;
   size_t passed = 0;
   size_t failed = 0;
-  size_t skipped = 0;  // the device lacks a capability
+  size_t skipped = 0;  // the check does not suit the device
   size_t not_run = 0;  // the check was cut short
   size_t hangs = 0;
   std::string reason;  // for those skipped or not run
   std::vector<Failure> failures;
-  std::optional<double> step_ms;
+  std::optional<double> step_ms, device_ms;  // of a workload's step, by the host's clock and the device's
   double seconds = 0;
 };
 
@@ -44,7 +44,8 @@ class Job {
   const Result& result() const { return result_; }
 
  private:
-  void work(const cli::Child::Tell& tell) const;
+  void load_bundle();
+  void skip(const std::string& reason);
   void record_finished_tests(const Json& facts);
   void record(const cli::Child::Outcome& outcome);
   size_t take_remaining();

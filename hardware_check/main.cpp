@@ -17,7 +17,6 @@ using cli::concat;
 using Clock = std::chrono::steady_clock;
 using std::chrono::seconds;
 
-constexpr int nothing_checked = 77;
 // Each costs a whole timeout, so a device that keeps hanging would leave no time for the others.
 constexpr size_t most_hangs = 3;
 
@@ -28,7 +27,8 @@ struct Options {
   std::string output;
   unsigned jobs = std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U);
   unsigned timeout = 60;
-  unsigned time_limit = 0;
+  // With unpacking and the summary, under nine minutes.
+  unsigned time_limit = 520;
 };
 
 // Gives nothing after --help.
@@ -43,16 +43,16 @@ std::optional<Options> parse(int argc, char** argv) {
   };
   add_list("--only", options.only, "Run only these groups, files or GROUP/FILE; * is a wildcard");
   add_list("--skip", options.skip, "Leave these out");
-  add_list("--target", options.targets, "Use only these of cpu, vulkan, opengl, cuda and gles");
+  add_list("--target", options.targets, "Use and require these of cpu, vulkan, opengl, cuda and gles");
   app.add_option("--device", options.devices, "Use only the GPU with this index or part of a name")
       ->type_name("[TARGET=]D");
   app.add_flag("--software", options.software, "Also use software drivers and the CUDA driver's double");
   app.add_option("-o,--output", options.output, "Also save the results in this folder")->type_name("DIR");
-  add_count("--time-limit", options.time_limit, "Stop and sum up after N seconds");
+  add_count("--time-limit", options.time_limit, "Stop and sum up after N seconds (default: 520)");
   add_count("--timeout", options.timeout, "A test has hung after N seconds (default: 60)");
   add_count("--jobs", options.jobs, "Run N bundles at once (default: half the cores, at most 8)");
   app.add_flag("--list", options.list, "Name the checks, in order, and run none");
-  app.footer("Exit status: 0 all passed, 1 a failure or unfinished, 2 wrong usage, 77 no GPU was checked.");
+  app.footer("Exit status: 0 all passed, 1 a failure, a missing target or an unfinished run, 2 wrong usage.");
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {
@@ -80,9 +80,7 @@ class Scheduler {
     while (running.size() > most) running.remove_if([&](Job& job) { return advance(job); });
   }
 
-  bool is_out_of_time() const {
-    return options.time_limit != 0 && Clock::now() - began >= seconds(options.time_limit);
-  }
+  bool is_out_of_time() const { return Clock::now() - began >= seconds(options.time_limit); }
 
  private:
   bool advance(Job& job) {
@@ -100,9 +98,9 @@ class Scheduler {
   std::list<Job> running;
 };
 
-std::vector<Device> choose_devices(const Json& doctors_report, const Options& options, Report& report) {
+std::vector<Device> choose_devices(const std::vector<Device>& found, const Options& options, Report& report) {
   std::vector<Device> devices;
-  for (const Device& device : list_devices(doctors_report)) {
+  for (const Device& device : found) {
     if (device.is_real() || options.software)
       devices.push_back(device);
     else
@@ -111,27 +109,30 @@ std::vector<Device> choose_devices(const Json& doctors_report, const Options& op
   return devices;
 }
 
-// Prints the last line, and gives the exit status.
-int conclude(Report& report, const Json& problems, const std::vector<Device>& devices,
-             const Options& options) {
-  const auto has_checked = [&](Device::Kind kind) {
-    return std::ranges::any_of(devices, [&](const Device& device) {
-      return device.kind == kind &&
-             report.total(&Result::passed, &device) + report.total(&Result::failed, &device) != 0;
-    });
-  };
+// Without --target, only OpenGL ES may be missing.
+std::vector<std::string> find_problems(const Json& doctors_report, const cli::DeviceChoice& choice,
+                                       const std::vector<Device>& devices) {
+  std::vector<std::string> problems = doctors_report.at("problems");
+  for (const cli::TargetChoice& target : choice.targets)
+    if ((target.is_named || target.name != "gles") &&
+        std::ranges::count(devices, target.name, &Device::target) == 0)
+      problems.push_back(concat("the target ", target.name, " is missing: it has no real device"));
+  return problems;
+}
+
+// Prints the last line, and returns whether all went well.
+bool conclude(Report& report, const std::vector<std::string>& problems, const std::vector<Device>& devices) {
+  const bool has_checked_gpu = std::ranges::any_of(devices, [&](const Device& device) {
+    return device.kind == Device::Kind::gpu &&
+           report.total(&Result::passed, &device) + report.total(&Result::failed, &device) != 0;
+  });
   const size_t passed = report.total(&Result::passed);
   const size_t failed = report.total(&Result::failed);
   const size_t not_run = report.total(&Result::not_run);
-  for (const Json& problem : problems) report.print(concat("problem: ", problem.get<std::string>(), "\n"));
+  for (const std::string& problem : problems) report.print(concat("problem: ", problem, "\n"));
   report.print(concat(passed, " passed, ", failed, " failed, ", report.total(&Result::skipped), " skipped, ",
-                      not_run, " not run", has_checked(Device::Kind::gpu) ? "" : "; no real GPU was checked",
-                      "\n"));
-  if (failed != 0 || not_run != 0 || !problems.empty()) return 1;
-  const bool has_what_was_asked = has_checked(Device::Kind::gpu) || has_checked(Device::Kind::software) ||
-                                  has_checked(Device::Kind::driver_double) ||
-                                  (options.targets == cli::Words{"cpu"} && passed != 0);
-  return has_what_was_asked ? 0 : nothing_checked;
+                      not_run, " not run", has_checked_gpu ? "" : "; no real GPU was checked", "\n"));
+  return passed != 0 && failed == 0 && not_run == 0 && problems.empty();
 }
 
 int run(const Options& options) {
@@ -140,8 +141,9 @@ int run(const Options& options) {
   doctor.timeout = std::min(doctor.timeout, seconds(options.timeout));
   cli::read_targets(options.targets, doctor);
   cli::read_device_selections(options.devices, doctor);
-  const std::vector<Check> checks =
-      read_checks(std::filesystem::read_symlink("/proc/self/exe").parent_path(), options.only, options.skip);
+  const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const std::vector<Check> checks = read_checks(folder, options.only, options.skip);
   if (options.list) {
     for (const Check& check : checks) std::cout << check.name << '\n';
     return 0;
@@ -150,7 +152,8 @@ int run(const Options& options) {
   Report report(options.output);
   const Json doctors_report = cli::diagnose(doctor);
   report.add_doctor(doctors_report);
-  const std::vector<Device> devices = choose_devices(doctors_report, options, report);
+  const std::vector<Device> devices =
+      choose_devices(list_devices(doctors_report, doctor.devices), options, report);
   Scheduler scheduler(options, began, report);
   for (const Check& check : checks)
     for (const Device& device : devices)
@@ -160,7 +163,8 @@ int run(const Options& options) {
   report.print_summary(devices);
   if (scheduler.is_out_of_time() && report.total(&Result::not_run) != 0)
     report.print("the time limit was reached; --skip leaves out what has run already\n");
-  return conclude(report, doctors_report.at("problems"), devices, options);
+  const std::vector<std::string> problems = find_problems(doctors_report, doctor.devices, devices);
+  return conclude(report, problems, devices) ? 0 : 1;
 }
 
 }  // namespace

@@ -1,142 +1,124 @@
-"""Packs the hardware check: a folder whose program `check` runs tests and workloads on every real device."""
+"""Packs the hardware check: a folder whose script `check` runs tests and workloads on every real device."""
 
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-CHECKSUMS: dict[str, float] = json.loads((ROOT / "bench/workloads/checksums.json").read_text())
-PROGRAMS = {"tic-run": "tic-run", "tic-hardware-check": "check"}
-EVERY_TARGET = ("cpu", "vulkan", "opengl", "cuda", "gles")
-SPEED_UPS = ("--enable", "float_atomics,subgroups")
-CUBINS = ("--cuda-arch", "sm_75,sm_80,sm_90")
-# With cubins, a driver older than the toolkit can run the peers; the PTX serves later devices.
-NVCC_FLAGS = (
-    *("-std=c++17", "-O3", "--use_fast_math", "-Xlinker=--strip-all"),
-    *(f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (75, 80, 90)),
-    "-gencode=arch=compute_90,code=compute_90",
+from checks import LARGE, ROOT, Built, Check, Command, list_checks, tests
+
+PROGRAMS = ("bin/tic-run", "bin/tic-hardware-check")
+PACKED_FILES = {"check", "pack.tar.zst", "zstd"}
+# The drivers' loaders, with what they need beside the C library.
+LOADERS = (
+    *("libvulkan.so.1", "libEGL.so.1", "libGLdispatch.so.0", "libOpenGL.so.0", "libGLESv2.so.2"),
+    *("libGL.so.1", "libGLX.so.0", "libX11.so.6", "libXext.so.6", "libxcb.so.1", "libXau.so.6"),
+    *("libXdmcp.so.6", "libbsd.so.0", "libmd.so.0"),
 )
-PEER_CHECKSUMS = CHECKSUMS | {"copy": 1}
+PACKAGES = ("libvulkan1", "libegl1", "libopengl0", "libgles2", "libgl1", "libxext6", "patchelf", "zstd")
 MIB = 1 << 20
 
 
-@dataclass(frozen=True)
-class Check:
-    group: str
-    source: Path
-    targets: tuple[str, ...] = EVERY_TARGET
-    flags: tuple[str, ...] = ()
-    # The group whose bundle this check runs under the API's minimum limits.
-    minimum_limits_of: str = ""
-
-    @property
-    def name(self) -> str:
-        return f"{self.group}/{self.source.stem}"
-
-    @property
-    def is_peer(self) -> bool:
-        return self.source.suffix == ".cu"
-
-    @property
-    def bundle(self) -> str:
-        """Or a peer's program."""
-        if self.is_peer:
-            return f"bundles/{self.name}"
-        return f"bundles/{self.minimum_limits_of or self.group}/{self.source.stem}.tic"
-
-    def matches(self, pattern: str) -> bool:
-        return any(fnmatchcase(part, pattern) for part in (self.name, self.group, self.source.stem))
-
-    def entry(self) -> dict[str, object]:
-        entry: dict[str, object] = {
-            "name": self.name,
-            "peer" if self.is_peer else "bundle": self.bundle,
-            "targets": self.targets,
-            "minimum_limits": bool(self.minimum_limits_of),
-        }
-        if self.is_peer:
-            return entry | {"checksum": PEER_CHECKSUMS[self.source.stem]}
-        return entry | (
-            {"checksum": CHECKSUMS[self.source.stem]} if self.group.startswith("workloads") else {}
-        )
+def enlarged(source: Path, folder: Path) -> Path:
+    """The workloads are reference inputs, and have no parameter for their size."""
+    text, count = re.subn(r"(?m)^constexpr int n = ", rf"\g<0>{LARGE} * ", source.read_text())
+    if count != 1:
+        sys.exit(f"error: {source} should give its size in one line, as 'constexpr int n = '")
+    (folder / source.name).write_text(text)
+    return folder / source.name
 
 
-def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
-    """In the order of running: what says most about a device in the least time comes first."""
-    acceptance, language, workloads = (
-        sorted((ROOT / folder).glob("*.tk"))
-        for folder in ("testdata/acceptance", "testdata/language", "bench/workloads")
-    )
-    updates = [file for file in language if file.stem in ("atomics", "conflicts", "reductions", "scatters")]
-    peers = sorted((ROOT / "bench/peers/cuda").glob("*.cu")) if has_nvcc else []
-    shader_targets = ("vulkan", "opengl", "gles")
-    return [
-        *(Check("acceptance", file) for file in acceptance),
-        *(Check("workloads", file, EVERY_TARGET[:4]) for file in workloads),
-        *(Check("cubins", file, ("cuda",), CUBINS) for file in acceptance if has_ptxas),
-        *(Check("speed-ups", file, ("vulkan",), SPEED_UPS) for file in acceptance + updates),
-        *(Check("debug", file, flags=("--debug",)) for file in acceptance),
-        *(Check("language", file) for file in language),
-        *(Check("workloads-speed-ups", file, ("vulkan",), SPEED_UPS) for file in workloads),
-        *(Check("workloads-fast-math", file, EVERY_TARGET[:4], ("--fast-math",)) for file in workloads),
-        *(Check("cuda-peers", file, ("cuda",), NVCC_FLAGS) for file in peers),
-        *(Check("minimum-limits", file, shader_targets, (), "acceptance") for file in acceptance),
-        *(Check("minimum-limits", file, shader_targets, (), "language") for file in language),
-    ]
-
-
-def build_bundle(tic: Path, check: Check, folder: Path) -> str:
+def build_check(tic: Path, check: Built, folder: Path) -> str:
     """Returns the compiler's complaint, if it has one."""
-    bundle = folder / check.bundle
-    bundle.parent.mkdir(parents=True, exist_ok=True)
+    output = folder / check.output
+    output.parent.mkdir(parents=True, exist_ok=True)
+    source = enlarged(check.source, folder.parent) if check.is_large else check.source
 
     def build(targets: tuple[str, ...]) -> str:
         compiler = ["nvcc"] if check.is_peer else [str(tic), "build", "--target", ",".join(targets)]
-        command = [*compiler, str(check.source), "-o", str(bundle), *check.flags]
+        command = [*compiler, str(source), f"-I{check.source.parent}", "-o", str(output), *check.flags]
         result = subprocess.run(command, capture_output=True, text=True, errors="replace")
         return f"cannot build {check.name}:\n{result.stderr}" if result.returncode != 0 else ""
 
     complaint = build(check.targets)
     # Only a need for 64-bit types excuses a file from gles.
-    if complaint and "gles" in check.targets and not build(tuple(t for t in check.targets if t != "gles")):
-        needs = json.loads((bundle / "manifest.json").read_text())["targets"]["opengl"]["capabilities"]
-        return "" if needs else complaint
+    if "which the target 'gles' lacks" in complaint:
+        return build(tuple(target for target in check.targets if target != "gles"))
     return complaint
 
 
-def pack(checks: list[Check], programs: Path, folder: Path) -> None:
-    for program, name in PROGRAMS.items():
-        subprocess.run(["strip", "-o", folder / name, programs / program], check=True)
+def copy_programs(commands: list[Command], build: Path, folder: Path) -> None:
+    (folder / "bin").mkdir()
+    for program in {*PROGRAMS, *(command.program for command in commands if command.program)}:
+        copy = folder / "bin" / Path(program).name
+        subprocess.run(["strip", "-o", copy, build / program], check=True)
+        # That path leads to the CUDA driver's double.
+        subprocess.run(["patchelf", "--remove-rpath", copy], check=True)
+
+
+def copy_inputs(commands: list[Command], build: Path, folder: Path) -> None:
+    """The test programs know these by their whole paths, which they put after TIC_TEST_ROOT."""
+    cache = (build / "CMakeCache.txt").read_text()
+    trees = {kind: Path(path) for kind, path in re.findall(r"(?m)^tic_(\w+)_DIR:STATIC=(.*)", cache)}
+    patterns = {("BINARY", pattern) for command in commands for pattern in command.built_files}
+    patterns |= {("SOURCE", pattern) for command in commands for pattern in command.source_files}
+    for kind, pattern in patterns:
+        for path in trees[kind].glob(pattern):
+            copy = folder / "trees" / path.relative_to("/")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            (shutil.copytree if path.is_dir() else shutil.copy)(path, copy)
+
+
+def gather(checks: list[Check], build: Path, folder: Path) -> None:
+    commands = [check for check in checks if isinstance(check, Command)]
+    copy_programs(commands, build, folder)
+    copy_inputs(commands, build, folder)
+    (folder / "loaders").mkdir()
+    for name in LOADERS:
+        shutil.copy(Path("/usr/lib/x86_64-linux-gnu", name), folder / "loaders")
     (folder / "checks.json").write_text(json.dumps([check.entry() for check in checks], indent=1) + "\n")
+
+    built = [check.bundle_of if isinstance(check, Command) else check for check in checks]
     # Of the checks that share a bundle, the first has the most targets.
-    builds = {check.bundle: check for check in reversed(checks)}
+    builds = {check.output: check for check in reversed(built) if isinstance(check, Built)}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         complaints = "".join(
-            pool.map(lambda check: build_bundle(programs / "tic", check, folder), builds.values())
+            pool.map(lambda each: build_check(build / "bin/tic", each, folder), builds.values())
         )
     if complaints:
         sys.exit(f"{complaints}error: nothing was packed")
 
 
-def find_programs(build: Path | None) -> Path:
-    if (
-        build is None
-        and subprocess.run([ROOT / "scripts/build", "tic", *PROGRAMS], stdout=sys.stderr).returncode
-    ):
+def compress(contents: Path, folder: Path) -> None:
+    # Bundles of one source are much alike, and lie far apart in the archive.
+    compressor = "zstd -12 --long=29"
+    archive = folder / "pack.tar.zst"
+    subprocess.run(
+        ["tar", "-c", "-I", compressor, "--sort=name", "-f", archive, "-C", contents, "."], check=True
+    )
+    shutil.copy("/usr/bin/zstd", folder)
+    shutil.copy(ROOT / "hardware_check/check", folder)
+
+
+def find_build(build: Path | None) -> Path:
+    subprocess.run([ROOT / "scripts/install-packages", *PACKAGES], check=True, stdout=sys.stderr)
+    if build is None and subprocess.run([ROOT / "scripts/build"], stdout=sys.stderr).returncode:
         sys.exit("error: the build failed")
-    programs = (build or ROOT / "build").resolve() / "bin"
-    for name in ("tic", *PROGRAMS):
-        if not (programs / name).is_file():
-            sys.exit(f"error: {programs / name} does not exist; build it, or leave out --build")
-    return programs
+    build = (build or ROOT / "build").resolve()
+    for program in ("bin/tic", *PROGRAMS):
+        if not (build / program).is_file():
+            sys.exit(f"error: {build / program} does not exist; build it, or leave out --build")
+    return build
+
+
+def size_in_mib(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / MIB
 
 
 def finds_ptxas(tic: Path) -> bool:
@@ -149,7 +131,7 @@ def is_replaceable(folder: Path) -> bool:
     if not folder.exists():
         return True
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else None
-    return names in (set(), {*PROGRAMS.values(), "bundles", "checks.json"})
+    return names in (set(), PACKED_FILES)
 
 
 def main() -> None:
@@ -180,9 +162,9 @@ def main() -> None:
     add(
         "--limit",
         type=float,
-        default=64,
+        default=32,
         metavar="MIB",
-        help="fail if the folder is not under this (default: 64)",
+        help="fail if the folder is not under this (default: 32)",
     )
     add(
         "--build",
@@ -197,14 +179,14 @@ def main() -> None:
     if len({file.stem for file in arguments.add}) != len(arguments.add):
         parser.error("the files given to --add must have different names")
 
-    programs = find_programs(arguments.build)
-    has_ptxas = finds_ptxas(programs / "tic")
+    build = find_build(arguments.build)
+    has_ptxas = finds_ptxas(build / "bin/tic")
     if not has_ptxas:
         print("skipped the group 'cubins': ptxas was not found", file=sys.stderr)
     has_nvcc = shutil.which("nvcc") is not None
     if not has_nvcc:
-        print("skipped the group 'cuda-peers': nvcc was not found", file=sys.stderr)
-    checks = [Check("added", file) for file in arguments.add] + list_checks(has_ptxas, has_nvcc)
+        print("skipped the groups of CUDA peers: nvcc was not found", file=sys.stderr)
+    checks = [*tests("added", arguments.add), *list_checks(has_ptxas, has_nvcc)]
     patterns = [pattern for word in arguments.only for pattern in word.split(",")]
     for pattern in patterns:
         if not any(check.matches(pattern) for check in checks):
@@ -214,16 +196,18 @@ def main() -> None:
 
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
-        folder = Path(scratch, "pack")
+        contents, folder = Path(scratch, "contents"), Path(scratch, "pack")
+        contents.mkdir()
         folder.mkdir()
-        pack(checks, programs, folder)
-        size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / MIB
+        gather(checks, build, contents)
+        compress(contents, folder)
+        size, unpacked_size = size_in_mib(folder), size_in_mib(contents)
         if size >= arguments.limit:
             sys.exit(f"error: the folder would take {size:.1f} MiB, over {arguments.limit:g}; use --only")
         if destination.exists():
             shutil.rmtree(destination)
         folder.rename(destination)
-    print(f"packed {len(checks)} checks in {size:.1f} MiB; run {destination / 'check'}")
+    print(f"packed {len(checks)} checks in {size:.1f} MiB, of {unpacked_size:.0f}; run {destination}/check")
 
 
 if __name__ == "__main__":

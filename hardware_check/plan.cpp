@@ -21,11 +21,17 @@ bool matches(const std::string& name, const std::string& pattern) {
 }
 
 Check read_check(const Json& entry, const std::filesystem::path& folder) {
-  Check check = {
-      .name = entry.at("name"), .targets = entry.at("targets"), .minimum_limits = entry.at("minimum_limits")};
+  Check check = {.name = entry.at("name"),
+                 .targets = entry.at("targets"),
+                 .needs_real_device = entry.at("needs_real_device"),
+                 .folder = folder,
+                 .minimum_limits = entry.value("minimum_limits", false),
+                 .command = entry.value("command", ""),
+                 .success = entry.value("success", ""),
+                 .refusal = entry.value("refusal", "")};
   if (entry.contains("peer"))
     check.peer = folder / entry.at("peer").get<std::string>();
-  else
+  else if (check.command.empty())
     check.bundle = folder / entry.at("bundle").get<std::string>();
   if (entry.contains("checksum")) check.checksum = entry.at("checksum").get<double>();
   return check;
@@ -37,6 +43,15 @@ Device::Kind kind_of(const std::string& target, const Json& device) {
   if (device.at("name").get<std::string>().find("driver double") != std::string::npos)
     return Device::Kind::driver_double;
   return device.at("software") ? Device::Kind::software : Device::Kind::gpu;
+}
+
+// The runtime prefers a real device.
+void mark_default(std::vector<Device>& devices, const std::string& target) {
+  Device* best = nullptr;
+  for (Device& device : devices)
+    if (device.target == target && (best == nullptr || (device.is_real() && !best->is_real())))
+      best = &device;
+  if (best != nullptr) best->is_default = true;
 }
 
 }  // namespace
@@ -66,7 +81,7 @@ std::vector<Check> read_checks(const std::filesystem::path& folder, const std::v
   return checks;
 }
 
-std::vector<Device> list_devices(const Json& doctors_report) {
+std::vector<Device> list_devices(const Json& doctors_report, const cli::DeviceChoice& choice) {
   std::vector<Device> devices;
   std::optional<Device> cpu;
   for (const Json& target : doctors_report.at("targets")) {
@@ -81,6 +96,9 @@ std::vector<Device> list_devices(const Json& doctors_report) {
     }
   }
   if (cpu) devices.push_back(*cpu);
+  for (const cli::TargetChoice& target : choice.targets)
+    if (target.name == "cpu" || target.device.empty() || target.device == "all")
+      mark_default(devices, target.name);
   return devices;
 }
 

@@ -6,20 +6,29 @@
 #include <string>
 #include <vector>
 
+#include "cli/command_line.h"
 #include "cli/doctor/child.h"
 
 namespace tic::hardware_check {
 
 using cli::Json;
 
-// One bundle, run one way, or a peer: a workload as a program of its own, to compare speeds with.
+// One of three things: a bundle, run one way; a peer, which is a workload as a program of its own, to compare
+// speeds with; or a shell command that runs a test program.
 struct Check {
   std::string name;  // GROUP/FILE
-  std::filesystem::path bundle;
-  std::filesystem::path peer;  // empty for a bundle
   std::vector<std::string> targets;
+  bool needs_real_device = false;
+  std::filesystem::path folder;  // of the unpacked check
+
+  std::filesystem::path bundle;
   bool minimum_limits = false;
+  std::filesystem::path peer;
   std::optional<double> checksum;  // of a workload; any other bundle holds tests
+
+  std::string command;
+  std::string success;  // what it prints if it passes,
+  std::string refusal;  // and if it cannot use the device
 };
 
 struct Device {
@@ -29,6 +38,7 @@ struct Device {
   std::string select;
   std::string name;
   Kind kind = Kind::gpu;
+  bool is_default = false;  // the one that a program gets if it names only the target
 
   bool is_real() const { return kind == Kind::cpu || kind == Kind::gpu; }
   // Such as "cuda 0" or "vulkan 1 [software]".
@@ -40,6 +50,6 @@ std::vector<Check> read_checks(const std::filesystem::path& folder, const std::v
                                const std::vector<std::string>& skip);
 
 // Every device that the doctor could open, with the CPU last, in its best variant only.
-std::vector<Device> list_devices(const Json& doctors_report);
+std::vector<Device> list_devices(const Json& doctors_report, const cli::DeviceChoice& choice);
 
 }  // namespace tic::hardware_check

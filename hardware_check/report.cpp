@@ -35,7 +35,10 @@ std::string format_result(const Result& result) {
   if (result.passed + result.failed != 0)
     text += concat(result.passed, " of ", result.passed + result.failed + result.not_run, " in ",
                    fixed(result.seconds, 1), " s", result.reason.empty() ? "" : "; ");
-  text += result.reason + (result.step_ms ? concat("; ", fixed(*result.step_ms, 3), " ms a step\n") : "\n");
+  text += result.reason;
+  if (result.step_ms) text += concat("; ", fixed(*result.step_ms, 3), " ms a step");
+  if (result.device_ms) text += concat(", ", fixed(*result.device_ms, 3), " by the device's clock");
+  text += '\n';
   for (const Failure& failure : result.failures) {
     std::istringstream lines(concat(failure.what, ": ", failure.message));
     for (std::string line; std::getline(lines, line);) text += concat("          ", line, "\n");
@@ -52,6 +55,7 @@ Json to_json(const Result& result) {
   for (const Failure& failure : result.failures) json["failures"][failure.what] = failure.message;
   if (!result.reason.empty()) json["reason"] = result.reason;
   if (result.step_ms) json["step_ms"] = *result.step_ms;
+  if (result.device_ms) json["device_ms"] = *result.device_ms;
   return json;
 }
 
@@ -117,7 +121,9 @@ void Report::print_failures() {
   if (count > table.size()) print(concat("  and ", count - table.size(), " more, listed above\n"));
 }
 
-void Report::print_timings(const std::vector<Device>& devices) {
+void Report::print_timings(const char* title, Time time, const std::vector<Device>& devices) {
+  if (std::ranges::none_of(results_, [&](const Result& result) { return (result.*time).has_value(); }))
+    return;
   cli::Table table = {{"workload"}};
   for (const Device& device : devices) table.front().push_back(device.label());
   for (const Result& result : results_) {
@@ -126,48 +132,54 @@ void Report::print_timings(const std::vector<Device>& devices) {
       table.emplace_back(devices.size() + 1, "-");
       table.back().front() = result.check->name;
     }
-    table.back().at(1 + (result.device - devices.data())) =
-        result.step_ms ? fixed(*result.step_ms, 3) : verdict(result);
+    const std::optional<double> milliseconds = result.*time;
+    if (milliseconds || result.passed == 0)
+      table.back().at(1 + (result.device - devices.data())) =
+          milliseconds ? fixed(*milliseconds, 3) : verdict(result);
   }
-  if (table.size() > 1)
-    print(format_table("milliseconds a step", table, "l" + std::string(devices.size(), 'r')));
+  print(format_table(title, table, "l" + std::string(devices.size(), 'r')));
 }
 
 std::optional<double> Report::step_ms(const std::string& check, const Device& device) const {
   for (const Result& result : results_)
-    if (result.check->name == check && result.device == &device) return result.step_ms;
+    if (result.check->name == check && result.device == &device && result.passed != 0)
+      return result.device_ms ? result.device_ms : result.step_ms;
   return std::nullopt;
 }
 
-void Report::print_speed_ups(const Device& device) {
-  const std::string ours = "workloads-fast-math/";
+void Report::print_speed_ups(const std::string& ours, const std::string& peers, const Device& device) {
   cli::Table table;
   double product = 1;
   for (const Result& result : results_) {
-    if (result.check->peer.empty() || result.device != &device || !result.step_ms) continue;
+    if (!result.check->name.starts_with(peers + "/") || result.device != &device) continue;
     const std::string workload = result.check->peer.filename();
-    if (const std::optional<double> time = step_ms(ours + workload, device)) {
-      product *= *result.step_ms / *time;
-      table.push_back({workload, fixed(*result.step_ms / *time, 2) + "x"});
-    }
+    const std::optional<double> theirs = step_ms(result.check->name, device),
+                                time = step_ms(concat(ours, "/", workload), device);
+    if (!theirs || !time) continue;
+    product *= *theirs / *time;
+    table.push_back({workload, fixed(*theirs / *time, 2) + "x"});
   }
   if (!table.empty()) {
     table.push_back({"geometric mean", fixed(std::pow(product, 1.0 / table.size()), 2) + "x"});
-    print(format_table(concat("speed-up of --fast-math over CUDA C++ on ", device.label()).c_str(), table,
+    print(format_table(concat("speed-up of ", ours, " over CUDA C++ on ", device.label()).c_str(), table,
                        "lr"));
   }
   // The copy moves the bytes that a step of stream must.
-  const std::optional<double> copy = step_ms("cuda-peers/copy", device),
-                              stream = step_ms(ours + "stream", device);
+  const std::optional<double> copy = step_ms(peers + "/copy", device),
+                              stream = step_ms(ours + "/stream", device);
   if (copy && stream)
-    print(concat("\nstream reaches ", fixed(100 * *copy / *stream, 0), "% of the copy bandwidth of ",
-                 device.label(), "\n"));
+    print(concat("\n", ours, "/stream reaches ", fixed(100 * *copy / *stream, 0),
+                 "% of the copy bandwidth of ", device.label(), "\n"));
 }
 
 void Report::print_summary(const std::vector<Device>& devices) {
   print_failures();
-  print_timings(devices);
-  for (const Device& device : devices) print_speed_ups(device);
+  print_timings("milliseconds a step, with the wait", &Result::step_ms, devices);
+  print_timings("milliseconds a step, by the device's clock", &Result::device_ms, devices);
+  for (const Device& device : devices) {
+    print_speed_ups("workloads-fast-math", "cuda-peers", device);
+    print_speed_ups("large", "large-cuda-peers", device);
+  }
   cli::Table table = {{"device", "name", "passed", "failed", "skipped", "not run"}};
   for (const Device& device : devices) {
     table.push_back({device.label(), device.name});

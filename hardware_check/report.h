@@ -26,8 +26,10 @@ class Report {
 
  private:
   void print_failures();
-  void print_timings(const std::vector<Device>& devices);
-  void print_speed_ups(const Device& device);
+  using Time = std::optional<double> Result::*;
+  void print_timings(const char* title, Time time, const std::vector<Device>& devices);
+  void print_speed_ups(const std::string& ours, const std::string& peers, const Device& device);
+  // By the device's clock if it has one.
   std::optional<double> step_ms(const std::string& check, const Device& device) const;
 
   std::filesystem::path folder_;

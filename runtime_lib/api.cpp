@@ -273,6 +273,10 @@ TicStatus tic_set_seed(TicInstance* instance, uint64_t seed) {
   return guarded([&] { instance_of(instance).set_random_state({seed}); });
 }
 
+TicStatus tic_test_ended(TicInstance* instance, bool* ended) {
+  return guarded([&] { *required(ended, "ended") = instance_of(instance).has_ended_test(); });
+}
+
 TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size) {
   return guarded(
       [&] { instance_of(instance).read_field(*required(field, "field"), host_memory(data, size), size); });

@@ -281,6 +281,16 @@ const TicFieldStorage& Instance::storage_of(const TicField& field) {
   return storage;
 }
 
+bool Instance::has_ended_test() {
+  constexpr uint32_t mark = 0x74657374;
+  wait();
+  const std::optional<size_t> offset = target_.control.test_end;
+  if (!offset) fail(TIC_UNSUPPORTED, "'", bundle_->name, "' has no test that marks its end");
+  uint32_t word = 0;
+  executor_->buffer(0).read(*offset, &word, sizeof word);
+  return word == mark;
+}
+
 RandomState Instance::random_state() {
   wait();
   RandomState state;

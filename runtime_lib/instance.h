@@ -45,6 +45,7 @@ class Instance {
   void require_own(const TicField& field) const;
   // Waits first.
   Cells cells(Writes writes = Writes::held);
+  bool has_ended_test();
   RandomState random_state();
   void set_random_state(RandomState state);
   std::span<const TicProfileEntry* const> profile();

@@ -7,7 +7,6 @@
 #include "cli/doctor/examine.h"
 #include "cli/doctor/smoke.h"
 #include "cli/error.h"
-#include "cli/files.h"
 
 namespace tic::cli {
 namespace {
@@ -17,36 +16,32 @@ namespace fs = std::filesystem;
 // The compiler is no driver, and a short --timeout is not meant for it.
 constexpr std::chrono::seconds build_time_limit(120);
 
-// Also shows that the compiler works. Its threads must stay out of a process that forks.
-void build_smoke(const Command& command, const Toolchain& toolchain, const fs::path& source,
-                 const fs::path& folder) {
-  const Child::Outcome outcome = Child::run(
-      [&](const Child::Tell&) {
-        if (!toolchain.build({.source = source, .targets = command.compiler_options.targets}, folder))
-          fail("reported a fault");
-      },
-      build_time_limit);
-  if (!outcome.death.empty() || !outcome.error.empty())
-    fail("the compiler ", outcome.death, outcome.error, " on the smoke kernel; reinstall tic\n",
-         outcome.output);
+// The compiler's threads must stay out of a process that forks.
+Builder in_child(const Builder& build) {
+  if (!build) return {};
+  return [&build](const compiler::Options& options, const fs::path& folder) {
+    const Child::Outcome outcome = Child::run(
+        [&](const Child::Tell&) {
+          if (!build(options, folder)) fail("reported a fault");
+        },
+        build_time_limit);
+    if (!outcome.death.empty() || !outcome.error.empty())
+      fail("the compiler ", outcome.death, outcome.error, " on the smoke kernel; reinstall tic\n",
+           outcome.output);
+    return true;
+  };
 }
 
-// Gives an empty handle, and the reason in the report, if there is none.
+// Gives an empty handle, and the reason in the report, if there is none. Also shows that the compiler works.
 runtime::Bundle find_smoke(const Command& command, const Toolchain& toolchain, Json& report) {
   if (!command.smoke_bundle.empty()) return load_bundle(command.smoke_bundle);
-  const std::vector<EmbeddedFile> files = embedded_smoke_files();
-  if (files.empty()) {
-    report["notes"].push_back(
-        "no kernel was run, since this program was built without the compiler; give --smoke the bundle from "
-        "'tic build cli/doctor/smoke.tk --target all,gles'");
-    return {};
-  }
   try {
-    const TemporaryFolder scratch;
-    unpack(files, scratch.path());
-    if (!toolchain.build) return load_bundle(scratch.path());
-    build_smoke(command, toolchain, scratch.path() / files.front().name, scratch.path() / "smoke.tic");
-    return load_bundle(scratch.path() / "smoke.tic");
+    runtime::Bundle smoke = load_smoke(in_child(toolchain.build), command.compiler_options.targets);
+    if (!smoke)
+      report["notes"].push_back(
+          "no kernel was run, since this program was built without the compiler; give --smoke the bundle "
+          "from 'tic build cli/doctor/smoke.tk --target all,gles'");
+    return smoke;
   } catch (const std::runtime_error& error) {
     report["problems"].push_back(concat("there is no smoke kernel to run: ", error.what()));
     return {};

@@ -1,12 +1,12 @@
 // `doctor`: what this machine can run, and why it cannot run the rest.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <ostream>
 
 #include "cli/command_line.h"
 #include "cli/doctor/child.h"
+#include "cli/doctor/smoke.h"
 
 namespace tic::cli {
 
@@ -15,7 +15,7 @@ struct Toolchain {
   // Gives the report's entries for the tools other than tic.
   std::function<Json()> versions;
   // Compiles the smoke kernel. Without this, the embedded files are a bundle already.
-  std::function<bool(const compiler::Options&, const std::filesystem::path&)> build;
+  Builder build;
 };
 
 // Gives the report, as docs/command-line.md describes it.

@@ -24,11 +24,19 @@ void compare(const char* name, const Values& actual, const Values& expected) {
 
 }  // namespace
 
-void unpack(const std::vector<EmbeddedFile>& files, const std::filesystem::path& folder) {
+runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Target>& targets) {
+  const std::vector<EmbeddedFile> files = embedded_smoke_files();
+  if (files.empty()) return {};
+  const TemporaryFolder scratch;
   for (const EmbeddedFile& file : files) {
-    std::filesystem::create_directories((folder / file.name).parent_path());
-    write_file(folder / file.name, file.contents);
+    std::filesystem::create_directories((scratch.path() / file.name).parent_path());
+    write_file(scratch.path() / file.name, file.contents);
   }
+  if (!build) return load_bundle(scratch.path());
+  const std::filesystem::path folder = scratch.path() / "smoke.tic";
+  if (!build({.source = scratch.path() / files.front().name, .targets = targets}, folder))
+    fail("the compiler reported a fault in the smoke kernel; reinstall tic");
+  return load_bundle(folder);
 }
 
 void run_smoke_kernel(const runtime::Device& device, const runtime::Bundle& bundle) {

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <tic/runtime.hpp>
 #include <vector>
+
+#include "compiler/compiler.h"
 
 namespace tic::cli {
 
@@ -16,7 +19,11 @@ struct EmbeddedFile {
 // Made by embed.cmake. tic carries smoke.tk, and tic-run its bundle, or nothing if it was built without tic.
 std::vector<EmbeddedFile> embedded_smoke_files();
 
-void unpack(const std::vector<EmbeddedFile>& files, const std::filesystem::path& folder);
+using Builder = std::function<bool(const compiler::Options&, const std::filesystem::path& folder)>;
+
+// Compiles the embedded source for `targets` or, without `build`, loads the embedded bundle. Gives an empty
+// handle if nothing is embedded.
+runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Target>& targets);
 
 // Fails unless every result is what the host computes.
 void run_smoke_kernel(const runtime::Device& device, const runtime::Bundle& bundle);

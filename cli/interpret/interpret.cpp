@@ -5,7 +5,7 @@
 #include "cli/error.h"
 #include "cli/files.h"
 #include "cli/interpret/calls.h"
-#include "cli/test.h"
+#include "compiler/test_kernels.h"
 
 namespace tic::cli {
 namespace {
@@ -74,7 +74,7 @@ class Comparison {
   void find_tests() {
     for (const compiler::Kernel& kernel : program.kernels) {
       const std::string& name = module.functions[kernel.function]->name;
-      if (is_named_as_test(name) && kernel.parameters.empty() &&
+      if (compiler::is_named_as_test(name) && kernel.parameters.empty() &&
           name.find(request.test_filter) != std::string::npos)
         calls.push_back({name, kernel});
     }

@@ -1,6 +1,7 @@
 #include "compiler/frontend/kernels.h"
 
 #include "compiler/frontend/memory.h"
+#include "compiler/test_kernels.h"
 #include "ir/activity.h"
 
 namespace tic::compiler {
@@ -26,6 +27,7 @@ class EntryPoint {
     if (is_aggregate(result)) arguments.push_back(memory.allocate(result, where));
     for (const ParmVarDecl* parameter : definition.parameters()) arguments.push_back(unpack(*parameter));
     ir::Instruction& call = b.emit(Op::call, arguments, {unit.function_id(&definition, false, where)});
+    if (kernel.parameters.empty() && is_named_as_test(b.function.name)) mark_end_of_test();
     if (!kernel.result) return kernel;
     ir::Value* slot = b.field(unit.module.internal_field(ir::FieldRole::result, kernel.result->size));
     if (is_aggregate(result))
@@ -36,6 +38,11 @@ class EntryPoint {
   }
 
  private:
+  void mark_end_of_test() {
+    int words = unit.module.internal_field(ir::FieldRole::random_counter, test_end_offset + 4);
+    b.store(b.member(b.field(words), test_end_offset), b.word(test_end_mark));
+  }
+
   DataType describe_value(QualType type, SourceLocation where, const std::string& role) {
     DataType described = unit.types.describe(type, where, role);
     if (described.size > max_value_size)

@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -64,6 +65,7 @@ struct Message {
 // Offsets in buffer 0.
 struct Control {
   size_t seed = 0, random_counter = 0;
+  std::optional<size_t> test_end;
   size_t fault = 0, fault_size = 0;    // the word, and room for any check's values
   size_t result = 0, result_size = 0;  // room for any kernel's result
   size_t log = 0, log_words = 0;

@@ -28,6 +28,7 @@ Control read_control(const Json& json, const Bundle& bundle, size_t buffer_size)
   }
   control.seed = region("seed", sizeof(uint64_t));
   control.random_counter = region("random_counter", word_size);
+  if (json.has("test_end")) control.test_end = region("test_end", word_size);
   control.fault = region("fault", control.fault_size);
   control.result = region("result", control.result_size);
   control.log_words = json["log_words"].size(UINT32_MAX);

@@ -50,6 +50,11 @@ class Doctor(CommandTest):
         report = self.report("--target", "vulkan", "--smoke", "wrong.tic", status=1)
         self.assertIn("wrong result", report["vulkan"]["devices"][0]["reason"])
 
+    def test_a_driver_that_runs_no_kernel_fails(self):
+        idle = {"TIC_CUDA_DOUBLE": "drops_kernels=1"}
+        report = self.report("--target", "cuda", program="tic-run", env=idle, status=1)
+        self.assertIn("wrong result", report["cuda"]["devices"][0]["reason"])
+
     def test_device_selects_one_of_several(self):
         env = {"TIC_CUDA_DOUBLE": "devices=3"}
         self.assertEqual(len(self.report("--target", "cuda", env=env)["cuda"]["devices"]), 3)

@@ -1,9 +1,11 @@
 """`tic test` and `tic-run test`."""
 
+import json
 import re
+import shutil
 from pathlib import Path
 
-from harness import DATA, NO_GPU, TARGETS, CommandTest
+from harness import DATA, NO_GPU, TARGETS, CommandTest, manifest
 
 
 class TestCommand(CommandTest):
@@ -43,6 +45,32 @@ class TestCommand(CommandTest):
         self.assertEqual(re.findall(r"(?m)^cpu \((.*), 2 threads\)", output), runnable)
         self.assertEqual(runnable + re.findall(r"skipped cpu \((.*)\)", output), list(needs))
         self.assertTrue(output.endswith(f"\n{3 * len(runnable)} passed, 0 failed"), output)
+
+    def test_no_test_passes_on_a_driver_that_runs_nothing(self):
+        for fault in ("drops_kernels=1", "drops_all_work=1"):
+            lines = self.lines("--target", "cuda", env={"TIC_CUDA_DOUBLE": fault}, status=1)
+            self.assertEqual(lines[-1], "0 passed, 3 failed")
+        lines = self.lines("--target", "cuda", env={"TIC_CUDA_DOUBLE": "drops_kernels=1"}, status=1)
+        self.assertRegex(lines[-2], r"^tests\.tk:\d+: .*did not run this test to its end")
+
+    def test_the_smoke_kernel_vouches_for_tests_that_leave_no_mark(self):
+        old = shutil.copytree(self.bundle, self.folder / "old.tic")
+        contents = manifest(old)
+        del contents["hash"]
+        for target in contents["targets"].values():
+            del target["control"]["test_end"]
+        (old / "manifest.json").write_text(json.dumps(contents))
+        idle = {"TIC_CUDA_DOUBLE": "drops_kernels=1"}
+        for program in ("tic", "tic-run"):
+            lines = self.lines("--target", "cpu,cuda", tests=old, program=program)
+            self.assertEqual(lines[-1], "6 passed, 0 failed")
+            lines = self.lines("--target", "cpu,cuda", tests=old, program=program, env=idle, status=1)
+            self.assertIn("nothing shows that this test ran", lines[-2])
+            self.assertEqual(lines[-1], "3 passed, 3 failed")
+
+    def test_run_refuses_a_driver_that_runs_nothing(self):
+        idle = {"TIC_CUDA_DOUBLE": "drops_all_work=1"}
+        self.run_steps("--call", "test_first()", target="cuda", env=idle, status=1, error="runs nothing")
 
     def test_filter(self):
         self.assertEqual(self.lines("--target", "cpu", "--filter", "ir")[-1], "2 passed, 0 failed")

@@ -13,11 +13,16 @@ thread_local size_t context_depth = 0;
 
 Settings read_settings() {
   Settings settings;
-  const std::map<std::string, int*> names{
-      {"version", &settings.version},           {"capability", &settings.capability},
-      {"devices", &settings.devices},           {"memory_mib", &settings.memory_mib},
-      {"compute_mode", &settings.compute_mode}, {"init_result", &settings.init_result},
-      {"refuses_ptx", &settings.refuses_ptx},   {"reports_graphs", &settings.reports_graphs}};
+  const std::map<std::string, int*> names{{"version", &settings.version},
+                                          {"capability", &settings.capability},
+                                          {"devices", &settings.devices},
+                                          {"memory_mib", &settings.memory_mib},
+                                          {"compute_mode", &settings.compute_mode},
+                                          {"init_result", &settings.init_result},
+                                          {"refuses_ptx", &settings.refuses_ptx},
+                                          {"reports_graphs", &settings.reports_graphs},
+                                          {"drops_kernels", &settings.drops_kernels},
+                                          {"drops_all_work", &settings.drops_all_work}};
   const char* text = std::getenv("TIC_CUDA_DOUBLE");
   std::istringstream stream(text ? text : "");
   for (std::string name; std::getline(stream >> std::ws, name, '=');) stream >> *names.at(name);

@@ -29,6 +29,8 @@ struct Settings {
   int compute_mode = 0;
   int init_result = 0;
   int refuses_ptx = 0;
+  int drops_kernels = 0;   // takes them, reports success, and does not run them
+  int drops_all_work = 0;  // copies and fills too
   int reports_graphs = 0;  // a line on stderr for each launch of one
 };
 

@@ -73,7 +73,7 @@ std::byte* side_bytes(Context& context, const Copy3d& copy, const Copy3d::Side& 
 void Context::advance(Stream& stream, uint64_t position) {
   try {
     for (; stream.done < position; ++stream.done) {
-      stream.queue.front()();
+      if (driver().settings.drops_all_work == 0) stream.queue.front()();
       stream.queue.pop_front();
     }
   } catch (const Failure& failure) {
@@ -152,6 +152,18 @@ TIC_EXPORT CUresult cuEventRecord(Event* event, Stream* stream) {
 TIC_EXPORT CUresult cuEventSynchronize(Event* event) {
   return call_in_context([&](Context& context) {
     if (waitable(context, event).stream) context.advance(*event->stream, event->position);
+  });
+}
+
+// The double has no clock: each piece of work takes a millisecond.
+TIC_EXPORT CUresult cuEventElapsedTime(float* milliseconds, Event* start, Event* end) {
+  return call_in_context([&](Context& context) {
+    for (const Event* event : {start, end}) {
+      if (!live(context.events, event, "event").stream)
+        fail(CUDA_ERROR_INVALID_HANDLE, "the event was not recorded");
+      if (event->stream->done < event->position) refuse(CUDA_ERROR_NOT_READY);
+    }
+    *milliseconds = static_cast<float>(end->position - start->position);
   });
 }
 

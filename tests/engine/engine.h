@@ -3,18 +3,27 @@
 
 #include <effects.h>
 
+#include "../tree_paths.h"
 #include "support.h"
 
+// All, unless TIC_TEST_TARGET names one.
+inline std::vector<const char*> engine_targets() {
+  if (const char* named = std::getenv("TIC_TEST_TARGET")) return {named};
+  return {"cpu", "vulkan", "opengl", "cuda", "gles"};
+}
+
 // Runs the rest of the test case once for each.
-#define EACH_TARGET(target)                                                                          \
-  const char* const target = GENERATE(as<const char*>{}, "cpu", "vulkan", "opengl", "cuda", "gles"); \
+#define EACH_TARGET(target)                                          \
+  const char* const target = GENERATE(from_range(engine_targets())); \
   CAPTURE(target)
 
 inline effects::Instance effects_on(const Device& device, const TicInstanceDesc& desc = {}) {
   return unwrap(effects::Instance::create(device, unwrap(effects::load_bundle()), desc));
 }
 
-inline std::string folder_of(const std::string& bundle) { return TIC_ENGINE_BUNDLES "/" + bundle + ".tic"; }
+inline std::string folder_of(const std::string& bundle) {
+  return relocated(TIC_ENGINE_BUNDLES "/" + bundle + ".tic");
+}
 
 // Calls a function of the C API whose last parameter is a new handle.
 template <class Owner, class Function, class... Arguments>

@@ -14,7 +14,7 @@ struct EngineContext {
     REQUIRE(eglInitialize(display, nullptr, nullptr));
     REQUIRE(eglBindAPI(api));
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, api == EGL_OPENGL_API ? 4 : 3,
-                              EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
+                              EGL_CONTEXT_MINOR_VERSION, api == EGL_OPENGL_API ? 3 : 1, EGL_NONE};
     context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
     make_current(context);
   }

@@ -101,7 +101,7 @@ TEST_CASE("a full pool is named, keeps its data and works again") {
 
 TEST_CASE("a damaged state is refused, and the instance is as it was") {
   World w("cpu");
-  const std::string path = TIC_ENGINE_BUNDLES "/damaged.state";
+  const std::string path = relocated(TIC_ENGINE_BUNDLES "/damaged.state");
   expect_ok(world::give(w.instance, 1, 1, 7));
   expect_ok(w.instance.save(path));
   expect_ok(world::raise(w.instance, 9, 9, 3));
@@ -116,7 +116,7 @@ TEST_CASE("a damaged state is refused, and the instance is as it was") {
   }
   CHECK(w.census() == std::vector{2, 1, 3, 1, 7});
   expect_error(w.instance.load(path + ".absent"), TIC_BAD_STATE, "cannot read");
-  expect_error(w.instance.save(TIC_ENGINE_BUNDLES), TIC_INVALID_ARGUMENT, "not a regular file");
+  expect_error(w.instance.save(relocated(TIC_ENGINE_BUNDLES)), TIC_INVALID_ARGUMENT, "not a regular file");
   expect_error(w.instance.save(path + ".absent/state"), TIC_SYSTEM_ERROR, "cannot write");
 }
 

@@ -11,6 +11,7 @@
 #include <sstream>
 #include <tic/runtime.hpp>
 
+#include "../tree_paths.h"
 #include "accuracy.h"
 
 namespace {
@@ -40,7 +41,7 @@ struct Subject {
 // The numbers in the function's row, one for each type.
 template <size_t Count>
 std::array<double, Count> published_bounds(const std::string& name) {
-  std::ifstream page(TIC_MATH_PAGE);
+  std::ifstream page(relocated(TIC_MATH_PAGE));
   const std::string start = "| `" + name + "` |";
   for (std::string line; std::getline(page, line);) {
     if (!line.starts_with(start)) continue;
@@ -166,7 +167,7 @@ class Survey {
 };
 
 int run(long rounds, const std::vector<std::string>& names) {
-  const Bundle bundle = unwrap(Bundle::load(TIC_ELEMENTARY_BUNDLE));
+  const Bundle bundle = unwrap(Bundle::load(relocated(TIC_ELEMENTARY_BUNDLE)));
   std::vector<Device> devices;
   std::vector<Subject> subjects;
   for (const std::string& name : names) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "../tree_paths.h"
+
 namespace fs = std::filesystem;
 
 namespace {
@@ -23,7 +25,7 @@ const Device& shared_device(const TicDeviceDesc& desc) {
 
 }  // namespace
 
-std::string bundle_path(const std::string& name) { return TIC_TEST_BUNDLES "/" + name + ".tic"; }
+std::string bundle_path(const std::string& name) { return relocated(TIC_TEST_BUNDLES "/" + name + ".tic"); }
 
 TicDeviceDesc tested_desc() {
   const char* target = std::getenv("TIC_TEST_TARGET");

@@ -2,7 +2,8 @@
 // out. Its checksum is the share of the bytes that arrived.
 #include "harness.cuh"
 
-constexpr int bytes = 3 * (1 << 24) * sizeof(float) / 2;
+constexpr int n = 1 << 24;
+constexpr int bytes = 3 * n * sizeof(float) / 2;
 static char *from, *to;
 
 void init() {

@@ -1,6 +1,6 @@
 // Included once by every CUDA peer, which defines init(), step() and checksum(). Its arguments are the
 // device's index and a time limit in milliseconds. Times and prints as ../harness.h does, with a wait
-// after each step. The exit status is 77 if the device cannot be used.
+// after each step, and adds a step's time between two events. The exit status is 77 if the device cannot be used.
 #pragma once
 
 #include <algorithm>
@@ -55,6 +55,18 @@ __device__ inline float noise(unsigned key) {
   return float((key ^ (key >> 16)) >> 8) / 16777216.0f;
 }
 
+template <class Timer>
+double median_ms(double limit_ms, Timer time_step) {
+  std::vector<double> times_ms;
+  double total_ms = 0;
+  do {
+    times_ms.push_back(time_step());
+    total_ms += times_ms.back();
+  } while (times_ms.size() < 100 && total_ms < limit_ms);
+  std::sort(times_ms.begin(), times_ms.end());
+  return times_ms[times_ms.size() / 2];
+}
+
 int main(int argc, char** argv) {
   using Clock = std::chrono::steady_clock;
   const double limit_ms = argc > 2 ? std::atof(argv[2]) : 5000;
@@ -64,15 +76,23 @@ int main(int argc, char** argv) {
   require(cudaGetLastError());
   const double sum = checksum();
 
-  std::vector<double> times_ms;
-  double total_ms = 0;
-  do {
+  const double host_ms = median_ms(limit_ms, [] {
     const auto began = Clock::now();
     step();
     require(cudaDeviceSynchronize());
-    times_ms.push_back(std::chrono::duration<double, std::milli>(Clock::now() - began).count());
-    total_ms += times_ms.back();
-  } while (times_ms.size() < 100 && total_ms < limit_ms);
-  std::sort(times_ms.begin(), times_ms.end());
-  std::printf("%.9g %.5f\n", sum, times_ms[times_ms.size() / 2]);
+    return std::chrono::duration<double, std::milli>(Clock::now() - began).count();
+  });
+  cudaEvent_t start, end;
+  require(cudaEventCreate(&start));
+  require(cudaEventCreate(&end));
+  const double device_ms = median_ms(limit_ms, [&] {
+    require(cudaEventRecord(start));
+    step();
+    require(cudaEventRecord(end));
+    require(cudaEventSynchronize(end));
+    float elapsed = 0;
+    require(cudaEventElapsedTime(&elapsed, start, end));
+    return elapsed;
+  });
+  std::printf("%.9g %.5f %.5f\n", sum, host_ms, device_ms);
 }

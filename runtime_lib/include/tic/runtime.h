@@ -444,6 +444,10 @@ TIC_API TicStatus tic_instance_field(const TicInstance* instance, const TicSymbo
 // Restarts `random` as in a new instance with this seed. Waits first.
 TIC_API TicStatus tic_set_seed(TicInstance* instance, uint64_t seed);
 
+// Waits, then says whether the device has run a test (a kernel named test_* without parameters) of this
+// instance to its end. Gives TIC_UNSUPPORTED if the bundle has no test, or is from tic 0.1.
+TIC_API TicStatus tic_test_ended(TicInstance* instance, bool* ended);
+
 // Copy a whole field as a packed row-major array, whatever its layout. `size` must be the field's. Both
 // wait first, and copy nothing if that wait fails.
 TIC_API TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size);

@@ -1,0 +1,235 @@
+"""The checks, in the order of running: what says most about a device in the least time comes first."""
+
+import json
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+EVERY_TARGET = ("cpu", "vulkan", "opengl", "cuda", "gles")
+WIDE_TARGETS = EVERY_TARGET[:4]
+SPEED_UPS = ("--enable", "float_atomics,subgroups")
+CUBINS = ("--cuda-arch", "sm_75,sm_80,sm_90")
+# With cubins, a driver older than the toolkit can run the peers; the PTX serves later devices.
+NVCC_FLAGS = (
+    *("-std=c++17", "-O3", "--use_fast_math", "-Xlinker=--strip-all"),
+    *(f"-gencode=arch=compute_{arch},code=sm_{arch}" for arch in (75, 80, 90)),
+    "-gencode=arch=compute_90,code=compute_90",
+)
+CHECKSUMS: dict[str, float] = json.loads((ROOT / "bench/workloads/checksums.json").read_text()) | {"copy": 1}
+# The workloads that memory bounds, with `n` times LARGE: 192 to 512 MiB, which no GPU's cache holds. The
+# checksums are those of bench/peers/plain at that size.
+LARGE = 4
+LARGE_CHECKSUMS: dict[str, float] = {
+    "stream": 11174038.8,
+    "jacobi": 9099516.24,
+    "advect": 12710462.8,
+    "copy": 1,
+}
+CATCH_SUCCESS = "All tests passed"
+
+
+@dataclass(frozen=True)
+class Check:
+    group: str
+    stem: str
+    targets: tuple[str, ...]
+    # On a software driver it would take too long, or mean nothing.
+    needs_real_device: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.group}/{self.stem}"
+
+    def matches(self, pattern: str) -> bool:
+        return any(fnmatchcase(part, pattern) for part in (self.name, self.group, self.stem))
+
+    def entry(self) -> dict[str, object]:
+        return {"name": self.name, "targets": self.targets, "needs_real_device": self.needs_real_device}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Built(Check):
+    """A bundle, or a peer's program."""
+
+    source: Path
+    flags: tuple[str, ...] = ()
+    checksum: float | None = None
+    is_large: bool = False
+    # The group whose bundle this check runs under the API's minimum limits.
+    minimum_limits_of: str = ""
+
+    @property
+    def is_peer(self) -> bool:
+        return self.source.suffix == ".cu"
+
+    @property
+    def output(self) -> str:
+        return f"bundles/{self.minimum_limits_of or self.group}/{self.stem}{'' if self.is_peer else '.tic'}"
+
+    def entry(self) -> dict[str, object]:
+        entry = super().entry() | {"peer" if self.is_peer else "bundle": self.output}
+        entry["minimum_limits"] = bool(self.minimum_limits_of)
+        return entry if self.checksum is None else entry | {"checksum": self.checksum}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command(Check):
+    """A shell command, which runs in the unpacked folder with its target in TIC_TEST_TARGET."""
+
+    command: str
+    success: str  # what it prints if it passes
+    refusal: str = ""  # and if it cannot use the device
+    program: str = ""  # in the build folder
+    # What it reads, as patterns in the build folder and in the repository, or as a check that builds it.
+    built_files: tuple[str, ...] = ()
+    source_files: tuple[str, ...] = ()
+    bundle_of: Built | None = None
+
+    def entry(self) -> dict[str, object]:
+        return super().entry() | {"command": self.command, "success": self.success, "refusal": self.refusal}
+
+
+def files(folder: str, pattern: str = "*.tk") -> list[Path]:
+    return sorted((ROOT / folder).glob(pattern))
+
+
+def tests(
+    group: str, sources: list[Path], targets: tuple[str, ...] = EVERY_TARGET, flags: tuple[str, ...] = ()
+) -> list[Built]:
+    return [Built(group, file.stem, targets, source=file, flags=flags) for file in sources]
+
+
+def timings(
+    group: str, sources: list[Path], targets: tuple[str, ...], flags: tuple[str, ...], is_large: bool = False
+) -> list[Built]:
+    checksums = LARGE_CHECKSUMS if is_large else CHECKSUMS
+    return [
+        Built(
+            group,
+            file.stem,
+            targets,
+            needs_real_device=is_large or file.suffix == ".cu",
+            source=file,
+            flags=flags,
+            checksum=checksums[file.stem],
+            is_large=is_large,
+        )
+        for file in sources
+        if file.stem in checksums
+    ]
+
+
+def runtime_tests(target: str) -> Command:
+    tags = {"cpu": "[device]~[gpu]", "gles": "[device]~[64-bit]"}.get(target, "[device]")
+    return Command(
+        "runtime",
+        target,
+        (target,),
+        command=f"bin/tic_runtime_tests --min-duration 1 '{tags}'",
+        success=CATCH_SUCCESS,
+        program="tests/runtime/tic_runtime_tests",
+        built_files=("tests/runtime/bundles",),
+    )
+
+
+def engine_tests(target: str) -> Command:
+    others = "".join(f"~[#{other}_test]" for other in ("vulkan", "opengl", "cuda") if other != target)
+    return Command(
+        "engine",
+        target,
+        (target,),
+        command=f"bin/tic_engine_tests --min-duration 1 --filenames-as-tags '~[steady]{others}'",
+        success=CATCH_SUCCESS,
+        program="tests/engine/tic_engine_tests",
+        built_files=("tests/runtime/bundles", "tests/engine/*.tic"),
+    )
+
+
+def accuracy_tests(target: str) -> Command:
+    return Command(
+        "accuracy",
+        target,
+        (target,),
+        command=f"stdbuf -oL bin/tic_math_accuracy 2000 {target}",
+        success="| `sin` |",
+        program="bin/tic_math_accuracy",
+        built_files=("tests/math/*.tic",),
+        source_files=("docs/math.md",),
+    )
+
+
+def sanitized(check: Built, tool: str) -> Command:
+    # The runtime expects some calls to fail, such as the loading of a cubin for another GPU.
+    sanitizer = f"compute-sanitizer --tool {tool} --error-exitcode 1 --report-api-errors no"
+    return Command(
+        f"sanitizer-{tool}",
+        check.stem,
+        ("cuda",),
+        needs_real_device=True,
+        command=f"timeout -s KILL 55 {sanitizer} bin/tic-run test {check.output} --target cuda",
+        success=" passed, 0 failed",
+        refusal="Device not supported",
+        bundle_of=check,
+    )
+
+
+def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
+    acceptance, language, workloads = (
+        files("testdata/acceptance"),
+        files("testdata/language"),
+        files("bench/workloads"),
+    )
+    updates = [file for file in language if file.stem in ("atomics", "conflicts", "reductions", "scatters")]
+    peers = files("bench/peers/cuda", "*.cu") if has_nvcc else []
+    contention = ROOT / "testdata/language/contention.tk"
+    heavy = ("-DSCALE=4096",)
+    fast = ("--fast-math",)
+    suite = tests("acceptance", acceptance) + tests("language", language)
+    # Between them these have every kind of access, and all that uses shared memory and barriers.
+    varied = (
+        "sparse",
+        "sparse_changes",
+        "textures",
+        "gradients",
+        "atomics",
+        "contention",
+        "layouts",
+        "reductions",
+    )
+    return [
+        *tests("acceptance", acceptance),
+        Built("contention", "heavy", EVERY_TARGET, True, source=contention, flags=heavy),
+        Built("contention", "speed-ups", ("vulkan",), True, source=contention, flags=heavy + SPEED_UPS),
+        *map(runtime_tests, EVERY_TARGET),
+        *map(engine_tests, EVERY_TARGET),
+        *map(accuracy_tests, WIDE_TARGETS[1:]),
+        *tests("gradients", files("testdata/gradients")),
+        *timings("large", workloads, WIDE_TARGETS, fast, is_large=True),
+        *timings("large-cuda-peers", peers, ("cuda",), NVCC_FLAGS, is_large=True),
+        *tests("language", language),
+        *(sanitized(check, "memcheck") for check in suite if check.stem in varied),
+        *(
+            sanitized(check, tool)
+            for tool in ("racecheck", "synccheck")
+            for check in suite
+            if check.stem == "reductions"
+        ),
+        *timings("workloads-fast-math", workloads, WIDE_TARGETS, fast),
+        *timings("cuda-peers", peers, ("cuda",), NVCC_FLAGS),
+        *tests("cubins", acceptance if has_ptxas else [], ("cuda",), CUBINS),
+        *tests("speed-ups", acceptance + updates, ("vulkan",), SPEED_UPS),
+        *tests("debug", acceptance, flags=("--debug",)),
+        *timings("workloads", workloads, WIDE_TARGETS, ()),
+        *timings("workloads-speed-ups", workloads, ("vulkan",), SPEED_UPS),
+        *(
+            Built(
+                "minimum-limits",
+                check.stem,
+                ("vulkan", "opengl", "gles"),
+                source=check.source,
+                minimum_limits_of=check.group,
+            )
+            for check in suite
+        ),
+    ]

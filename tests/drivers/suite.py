@@ -1,0 +1,111 @@
+"""The files of tests, as ctest has them, and their bundles."""
+
+import json
+import struct
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from harness import BIN, ROOT
+
+BUILD = BIN.parent
+# SPIR-V's OpCapability, and the capabilities Float64 and Int64.
+OP_CAPABILITY, WIDE_CAPABILITIES = 17, {10, 11}
+HEADER_WORDS = 5
+
+
+class BuildError(Exception):
+    pass
+
+
+def kernels_of(bundle):
+    return json.loads((bundle / "manifest.json").read_text())["kernels"]
+
+
+def unqualified(name):
+    return name.split("::")[-1]
+
+
+def tests_of(bundle):
+    names = [kernel["name"] for kernel in kernels_of(bundle) if not kernel["parameters"]]
+    return [name for name in names if unqualified(name).startswith("test_")]
+
+
+def has_wide_types(shader):
+    # The capabilities come first, and each takes two words.
+    for opcode, _, operand in struct.iter_unpack("<HHI", shader.read_bytes()[4 * HEADER_WORDS :][:128]):
+        if opcode != OP_CAPABILITY or operand in WIDE_CAPABILITIES:
+            return opcode == OP_CAPABILITY
+    return False
+
+
+@cache
+def newest(folder, *patterns):
+    return max((path.stat().st_mtime for pattern in patterns for path in folder.rglob(pattern)), default=0)
+
+
+@dataclass
+class File:
+    name: str  # GROUP/STEM
+    source: Path
+    flags: list
+    ctests_bundle: Path
+    targets: list  # of Vulkan and OpenGL, those on which ctest runs it
+
+    def is_fresh(self, bundle):
+        headers = (newest(ROOT / folder, "*.h") for folder in ("compiler/include", "testdata", "examples"))
+        changed = max(*headers, newest(self.source.parent, "*.tk"), (BIN / "tic").stat().st_mtime)
+        manifest = bundle / "manifest.json"
+        return manifest.exists() and manifest.stat().st_mtime > changed
+
+    def build(self, kind, targets, *flags):
+        bundle = BUILD / "tests/drivers" / kind / self.name
+        if not self.is_fresh(bundle):
+            command = [
+                BIN / "tic",
+                "build",
+                self.source,
+                "--target",
+                targets,
+                "-o",
+                bundle,
+                *self.flags,
+                *flags,
+            ]
+            result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+            if result.returncode != 0:
+                raise BuildError(result.stderr)
+        return bundle
+
+    def whole_bundle(self):
+        if self.is_fresh(self.ctests_bundle):
+            return self.ctests_bundle
+        return self.build("whole", "vulkan,opengl")
+
+    def narrow_bundle(self, target):
+        """Without the tests that use 64-bit types, for one of which a device would refuse them all."""
+        whole = self.whole_bundle()
+        tasks = json.loads((whole / "manifest.json").read_text())["targets"]["vulkan"]["tasks"]
+        wide = {task["kernel"] for task in tasks if has_wide_types(whole / task["code"])}
+        left_out = {unqualified(name) for name in wide & set(tests_of(whole))}
+        if not left_out and target == "vulkan":
+            return whole
+        # The attribute goes to an empty kernel, and the test becomes a function that nothing calls.
+        macros = [f"-D{name}=left_out_{name}() {{}} void unused_{name}" for name in sorted(left_out)]
+        return self.build("narrow", "vulkan,gles" if left_out else "gles", *macros)
+
+
+def list_files():
+    listing = subprocess.run(
+        ["ctest", "--test-dir", BUILD, "--show-only=json-v1"], check=True, stdout=subprocess.PIPE
+    )
+    commands = {test["name"]: test.get("command", []) for test in json.loads(listing.stdout)["tests"]}
+    files = []
+    for test, command in commands.items():
+        name = test.removesuffix("/build")
+        if name != test and "language.py" in command and f"{name}/vulkan" in commands:
+            _, source, bundle, *flags = command[command.index("language.py") + 1 :]
+            targets = [target for target in ("vulkan", "opengl") if f"{name}/{target}" in commands]
+            files.append(File(name, Path(source), flags, Path(bundle), targets))
+    return files
