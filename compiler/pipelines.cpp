@@ -45,8 +45,7 @@ int64_t cut_loop_message(std::vector<Message>& messages, ir::Location location) 
   const std::vector<std::string> text{
       "the driver cut this loop short: before version 25, Mesa's software drivers end all loops once an "
       "invocation has made 65,535 trips in total; use a newer Mesa or another device, or do fewer trips in "
-      "each "
-      "iteration of a parallel loop and in each stretch of serial code"};
+      "each iteration of a parallel loop and in each stretch of serial code"};
   auto found = std::ranges::find_if(
       messages, [&](const Message& each) { return each.location == location && each.text == text; });
   if (found == messages.end())

@@ -204,6 +204,7 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
         *map(runtime_tests, EVERY_TARGET),
         *map(engine_tests, EVERY_TARGET),
         *map(accuracy_tests, WIDE_TARGETS[1:]),
+        *tests("edges", [ROOT / f"testdata/edges/{stem}.tk" for stem in ("numbers", "gradient_edges")]),
         *tests("gradients", files("testdata/gradients")),
         *timings("large", workloads, WIDE_TARGETS, fast, is_large=True),
         *timings("large-cuda-peers", peers, ("cuda",), NVCC_FLAGS, is_large=True),

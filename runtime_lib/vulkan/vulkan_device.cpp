@@ -132,11 +132,10 @@ TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* d
 TicStatus tic_vulkan_image_wrap(TicDevice*, VkImage, VkImageLayout, TicImageShape, TicBuffer** buffer) {
   return caught([&] {
     output(buffer, "buffer");
-    fail(
-        TIC_UNSUPPORTED,
-        "tic_vulkan_image_wrap is not told the image's VkFormat, so it could misread a depth, sRGB or BGRA "
-        "image; "
-        "call tic_vulkan_texture_wrap, with the image, layout, VkFormat and extents in a TicVulkanImageDesc");
+    fail(TIC_UNSUPPORTED,
+         "tic_vulkan_image_wrap is not told the image's VkFormat, so it could misread a depth, sRGB or BGRA "
+         "image; call tic_vulkan_texture_wrap, with the image, layout, VkFormat and extents in a "
+         "TicVulkanImageDesc");
   });
 }
 

@@ -47,6 +47,12 @@ add_language_tests(sums ${data}/sums/*.tk ON sse4.2 avx2 avx512 vulkan opengl)
 add_language_tests(sums-O0 ${data}/sums/*.tk ON avx2 FLAGS -O0 -DTERMS=20000000)
 add_language_tests(sums-shorter ${data}/sums/*.tk ON cuda_double FLAGS -DTERMS=200000)
 
+add_language_tests(edges ${data}/edges/numbers.tk ON sse4.2 avx2 avx512 vulkan opengl validators)
+add_language_tests(edges-shorter ${data}/edges/numbers.tk ON cuda_double ptxas FLAGS -DTERMS=200000)
+add_language_tests(edges-fast-math ${data}/edges/numbers.tk ON ${devices} FLAGS --fast-math)
+add_language_tests(edges ${data}/edges/gradient_edges.tk ON ${devices} validators ptxas)
+add_python_test(edges/right_or_refused -m unittest test_right_or_refused)
+
 add_language_tests(gradients ${data}/gradients/*.tk ON avx2 avx512 vulkan opengl cuda_double validators)
 
 add_test_per_file(workloads workload.py ${PROJECT_SOURCE_DIR}/bench/workloads/*.tk)

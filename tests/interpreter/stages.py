@@ -1,4 +1,4 @@
-"""stages.py FILE.tk: its tests must pass on the interpreter, and do the same after each target's passes.
+"""stages.py FILE.tk [FLAG]...: its tests must pass on the interpreter, and do the same after each target's passes.
 
 Vulkan's code runs with all the liberties that a driver may take with floats.
 """
@@ -25,7 +25,7 @@ source = Path(sys.argv[1])
 too_long = TOO_LONG.intersection(re.findall(r"test_\w+", source.read_text()))
 first = "differentiate" if "ad::" in source.read_text() else "frontend"
 for target in ("cpu", "vulkan") if source.stem in TOO_LONG_FOR_CUDA else ("cpu", "vulkan", "cuda"):
-    flags = ["--target", target, "--after", f"{first},last", "--max-steps", 2 * 10**8]
+    flags = ["--target", target, "--after", f"{first},last", "--max-steps", 2 * 10**8, *sys.argv[2:]]
     flags += ["--liberties"] * (target == "vulkan")
     result = run("tic-interpret", source, "--test", *flags, status=int(bool(too_long)))
     require(set(re.findall(r"FAIL  (\w+)", result.stdout)) == too_long, result.stdout)

@@ -9,9 +9,8 @@
 //             null handle does nothing.
 // Threads     Devices, bundles and buffers may be shared between threads. An instance is used by one
 //             thread at a time.
-// Callers     A call works on a stack of 32 KiB and in any floating-point mode. It runs, with its callbacks,
-// in
-//             the standard mode, and puts the caller's back.
+// Callers     A call works on a stack of 32 KiB and in any floating-point mode. It and its callbacks run
+//             in the standard mode, and the caller's is put back.
 // Forks       In the child a CPU device runs on its caller alone, and a GPU device is lost.
 #ifndef TIC_RUNTIME_H
 #define TIC_RUNTIME_H
@@ -418,10 +417,11 @@ TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle
 // check, goes to the log or else to stderr; call tic_wait first to have it as a status.
 TIC_API void tic_instance_destroy(TicInstance* instance);
 
-// Waits, then switches the instance to another bundle. Values are carried over by the names of fields, members
-// and enumerators, by index, and by numeric conversion; what is new starts at zero, and `random` carries on.
-// If the new bundle has no place for some of the data, this fails with TIC_DATA_LOSS and names it. After any
-// failure nothing has changed. After a success, look kernels, fields and their storage up again.
+// Waits, then switches the instance to another bundle. Values are carried over by the names of fields,
+// members and enumerators, by index, and by numeric conversion; what is new starts at zero, and `random`
+// carries on. If the new bundle has no place for some of the data, this fails with TIC_DATA_LOSS and names
+// it. After any failure nothing has changed. After a success, look kernels, fields and their storage up
+// again.
 TIC_API TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle);
 
 typedef struct TicReloadDesc {
