@@ -20,8 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A value or an array. It is read while planning, unless it changes with the controls or is in a file that an
-// earlier step saves.
+// A value or an array. It is read while planning, unless it changes with the controls or is in a file that
+// the run has saved.
 using Input = std::function<std::shared_ptr<const Tensor>(const RunState&)>;
 
 Input ready(Tensor tensor) {
@@ -38,12 +38,14 @@ fs::path in_full(const fs::path& path) { return fs::weakly_canonical(fs::absolut
 
 void save(const Step& step, RunState& state, const std::function<void(const fs::path&)>& write) {
   const fs::path path = step.is_in_frames ? numbered(step.value, state.controls.frame) : step.value;
-  if (!state.file_tag.empty()) {
-    fs::path own = fs::path(path).replace_extension(state.file_tag) += path.extension();
-    write(own);
-    state.own_files[in_full(path)] = std::move(own);
-  }
+  fs::path own = path;
+  if (!state.file_tag.empty()) write(own.replace_extension(state.file_tag) += path.extension());
   if (state.is_last_device) write(path);
+  state.own_files[in_full(path)] = std::move(own);
+}
+
+bool has_saved(const RunState& state, const fs::path& path) {
+  return state.own_files.contains(in_full(path));
 }
 
 // A device reads what it has saved itself, and never what another has.
@@ -146,8 +148,9 @@ class Planner {
     const Type element = element_of(*field);
     const Shape shape = shape_of(*field);
     if (can_stream(step.value, element) && !files_saved.contains(in_full(step.value)))
-      return [field, file = open_npy(step.value, element, shape)](RunState& state) {
-        write_field(*field, file, state);
+      return [=, path = step.value, file = open_npy(step.value, element, shape)](RunState& state) {
+        write_field(*field, has_saved(state, path) ? open_npy(to_read(path, state), element, shape) : file,
+                    state);
       };
     const auto encode = element.is_texel ? encode_texture_global : encode_field;
     const Input input = is_array_file(step.value)
@@ -197,9 +200,10 @@ class Planner {
     check_writable(step.is_in_frames ? numbered(path, 0) : step.value);
     files_saved.insert(in_full(path));
     return [field = *field, parameter, element, step](RunState& state) {
-      const Stream values =
-          field != nullptr ? cli::stream_of(*field, state) : stream_of(state.latest_arrays.at(parameter), element);
-      save(step, state, [&](const fs::path& to) { write_array_file(to, values, state.has_read_16_bit_picture); });
+      const Stream values = field != nullptr ? cli::stream_of(*field, state)
+                                             : stream_of(state.latest_arrays.at(parameter), element);
+      save(step, state,
+           [&](const fs::path& to) { write_array_file(to, values, state.has_read_16_bit_picture); });
     };
   }
 
@@ -232,10 +236,11 @@ class Planner {
   }
 
   Input file_input(const fs::path& path, const Type& element, const Shape& shape) const {
-    if (!files_saved.contains(in_full(path)))
-      return ready(read_array_file(path, element, shape));
-    check_array_file(path, element, shape.size());
+    const bool is_saved_first = files_saved.contains(in_full(path));
+    if (is_saved_first) check_array_file(path, element, shape.size());
+    const Input at_start = is_saved_first ? nullptr : ready(read_array_file(path, element, shape));
     return [=](const RunState& state) {
+      if (at_start && !has_saved(state, path)) return at_start(state);
       return std::make_shared<const Tensor>(read_array_file(to_read(path, state), element, shape));
     };
   }
@@ -249,10 +254,11 @@ class Planner {
 }  // namespace
 
 Stream stream_of(const TicField& field, RunState& state) {
-  return {element_of(field), shape_of(field), [&](Piece& piece) {
-            require(state.instance.read_region(&field, first_index(piece, field).data(), piece.box.extents.data(),
-                                               piece.bytes.data(), piece.bytes.size()));
-          }};
+  return {
+      element_of(field), shape_of(field), [&](Piece& piece) {
+        require(state.instance.read_region(&field, first_index(piece, field).data(), piece.box.extents.data(),
+                                           piece.bytes.data(), piece.bytes.size()));
+      }};
 }
 
 Actions plan_steps(const runtime::Bundle& bundle, const std::vector<Step>& steps) {

@@ -35,7 +35,8 @@ fs::path name_of_input(fs::path input, const fs::path& depfile) {
   // They drop ".." without looking for links, as in /lib/gcc/../../include.
   if (std::ranges::count(input, "..") != 0) input = weakly_canonical(input);
   if (std::optional<fs::path> name = plain_name(input)) return *name;
-  const std::optional<fs::path> link = plain_name(fs::path(depfile.string() + ".links") / hash_of(input.string()));
+  const std::optional<fs::path> link =
+      plain_name(fs::path(depfile.string() + ".links") / hash_of(input.string()));
   if (!link) return input;
   std::error_code ignored;
   fs::create_directories(link->parent_path(), ignored);
@@ -47,9 +48,10 @@ enum class Side { target, prerequisite };
 
 std::string escaped(const std::string& path, Side side) {
   if (path.find_first_of("\n\r\t;\\") != std::string::npos || path.ends_with(')'))
-    throw std::runtime_error("a depfile cannot name '" + path +
-                             "', which has a line break, a tab, a ';', a '\\' or a final ')'; rename it, or run "
-                             "tic in a folder from which -o and --depfile need none of those");
+    throw std::runtime_error(
+        "a depfile cannot name '" + path +
+        "', which has a line break, a tab, a ';', a '\\' or a final ')'; rename it, or run "
+        "tic in a folder from which -o and --depfile need none of those");
   const llvm::StringRef special = side == Side::target ? " #:*?[%" : " #:*?[|";
   std::string text;
   for (char c : path) {

@@ -37,12 +37,18 @@ Json type_json(const DataType& type) {
     json["scalar"] = type.scalar;
     for (const auto& [name, value] : type.enumerators)
       json["enumerators"].push_back(
-          {{"name", name}, {"value", type.scalar[0] == 'i' ? Json(value) : Json(static_cast<uint64_t>(value))}});
+          {{"name", name},
+           {"value", type.scalar[0] == 'i' ? Json(value) : Json(static_cast<uint64_t>(value))}});
   } else if (type.kind == Kind::structure) {
     json["members"] = Json::array();
-    for (const DataType& member : type.parts)
+    std::map<std::string_view, int> uses;
+    for (const DataType& member : type.parts) ++uses[member.member_name];
+    for (const DataType& member : type.parts) {
       json["members"].push_back(
           {{"name", member.member_name}, {"offset", member.member_offset}, {"type", type_json(member)}});
+      if (!member.member_base.empty() && uses[member.member_name] > 1)
+        json["members"].back()["base"] = member.member_base;
+    }
   } else {
     json["element"] = type_json(type.parts[0]);
     if (type.kind == Kind::matrix) json["rows"] = type.rows;

@@ -26,6 +26,7 @@ struct DataType {
   // Of a member.
   std::string member_name;
   int64_t member_offset = 0;
+  std::string member_base;  // the class that it is inherited from, if any
 };
 
 struct Parameter {

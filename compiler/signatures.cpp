@@ -17,7 +17,9 @@ std::string hex_digits(uint64_t hash) {
 
 }  // namespace
 
-std::string hash_of(std::string_view content) { return hex_digits(XXH3_64bits(content.data(), content.size())); }
+std::string hash_of(std::string_view content) {
+  return hex_digits(XXH3_64bits(content.data(), content.size()));
+}
 
 // Programs keep signatures, so a change to any text here is a break in compatibility.
 std::string structure_of(const DataType& type) {

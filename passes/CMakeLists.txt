@@ -1,5 +1,6 @@
 add_library(tic_passes STATIC
-  pass.cpp registry.cpp analysis/path_sets.cpp analysis/place.cpp optimize/common.cpp optimize/dead_code.cpp
+  pass.cpp registry.cpp analysis/handovers.cpp analysis/path_sets.cpp analysis/place.cpp
+  optimize/common.cpp optimize/dead_code.cpp
   optimize/demote_atomics.cpp optimize/fold.cpp optimize/fold_expression.cpp optimize/forward_memory.cpp
   optimize/hoist.cpp optimize/promote_locals.cpp optimize/reductions.cpp optimize/simplify.cpp
   lower/examined_appends.cpp lower/sums.cpp

@@ -236,7 +236,8 @@ TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle) {
   return tic_instance_reload_with(instance, bundle, nullptr);
 }
 
-TicStatus tic_instance_reload_with(TicInstance* instance, const TicBundle* bundle, const TicReloadDesc* desc) {
+TicStatus tic_instance_reload_with(TicInstance* instance, const TicBundle* bundle,
+                                   const TicReloadDesc* desc) {
   return guarded([&] {
     const bool discards = read_desc(desc, "TicReloadDesc").discard;
     instance->current = reload(instance_of(instance), required(bundle, "bundle")->bundle, discards);

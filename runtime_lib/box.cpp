@@ -32,7 +32,8 @@ Box slab_at(const Box& box, size_t position, size_t element_size) {
   Box slab = box;
   size_t room = slab_size / std::clamp<size_t>(element_size, 1, slab_size);
   for (size_t axis = box.rank; axis-- > 0;) {
-    const size_t extent = box.extents[axis], index = position % extent, taken = std::min(extent - index, room);
+    const size_t extent = box.extents[axis], index = position % extent,
+                 taken = std::min(extent - index, room);
     slab.first[axis] += static_cast<int64_t>(index);
     slab.extents[axis] = static_cast<int64_t>(taken);
     room = taken == extent ? room / extent : 1;

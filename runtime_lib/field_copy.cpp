@@ -84,7 +84,8 @@ void FieldCopy::copy(const Box& box, std::byte* packed, bool writes) {
   writes_ = writes;
   find_digits();
   const size_t element_size = field_.type->size, size = box.count() * element_size;
-  if (digits_.size() == 1 && pieces_.size() == 1 && !skips_padding_ && stride_of(pieces_[0]) == element_size) {
+  if (digits_.size() == 1 && pieces_.size() == 1 && !skips_padding_ &&
+      stride_of(pieces_[0]) == element_size) {
     const size_t offset = placement_.offset + steps_of(digits_[0]).begin * element_size;
     return writes ? memory_.write(offset, packed, size) : memory_.read(offset, packed, size);
   }
@@ -123,7 +124,8 @@ void FieldCopy::find_digits() {
       if (extent == 1) continue;
       weight /= extent;
       const bool counts_cells = placement_.planes > 0 && &level == &placement_.levels.back();
-      const Digit digit{extent, counts_cells ? 0 : stride, counts_cells ? stride : 0, axis, weight, is_clipped};
+      const Digit digit{extent,    counts_cells ? 0 : stride, counts_cells ? stride : 0, axis, weight,
+                        is_clipped};
       Digit* outer = digits_.empty() || is_clipped ? nullptr : &digits_.back();
       if (outer && outer->byte_stride == digit.byte_stride * extent &&
           outer->cell_stride == digit.cell_stride * extent) {

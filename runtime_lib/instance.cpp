@@ -52,12 +52,18 @@ void Instance::prepare(const TicKernel* kernel) {
 }
 
 Recording& Instance::recording() {
-  if (in_flight_) wait();
   if (!recording_) {
     if (!executor_->recorder()) fail(TIC_INVALID_ARGUMENT, "the instance is not on an adopted Vulkan device");
     if (profile_)
       fail(TIC_INVALID_ARGUMENT, "an instance made with 'profile' waits for each task, so it cannot record");
     recording_ = std::make_unique<Recording>(*executor_->recorder(), *bundle_, target_, desc_);
+  }
+  try {
+    if (in_flight_) wait();
+  } catch (Error& error) {
+    // If this kept a recording from beginning, the frame's launches would go straight to the queue.
+    if (error.status != TIC_CHECK_FAILED) throw;
+    recording_->report_with_next_frame(std::move(error.message));
   }
   return *recording_;
 }

@@ -21,6 +21,9 @@ class Recording final : private OutputReader {
   void record(const Launch& launch, uint64_t ticket);
   void end();
   void retire(uint64_t frame);
+  void report_with_next_frame(std::string fault) {
+    if (!fault_) fault_ = std::move(fault);
+  }
   void require_all_retired() const;
   // Retires every frame, or gives false if one has not run even now.
   bool retire_all();

@@ -43,11 +43,13 @@ bool can_stream(const std::filesystem::path& path, const Type& element) {
 void write_array_file(const std::filesystem::path& path, const Stream& array, bool has_fine_floats) {
   check_array_file(path, array.element, array.shape.size());
   if (has_extension(path, ".png"))
-    return write_file(path, [&](const Output& output) { encode_png(as_picture(array), has_fine_floats, output); });
+    return write_file(path,
+                      [&](const Output& output) { encode_png(as_picture(array), has_fine_floats, output); });
   // The shape of a sparse field can be larger than any disk.
   std::error_code unknown;
   const size_t size = byte_count(array.shape, array.element.size);
-  if (const auto disk = space(absolute(path).parent_path(), unknown); disk.capacity > 0 && size > disk.capacity)
+  if (const auto disk = space(absolute(path).parent_path(), unknown);
+      disk.capacity > 0 && size > disk.capacity)
     fail("cannot write '", path.string(), "': its ", size, " bytes are more than the disk holds");
   write_file(path, [&](const Output& output) { encode_npy(array, output); });
 }

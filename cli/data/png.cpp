@@ -31,7 +31,9 @@ Number from_sample(uint16_t sample, bool was_16_bit, Scalar scalar) {
 
 constexpr Scalar u16 = {Scalar::Kind::unsigned_integer, 2};
 
-bool is_integer(Scalar scalar) { return scalar.kind != Scalar::Kind::real && scalar.kind != Scalar::Kind::boolean; }
+bool is_integer(Scalar scalar) {
+  return scalar.kind != Scalar::Kind::real && scalar.kind != Scalar::Kind::boolean;
+}
 
 int to_sample(Number value, Scalar scalar, int highest) {
   if (std::isnan(value)) return 0;
@@ -42,7 +44,8 @@ int to_sample(Number value, Scalar scalar, int highest) {
 void for_each_sample(const Stream& array, const auto& take) {
   const Scalar scalar = channel_type(array.element).scalar;
   array.for_each_piece([&](const Piece& piece) {
-    for (size_t at = 0; at < piece.bytes.size(); at += scalar.size) take(load_scalar(scalar, &piece.bytes[at]));
+    for (size_t at = 0; at < piece.bytes.size(); at += scalar.size)
+      take(load_scalar(scalar, &piece.bytes[at]));
   });
 }
 
@@ -63,14 +66,15 @@ Extents extents_of(const Shape& shape) {
 int depth_for(const Stream& array, bool has_fine_floats) {
   const Scalar scalar = channel_type(array.element).scalar;
   if (!is_integer(scalar)) return scalar.kind == Scalar::Kind::real && has_fine_floats ? 16 : 8;
-  if (scalar.kind == Scalar::Kind::unsigned_integer && scalar.size <= 2) return 8 * static_cast<int>(scalar.size);
+  if (scalar.kind == Scalar::Kind::unsigned_integer && scalar.size <= 2)
+    return 8 * static_cast<int>(scalar.size);
   int depth = 8;
   size_t position = 0;
   for_each_sample(array, [&](Number value) {
     if (value < 0 || value > UINT16_MAX) {
       const size_t pixel = position / channel_count(array.element);
-      fail("at [", pixel / array.shape.back(), ", ", pixel % array.shape.back(), "]: ", std::setprecision(20), value,
-           " is out of range for a picture (0 to 65535); use a .npy file");
+      fail("at [", pixel / array.shape.back(), ", ", pixel % array.shape.back(), "]: ", std::setprecision(20),
+           value, " is out of range for a picture (0 to 65535); use a .npy file");
     }
     if (value > UINT8_MAX) depth = 16;
     ++position;
@@ -176,8 +180,8 @@ void encode_png(const Stream& array, bool has_fine_floats, const Output& output)
   const Scalar scalar = channel_type(array.element).scalar;
   const int depth = depth_for(array, has_fine_floats), channels = channel_count(array.element);
   const PngWriter writer(output);
-  png_set_IHDR(writer.png, writer.info, width, height, depth, colour_types[channels - 1],
-               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_IHDR(writer.png, writer.info, width, height, depth, colour_types[channels - 1], PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_write_info(writer.png, writer.info);
   std::vector<png_byte> row;
   const size_t row_size = static_cast<size_t>(width) * channels * depth / 8;

@@ -18,7 +18,8 @@ int png_channel_count(std::string_view file);
 
 Tensor decode_png(std::string_view file, const Type& element, const Shape& expected);
 
-// The last axis runs along a row. Integers get the depth that holds them, or are refused. Floats get 16 bits if `has_fine_floats`.
+// The last axis runs along a row. Integers get the depth that holds them, or are refused. Floats get 16 bits
+// if `has_fine_floats`.
 void encode_png(const Stream& array, bool has_fine_floats, const Output& output);
 
 // For the screen: 8 bits, to which any value is clamped.

@@ -1,5 +1,6 @@
 #include "cli/live/controls.h"
 
+#include <filesystem>
 #include <iomanip>
 #include <regex>
 
@@ -59,9 +60,13 @@ bool substitute(Literal& literal, const Controls& controls) {
 std::string numbered(const std::string& pattern, uint64_t frame) {
   static const std::regex mark("%0?([0-9]{0,2})d");
   std::smatch found;
-  if (!std::regex_search(pattern, found, mark)) return pattern;
+  const auto name = pattern.end() - std::ssize(std::filesystem::path(pattern).filename().string());
+  // A folder's mark counts only if the file's name has none.
+  if (!std::regex_search(name, pattern.end(), found, mark) && !std::regex_search(pattern, found, mark))
+    return pattern;
   const int width = found[1].length() == 0 ? 0 : std::stoi(found[1]);
-  return concat(found.prefix(), std::setfill('0'), std::setw(width), frame, found.suffix());
+  return concat(std::string(pattern.begin(), found[0].first), std::setfill('0'), std::setw(width), frame,
+                found.suffix());
 }
 
 }  // namespace tic::cli

@@ -253,6 +253,7 @@ DataType Types::describe(QualType type, SourceLocation where, const std::string&
           inner.kind == DataType::Kind::structure && (part.member == nullptr || inner.member_name.empty());
       for (DataType& member : is_merged ? std::move(inner.parts) : std::vector{inner}) {
         member.member_offset += part.offset;
+        if (part.member == nullptr && member.member_base.empty()) member.member_base = inner.declared_name;
         described.parts.push_back(std::move(member));
       }
     }

@@ -1,5 +1,5 @@
 // Once the driver's budget is spent, every loop ends after its first trip. So a later loop that should make
-// two trips tells whether an earlier one was cut, and the loops themselves pay nothing.
+// a few trips tells whether an earlier one was cut, and the loops themselves pay nothing.
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -15,6 +15,8 @@ namespace {
 
 // A little under the budget.
 constexpr int64_t safe_trips = 65000;
+// Not two: a driver may peel one trip, and compute the count of a further one after the loop.
+constexpr int64_t probe_trips = 8;
 // A loop with fewer is not the one to blame.
 constexpr int64_t suspect_trips = 4096;
 
@@ -22,13 +24,13 @@ Value* fault_of(Builder& b) { return b.field(b.function.module.internal_field(Fi
 
 void fail_if_spent(Builder& b, int64_t message) {
   // No dispatch has 2^31 groups, but the driver cannot know that, and so cannot unroll the loop.
-  Value* two = b.apply(Op::add, b.apply(Op::lshr, b.make(Op::group_id, i32, {}), 31), 2);
+  Value* wanted = b.apply(Op::add, b.apply(Op::lshr, b.make(Op::group_id, i32, {}), 31), probe_trips);
   Value* made = b.loop({b.word(0)}, [&](const Values& before) {
     Value* trips = b.apply(Op::add, before[0], 1);
-    b.break_if(b.apply(Op::ule, two, trips), {trips});
+    b.break_if(b.apply(Op::ule, wanted, trips), {trips});
     return Values{trips};
   })[0];
-  b.when(b.apply(Op::ult, made, 2), [&] {
+  b.when(b.apply(Op::ult, made, probe_trips), [&] {
     b.make(Op::rmw, i32, {fault_of(b), b.word(0), b.word(message + 1)}, {0, static_cast<int64_t>(Op::umax)});
   });
 }

@@ -6,13 +6,13 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-void slice_from(size_t axis, Builder& b, const Box& box, const Values& extents,
+void slice_from(size_t axis, Builder& b, const Box& box, const Values& extents, Value* is_empty,
                 const std::function<void(const Box&)>& visit) {
   if (axis == extents.size()) return visit(box);
   Value *whole = box.extents[axis], *most = extents[axis];
-  if (most == whole) return slice_from(axis + 1, b, box, extents, visit);
-  // An empty axis gets one empty slice, which dispatches nothing.
-  Value* last = b.apply(Op::udiv, b.apply(Op::sub, whole, 1), most);
+  if (most == whole) return slice_from(axis + 1, b, box, extents, is_empty, visit);
+  // An empty box gets one empty slice, which dispatches nothing.
+  Value* last = b.select(is_empty, b.word(0), b.apply(Op::udiv, b.apply(Op::sub, whole, 1), most));
   // A plain counter shows that the loop ends. Tasks get the other arguments as they are, and compute nothing.
   b.loop({b.word(0), box.lows[axis], most, whole}, [&](const Values& arguments) {
     Value *number = arguments[0], *low = arguments[1], *extent = arguments[2], *left = arguments[3];
@@ -20,7 +20,7 @@ void slice_from(size_t axis, Builder& b, const Box& box, const Values& extents,
     slice.lows[axis] = low;
     slice.extents[axis] = extent;
     slice.is_first = b.apply(Op::and_, box.is_first, b.apply(Op::eq, number, 0));
-    slice_from(axis + 1, b, slice, extents, visit);
+    slice_from(axis + 1, b, slice, extents, is_empty, visit);
     b.break_if(b.apply(Op::ule, last, number));
     Value* rest = b.apply(Op::sub, left, extent);
     return Values{b.apply(Op::add, number, 1), b.apply(Op::add, low, extent), b.apply(Op::umin, rest, most),
@@ -41,7 +41,11 @@ Box first_slice(Builder& builder, Box whole, Value* room) {
 
 void for_each_slice(Builder& builder, const Box& whole, const Values& extents,
                     const std::function<void(const Box&)>& visit) {
-  slice_from(0, builder, whole, extents, visit);
+  Value* is_empty = builder.truth(false);
+  if (whole.extents.size() > 1)
+    for (Value* extent : whole.extents)
+      is_empty = builder.apply(Op::or_, is_empty, builder.apply(Op::eq, extent, 0));
+  slice_from(0, builder, whole, extents, is_empty, visit);
 }
 
 }  // namespace tic::passes

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "passes/gradients/companions.h"
+#include "passes/gradients/marks.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -75,6 +76,10 @@ ValueSet Activity::influences() const {
   for (const Instruction* access : accesses)
     if (access->has_any(writes) && is_exposed(accessed_place(*access)))
       all.trace(written_value(*access), found);
+  // The result is then the loss.
+  if (found.empty())
+    for (const Instruction* access : accesses)
+      if (stores_result(access)) all.trace(written_value(*access), found);
   return found;
 }
 

@@ -22,7 +22,8 @@ class Activity {
   bool has_companion(const Place& place) const;
   // Whether the place has derivatives that outlast the call.
   bool is_exposed(const Place& place) const;
-  // The values that an exposed place's derivative would depend on, if they varied.
+  // The values that the derivative of an exposed place, or else of the result, would depend on, if they
+  // varied.
   ValueSet influences() const;
   Flows flows_through_memory() const;
   // To floats.

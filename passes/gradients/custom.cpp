@@ -83,6 +83,8 @@ class Forms {
       case Op::derive:
         if (mark_of(*instruction.result()) == Mark::change) return Form::linear;
         if (mark_of(*instruction.result()) > Mark::turn) return of(operands[0]);
+        if (mark_of(*operands[1]) == Mark::equal) return of(operands[1]);
+        if (of(operands[0]) == Form::zero && !varies(operands[1])) return Form::zero;
         return varies(operands[0]) ? Form::other : Form::fixed;
       default:
         return std::ranges::any_of(operands,

@@ -92,13 +92,13 @@ class Differentiator {
   }
 
  private:
-  static void normalize(Function& kernel) {
+  void normalize(Function& kernel) {
     note_function(kernel);
     simplify(kernel);
     demote_differentiated_atomics(kernel);
     normalize_writes(kernel);
     if (forward_memory(kernel)) simplify(kernel);
-    share_ties(kernel);
+    share_ties(kernel, [&](const Instruction& root) { return activity_of(kernel, root); });
     remove_dead_code(kernel);
     normalize_loops(kernel);
   }

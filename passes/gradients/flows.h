@@ -4,16 +4,14 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "passes/analysis/handovers.h"
 #include "passes/gradients/touches.h"
 
 namespace tic::passes {
 
 using ValueSet = std::unordered_set<const ir::Value*>;
-using Edge = std::function<void(ir::Value* source, ir::Value* target)>;
 
-// The values that a branch, a loop or an exit hands on unchanged.
-void for_each_handover(const ir::Instruction& instruction, const Edge& visit);
-// Those of them that are floats, or the operands that an arithmetic op's result varies with.
+// The handovers of floats, or the operands that an arithmetic op's result varies with.
 void for_each_flow(const ir::Instruction& instruction, const Edge& visit);
 
 // What a store or an atomic puts in, or null.

@@ -16,6 +16,7 @@ enum class Mark : uint8_t {
   change,    // given to a custom rule
   rule,      // given by a custom rule
   returned,  // by the function in ad::custom
+  equal,     // a guide that has the value of what it guides
   result,    // of the differentiated function
   bits       // the program takes it apart with bit_cast
 };
@@ -39,6 +40,10 @@ inline std::optional<Mark> mark_of(const ir::Value& value) {
 inline bool is_stop(const ir::Instruction& instruction) {
   return instruction.op == ir::Op::derive && instruction.operands[1]->is_constant() &&
          !mark_of(*instruction.result());
+}
+
+inline bool stores_result(const ir::Instruction* each) {
+  return each->op == ir::Op::store && mark_of(*each->operands[1]) == Mark::result;
 }
 
 // The instructions that give this mark, in program order.

@@ -12,8 +12,10 @@ void normalize_loops(ir::Function& kernel);
 // `clear_list` becomes stores and a `resize_list`. Contended updates become sums or stores where they can.
 void normalize_writes(ir::Function& kernel);
 
-// In a chain of minima or of maxima all winners get equal shares, as do those of `a <= b ? a : b`.
-void share_ties(ir::Function& kernel);
+// In a chain of minima or of maxima all winners get equal shares, as do those of `a <= b ? a : b`. But if a
+// branch with a derivative makes the same comparison, they and `abs` take its side.
+void share_ties(ir::Function& kernel,
+                const std::function<Activity(const ir::Instruction& root)>& activity_of);
 
 // Gives what is rebuilt from the parts of `svd` or `sym_eig` its derivative at repeated values. Returns
 // whether the region changed, which undoes `normalize_loops`.

@@ -7,10 +7,6 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-bool stores_result(const Instruction* each) {
-  return each->op == Op::store && mark_of(*each->operands[1]) == Mark::result;
-}
-
 // The writes of values that vary, by where they go.
 struct Outputs {
   Outputs(const Instruction& root, const Activity& activity) {
@@ -32,18 +28,25 @@ struct Outputs {
 [[noreturn]] void refuse_dropped(const Instruction& root, const Instruction& write) {
   const std::string remedy = "; store it in a field, which has ad::grad and ad::tangent";
   if (stores_result(&write))
-    throw SourceError(root.location, "the function's result is dropped, and its derivative with it" + remedy);
+    throw SourceError(root.location, "the function's result is dropped, and its derivative with it" + remedy +
+                                         ", and return nothing");
   throw SourceError({{Severity::error, root.location,
                       "the function leaves its outcome in a local, which has no derivative" + remedy},
                      {Severity::note, write.location, "it is written here"}});
 }
 
-// Whether the value goes into a field or an array too, or is read from one.
-bool is_also_exposed(const Instruction& write, const ValueSet& influences, const Activity& activity) {
+using Filter = std::function<bool(const Instruction* access)>;
+
+// Whether the value also goes into an exposed place that passes the filter, or is read from one.
+bool is_also_kept(const Instruction& write, const Activity& activity, const Filter& counts) {
   const Value* value = written_value(write);
   if (stores_result(&write)) value = value->definition->operands[0];
-  const Instruction* load = value->made_by(Op::load);
-  return influences.contains(value) || (load != nullptr && activity.is_exposed(accessed_place(*load)));
+  ValueSet reached;
+  activity.flows_through_memory().spread(value, reached);
+  return std::ranges::any_of(activity.all_accesses(), [&](const Instruction* access) {
+    bool is_linked = access == value->definition || reached.contains(written_value(*access));
+    return is_linked && activity.is_exposed(accessed_place(*access)) && counts(access);
+  });
 }
 
 }  // namespace
@@ -76,22 +79,30 @@ void settle_outputs(Function& kernel, Instruction& root, const Activity& activit
       std::ranges::any_of(outputs.locals, stores_result))
     return;
 
+  auto is_seeded_by = [&](const Consumers& seeders) {
+    return [&](const Instruction* access) {
+      return !is_reverse || key_of(*access).first == Op::array || seeders.seeded.contains(key_of(*access));
+    };
+  };
+  bool has_loss = std::ranges::any_of(outputs.exposed, is_seeded_by(consumers));
+
   auto read_elsewhere = consumers.arrays.find(&kernel);
   for (const Instruction* write : outputs.unpaired)
-    if (outputs.exposed.empty() ||
+    if (!has_loss ||
         (read_elsewhere != consumers.arrays.end() && read_elsewhere->second.contains(key_of(*write))))
       throw SourceError(write->location,
                         "the derivative of this value leaves the function through an array that has no "
                         "partner, and is lost; give the array one with ad::pair, or use ad::stop");
 
-  bool has_loss = std::ranges::any_of(outputs.exposed, [&](const Instruction* write) {
-    return !is_reverse || key_of(*write).first == Op::array || consumers.seeded.contains(key_of(*write));
-  });
-  if (!has_loss && !outputs.locals.empty()) {
-    ValueSet influences = activity.influences();
-    for (const Instruction* write : std::views::reverse(outputs.locals))
-      if (outputs.exposed.empty() || !is_also_exposed(*write, influences, activity))
-        refuse_dropped(root, *write);
+  // A seed in another kernel may be meant for another call.
+  Consumers own;
+  own.add(kernel);
+  bool has_own_loss = std::ranges::any_of(outputs.exposed, is_seeded_by(own));
+  for (const Instruction* write : std::views::reverse(outputs.locals)) {
+    bool is_safe = stores_result(write)
+                       ? has_own_loss || is_also_kept(*write, activity, is_seeded_by(consumers))
+                       : has_loss || is_also_kept(*write, activity, [](const Instruction*) { return true; });
+    if (!is_safe) refuse_dropped(root, *write);
   }
   std::erase_if(body, stores_result);
 }

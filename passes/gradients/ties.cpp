@@ -46,23 +46,102 @@ std::optional<Op> extreme_chosen_by(const Instruction& select) {
   return arms == comparison->operands ? std::optional(Op::fmax) : std::nullopt;
 }
 
+// Two values that meet at a kink.
+using Pair = std::pair<Value*, Value*>;
+
+// The same question of which is less, without a difference or a negation.
+Pair simplest(Value* left, Value* right) {
+  if (left->is(0) && !right->is(0)) {
+    Pair reversed = simplest(right, left);
+    return {reversed.second, reversed.first};
+  }
+  if (!right->is(0)) return {left, right};
+  if (const Instruction* negation = left->made_by(Op::fneg)) return simplest(right, negation->operands[0]);
+  const Instruction* difference = left->made_by(Op::fsub);
+  return difference != nullptr ? simplest(difference->operands[0], difference->operands[1])
+                               : Pair{left, right};
+}
+
+// At a tie, a branch has the derivative of one side. A kink on the same comparison must take that side too,
+// or `max(x, 0) + (x > 0 ? 0 : x)` would not have the slope of x.
+class Sides {
+ public:
+  Sides(const Region& region, const Activity& activity) {
+    walk(region, [&](const Instruction& each) {
+      bool is_branch = each.op == Op::if_ || (each.op == Op::select && !extreme_chosen_by(each));
+      if (is_branch && activity.has_work(each)) note(*each.operands[0]);
+    });
+  }
+
+  // Whether the branches take `left` to be the lesser when the two are equal.
+  std::optional<bool> is_less(Value* left, Value* right) const {
+    auto found = sides.find(simplest(left, right));
+    return found != sides.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+ private:
+  void note(const Value& condition) {
+    const Instruction* test = condition.definition;
+    if (test == nullptr || !condition.type.is_bool() || !seen.insert(&condition).second) return;
+    if (test->op == Op::flt || test->op == Op::fle) {
+      auto [left, right] = simplest(test->operands[0], test->operands[1]);
+      sides.emplace(Pair{left, right}, test->op == Op::fle);
+      sides.emplace(Pair{right, left}, test->op == Op::flt);
+    } else if (test->has_any(pure)) {
+      for (const Value* operand : test->operands) note(*operand);
+    }
+  }
+
+  std::map<Pair, bool> sides;
+  ValueSet seen;
+};
+
+// `fmin`, `fmax` or `fabs`, if the instruction is one of them in any spelling.
+std::optional<Op> kink_of(const Instruction& each) {
+  if (each.op == Op::select) return extreme_chosen_by(each);
+  bool is_kink = each.op == Op::fmin || each.op == Op::fmax || each.op == Op::fabs;
+  return is_kink ? std::optional(each.op) : std::nullopt;
+}
+
+Pair meeting_at(const Instruction& kink, Function& kernel) {
+  const Values& x = kink.operands;
+  return kink.op == Op::fabs ? Pair{x[0], kernel.constant(x[0]->type, 0)} : Pair{x[x.size() - 2], x.back()};
+}
+
+Value* one_sided(Builder& b, const Instruction& kink, bool is_less_at_tie) {
+  auto [left, right] = meeting_at(kink, b.function);
+  Value* is_less = b.apply(is_less_at_tie ? Op::fle : Op::flt, left, right);
+  if (kink.op == Op::fabs) return b.select(is_less, b.apply(Op::fneg, left), left);
+  return kink_of(kink) == Op::fmin ? b.select(is_less, left, right) : b.select(is_less, right, left);
+}
+
 }  // namespace
 
-void share_ties(Function& kernel) {
+void share_ties(Function& kernel, const std::function<Activity(const Instruction& root)>& activity_of) {
   std::map<const Instruction*, Values> chains;
-  walk(kernel.body, [&](const Instruction& each) {
-    bool is_extreme = each.op == Op::fmin || each.op == Op::fmax;
-    if (!is_extreme || each.enclosing(Op::differentiate) == nullptr) return;
-    if (Values rivals = rivals_in(each); !std::ranges::is_permutation(rivals, each.operands))
-      chains.emplace(&each, std::move(rivals));
-  });
+  std::map<const Instruction*, bool> decided;
+  for (const Instruction* root : find_all(kernel.body, Op::differentiate)) {
+    if (!has_derivatives(*root)) continue;
+    Sides sides(root->regions[0], activity_of(*root));
+    walk(root->regions[0], [&](const Instruction& each) {
+      if (!kink_of(each)) return;
+      auto [left, right] = meeting_at(each, kernel);
+      if (std::optional<bool> side = sides.is_less(left, right)) {
+        decided.emplace(&each, *side);
+      } else if (each.op == Op::fmin || each.op == Op::fmax) {
+        if (Values rivals = rivals_in(each); !std::ranges::is_permutation(rivals, each.operands))
+          chains.emplace(&each, std::move(rivals));
+      }
+    });
+  }
   expand_each(kernel, [&](Rewriter& b, const Instruction& each) {
-    auto chain = chains.find(&each);
-    std::optional<Op> extreme = each.op == Op::select ? extreme_chosen_by(each) : std::nullopt;
-    if (chain == chains.end() && (!extreme || each.enclosing(Op::differentiate) == nullptr)) return false;
+    bool is_spelled_out =
+        each.op == Op::select && kink_of(each) && each.enclosing(Op::differentiate) != nullptr;
+    if (!is_spelled_out && !chains.contains(&each) && !decided.contains(&each)) return false;
     Value* value = b.make(each.op, each.result()->type, each.operands);
-    Value* guide = extreme ? b.apply(*extreme, each.operands[1], each.operands[2])
-                           : mean_of_winners(b, chain->second, value);
+    Value* guide = decided.contains(&each) ? one_sided(b, each, decided.at(&each))
+                   : is_spelled_out        ? b.apply(*kink_of(each), each.operands[1], each.operands[2])
+                                           : mean_of_winners(b, chains.at(&each), value);
     b.replace(each, {b.apply(Op::derive, value, guide)});
     return true;
   });

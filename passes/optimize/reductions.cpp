@@ -14,21 +14,44 @@ namespace {
 // In one loop. Each keeps a register through all of it, and is compared with each access.
 constexpr size_t max_reductions = 256;
 
-// The op that combines an atomic's operands: subtracting each of them subtracts their sum.
-Op combiner_of(const Instruction& atomic) {
-  Op op = atomic.immediate_op(0);
+// What an access does to its place.
+struct Change {
+  Op op;
+  Value* term;
+};
+
+// That of an atomic, or of `a += b` or `a -= b` where `b` is a wider float.
+std::optional<Change> change_by(const Instruction& access) {
+  if (access.op == Op::atomic) return Change{access.immediate_op(0), access.operands[1]};
+  if (access.op != Op::update) return std::nullopt;
+  const Region& region = access.regions[0];
+  const Instruction* narrowed = region.yields[0]->made_by(Op::fconvert);
+  const Instruction* sum = narrowed != nullptr ? narrowed->operands[0]->definition : nullptr;
+  if (sum == nullptr || (sum->op != Op::fadd && sum->op != Op::fsub)) return std::nullopt;
+  Value *old = sum->operands[0], *term = sum->operands[1];
+  if (sum->op == Op::fadd && region.defines(*term)) std::swap(old, term);
+  const Instruction* widened = old->made_by(Op::fconvert);
+  if (widened == nullptr || widened->operands[0] != region.arguments[0] || region.defines(*term))
+    return std::nullopt;
+  return Change{sum->op, term};
+}
+
+// The op that combines the terms: subtracting each of them subtracts their sum.
+Op combiner_of(const Instruction& update) {
+  Op op = change_by(update)->op;
   if (op == Op::sub) return Op::add;
   return op == Op::fsub ? Op::fadd : op;
 }
 
-// Totals are at least a word wide, which every target can exchange between invocations.
-Value* widen(Builder& builder, Value* value, Op combiner) {
-  if (value->type == f16) return builder.make(Op::fconvert, f32, {value});
-  return value->type.bytes() < 4 ? builder.resize(value, i32, has_any(combiner, is_signed)) : value;
+Value* widen(Builder& builder, Value* value, Type type, Op combiner) {
+  if (value->type == type) return value;
+  return type.is_float() ? builder.make(Op::fconvert, type, {value})
+                         : builder.resize(value, type, has_any(combiner, is_signed));
 }
 
 Value* narrow(Builder& builder, Value* value, Type type) {
-  return type == f16 ? builder.make(Op::fconvert, f16, {value}) : from_word(builder, value, type);
+  if (value->type == type) return value;
+  return type.is_float() ? builder.make(Op::fconvert, type, {value}) : from_word(builder, value, type);
 }
 
 struct Reduction {
@@ -37,8 +60,17 @@ struct Reduction {
   std::vector<Instruction*> updates;
 };
 
+// That of the widest term, and at least a word, which every target can exchange between invocations.
+Type total_type(const Reduction& reduction) {
+  Type type = reduction.place.type == f16 ? f32 : word_type(reduction.place.type);
+  for (const Instruction* update : reduction.updates)
+    if (change_by(*update)->term->type == f64) type = f64;
+  return type;
+}
+
 // Locals of an iteration. Only a compensated sum has an excess.
 struct Accumulator {
+  Type type;
   Value *partial, *excess;
 };
 
@@ -56,7 +88,7 @@ class ReductionFormer : public Rewriter {
 
  private:
   bool is_blind_update(const Instruction& access) const {
-    return access.op == Op::atomic && !used[access.result()->id] &&
+    return change_by(access) && !used[access.result()->id] &&
            reduction_identity(combiner_of(access), f32).has_value();
   }
 
@@ -95,10 +127,11 @@ class ReductionFormer : public Rewriter {
   }
 
   void accumulate(const Instruction& update, Accumulator into) {
-    Value* term = widen(*this, update.operands[1], combiner_of(update));
+    auto [op, term] = *change_by(update);
+    term = widen(*this, term, into.type, combiner_of(update));
     Value* partial = load(term->type, into.partial);
-    if (into.excess == nullptr) return store(into.partial, apply(update.immediate_op(0), partial, term));
-    if (update.immediate_op(0) == Op::fsub) term = apply(Op::fneg, term);
+    if (into.excess == nullptr) return store(into.partial, apply(op, partial, term));
+    if (op == Op::fsub) term = apply(Op::fneg, term);
     CompensatedSum sum = add_compensated(*this, {partial, load(term->type, into.excess)}, term);
     store(into.partial, sum.total);
     store(into.excess, sum.excess);
@@ -115,12 +148,12 @@ class ReductionFormer : public Rewriter {
     inside(body, [&] {
       auto original = std::exchange(body.body, {});
       for (const Reduction& each : reductions) {
-        Type type = each.place.type == f16 ? f32 : word_type(each.place.type);
+        Type type = total_type(each);
         Value* partial = partials.emplace_back(local(type.bytes()));
         store(partial, identity(each.combiner, type));
         Value* excess = may_drift(each, loop) ? local(type.bytes()) : nullptr;
         if (excess != nullptr) store(excess, real(type, 0));
-        for (const Instruction* update : each.updates) accumulators[update] = {partial, excess};
+        for (const Instruction* update : each.updates) accumulators[update] = {type, partial, excess};
         loop.immediates.push_back(static_cast<int64_t>(each.combiner));
         totals.push_back(function.add_result(loop, type));
       }
@@ -136,7 +169,7 @@ class ReductionFormer : public Rewriter {
     mode = FloatMode::fusable;
     function.module.remark(location, "this update is a reduction and needs no atomic");
     auto update = [&] {
-      Value* old = widen(*this, load(reduction.place.type, target), reduction.combiner);
+      Value* old = widen(*this, load(reduction.place.type, target), total->type, reduction.combiner);
       store(target, narrow(*this, apply(reduction.combiner, old, total), reduction.place.type));
     };
     if (is_always_in_bounds(reduction.place, function.module)) return update();

@@ -46,8 +46,8 @@ FileReplacement::FileReplacement(std::string_view path) : name_(path) {
     fail(TIC_INVALID_ARGUMENT, "cannot write '", path, "': it is not a regular file");
   // The address keeps apart two threads that read the same time.
   draft_ =
-      target_.parent_path() / concat(".tic-", std::chrono::steady_clock::now().time_since_epoch().count(), "-",
-                                     reinterpret_cast<uintptr_t>(this), ".part");
+      target_.parent_path() / concat(".tic-", std::chrono::steady_clock::now().time_since_epoch().count(),
+                                     "-", reinterpret_cast<uintptr_t>(this), ".part");
   file_ = system::create_file(draft_);
   require(file_);
   if (fs::exists(old)) fs::permissions(draft_, old.permissions(), error);

@@ -21,7 +21,8 @@ std::string read_file(const std::filesystem::path& path, std::string_view name, 
 // places.
 std::filesystem::path bundle_file(const std::filesystem::path& folder, std::string_view name);
 
-// Writes a file a piece at a time. It leaves either the old file or all of the new one, even if the power fails.
+// Writes a file a piece at a time. It leaves either the old file or all of the new one, even if the power
+// fails.
 class FileReplacement {
  public:
   explicit FileReplacement(std::string_view path);

@@ -56,10 +56,12 @@ const T& find_named(const Bundle& bundle, std::span<const T* const> items, const
 
 bool has_signature(const Kernel& kernel, uint64_t signature) { return kernel.signature == signature; }
 
-// A header's signature also covers the origin, unless it is of release 0.1. docs/bundles.md gives the formula.
+// A header's signature also covers the origin, unless it is of release 0.1. docs/bundles.md gives the
+// formula.
 bool has_signature(const Field& field, uint64_t signature) {
   uint64_t placed = field.signature;
-  for (const int64_t first : std::span(field.origin, field.rank)) placed = placed * 0x9e3779b97f4a7c15 + first;
+  for (const int64_t first : std::span(field.origin, field.rank))
+    placed = placed * 0x9e3779b97f4a7c15 + first;
   return signature == placed || signature == field.signature;
 }
 

@@ -49,9 +49,10 @@ void read_elements(const Json& json, Type& type, Arena& arena, int depth) {
 void read_members(const Json& json, Type& type, Arena& arena, int depth) {
   auto& members = arena.make<std::vector<const TicMember*>>();
   for (const Json& item : json["members"].list()) {
-    auto& member = arena.make<TicMember>();
-    member = {arena.keep(item["name"].text()), item["offset"].size(),
-              read_type(item["type"], arena, depth + 1)};
+    auto& member = arena.make<Member>();
+    member = {
+        {arena.keep(item["name"].text()), item["offset"].size(), read_type(item["type"], arena, depth + 1)},
+        item.has("base") ? arena.keep(item["base"].text()) : ""};
     if (!fits(member.offset, member.type->size, type.size)) item.reject("lies outside its struct");
     include_scalars(type, internal(member.type), 1);
     members.push_back(&member);

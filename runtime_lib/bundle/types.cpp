@@ -70,6 +70,17 @@ bool is_texel_type(const TicType& type, TicFormat format) {
   return type.scalar == info.scalar && type.size == info.channels * scalar_size(info.scalar);
 }
 
+std::string describe_bases(const TicType& type) {
+  if (type.element) return describe_bases(*type.element);
+  std::string text;
+  for (size_t i = 0; type.kind == TIC_TYPE_STRUCT && i < type.count; ++i) {
+    const Member& member = internal(type.members[i]);
+    if (!member.base.empty()) text += std::string(member.base) + '@' + std::to_string(member.offset) + ';';
+    text += describe_bases(*member.type);
+  }
+  return text;
+}
+
 ScalarSlot nth_scalar(const TicType& type, size_t index) {
   const TicType* part = &type;
   size_t offset = 0;

@@ -3,6 +3,7 @@
 
 #include <tic/runtime.h>
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +19,12 @@ struct Type : TicType {
   std::vector<Enumerator> enumerators;
 };
 
-// Every TicType that the runtime hands out is a Type.
+struct Member : TicMember {
+  std::string_view base;  // only of an inherited one whose name is not unique
+};
+
+// Every TicType that the runtime hands out is a Type, and every TicMember a Member.
+inline const Member& internal(const TicMember* member) { return *static_cast<const Member*>(member); }
 inline const Type& internal(const TicType* type) { return *static_cast<const Type*>(type); }
 
 const char* scalar_name(TicScalar scalar);
@@ -31,6 +37,9 @@ TicFormat format_named(std::string_view name);
 size_t texel_size(TicFormat format);
 size_t channel_count(TicFormat format);
 bool is_texel_type(const TicType& type, TicFormat format);
+
+// The bases of its members at every depth, in order. A signature leaves them out.
+std::string describe_bases(const TicType& type);
 
 struct ScalarSlot {
   TicScalar scalar = TIC_SCALAR_NONE;

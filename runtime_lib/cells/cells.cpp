@@ -157,7 +157,8 @@ void Cells::deactivate_all() {
 void Cells::zero_active() {
   for (const TicField* field : std::span(bundle_.fields, bundle_.field_count))
     if (is_sparse(*field))
-      for_each_active(field->node, [&](size_t payload, const Coordinates&) { write(*field, payload, nullptr); });
+      for_each_active(field->node,
+                      [&](size_t payload, const Coordinates&) { write(*field, payload, nullptr); });
 }
 
 const std::vector<ScalarSlot>& Cells::scalars_of(const TicField& field) {

@@ -11,7 +11,8 @@ constexpr size_t page_size = PageCache::page_size;
 
 std::byte* Draft::address(size_t buffer, size_t offset, bool writes) {
   const size_t start = offset - offset % page_size;
-  if (const auto page = held_.find({buffer, start}); page != held_.end()) return &page->second[offset - start];
+  if (const auto page = held_.find({buffer, start}); page != held_.end())
+    return &page->second[offset - start];
   if (!writes || writes_ == Writes::streamed) return cache.address(buffer, offset, writes);
   const std::byte* old = cache.address(buffer, start, false);
   std::vector<std::byte>& page = held_[{buffer, start}];

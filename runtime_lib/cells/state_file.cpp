@@ -49,9 +49,12 @@ std::string describe_paths(const std::vector<const Node*>& gates) {
   return text;
 }
 
-// Nodes with the same path could change places unseen, so they are told apart by what is under them.
+// Nodes with the same path could change places unseen, so they are told apart by what is under them. So could
+// members with the same name.
 std::string describe_twins(const Bundle& bundle, const std::vector<const Node*>& gates) {
   std::string text;
+  for (const TicField* field : std::span(bundle.fields, bundle.field_count))
+    text += describe_bases(*field->type);
   for (const Node* node : gates) {
     const std::string path = describe_path(node);
     if (std::ranges::count(gates, path, describe_path) == 1) continue;
@@ -119,7 +122,8 @@ class Reader {
       fail(TIC_BAD_STATE, "it is not a state that tic saved");
     if (!file_ || size_ < hashed_from) fail(TIC_BAD_STATE, "it ends too soon");
     if (const auto version = load<uint64_t>(start + magic.size()); version != state_format)
-      fail(TIC_BAD_STATE, "its format is version ", version, ", but this runtime reads version ", state_format);
+      fail(TIC_BAD_STATE, "its format is version ", version, ", but this runtime reads version ",
+           state_format);
     expected_hash_ = load<uint64_t>(start + hash_offset);
     rewind();
   }
@@ -224,19 +228,22 @@ void restore(Instance& instance, Reader& in, const std::vector<const Node*>& gat
     for (const TicField* field : fields) {
       const size_t size = field->type->size;
       if (is_sparse(*field)) {
-        cells.for_each_active(
-            field->node, [&](size_t payload, const Coordinates&) { cells.write(*field, payload, in.take(size)); });
+        cells.for_each_active(field->node, [&](size_t payload, const Coordinates&) {
+          cells.write(*field, payload, in.take(size));
+        });
         continue;
       }
       cells.draft.commit();
-      for_each_slab(whole(*field), size, [&](const Box& slab) { copy->write(slab, in.take(slab.count() * size)); });
+      for_each_slab(whole(*field), size,
+                    [&](const Box& slab) { copy->write(slab, in.take(slab.count() * size)); });
       ++copy;
     }
     cells.draft.commit();
     in.check_hash();
   } catch (const Error& error) {
     if (error.status != TIC_BAD_STATE && error.status != TIC_POOL_FULL) throw;
-    fail(TIC_SYSTEM_ERROR, "it changed or could no longer be read after it was checked, and the fields now "
+    fail(TIC_SYSTEM_ERROR,
+         "it changed or could no longer be read after it was checked, and the fields now "
          "hold a part of it; load a state again");
   }
   instance.set_random_state(random);
@@ -269,8 +276,9 @@ void save_state(Instance& instance, const char* path) {
   for (const TicField* field : fields) {
     const size_t size = field->type->size;
     if (is_sparse(*field))
-      cells.for_each_active(
-          field->node, [&](size_t payload, const Coordinates&) { cells.read(*field, payload, out.extend(size)); });
+      cells.for_each_active(field->node, [&](size_t payload, const Coordinates&) {
+        cells.read(*field, payload, out.extend(size));
+      });
     else
       for_each_slab(whole(*field), size,
                     [&](const Box& slab) { cells.read(*field, slab, out.extend(slab.count() * size)); });

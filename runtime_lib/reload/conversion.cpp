@@ -14,13 +14,30 @@ bool is_list(const TicType& type) { return type.kind == TIC_TYPE_VECTOR || type.
 
 size_t columns_of(const TicType& type) { return is_list(type) ? type.count : type.columns; }
 
+bool is_wrapper(const TicType& type) { return type.kind == TIC_TYPE_STRUCT && type.count == 1; }
+
+const TicMember* successor(const TicMember* member, const TicType& source, const TicType& target) {
+  auto has_base = [](const TicMember* each) { return !internal(each).base.empty(); };
+  if (std::ranges::none_of(members_of(source), has_base) ||
+      std::ranges::none_of(members_of(target), has_base))
+    return namesake(member, members_of(source), members_of(target));
+  auto is_same = [&](const TicMember* each) {
+    return std::strcmp(each->name, member->name) == 0 && internal(each).base == internal(member).base;
+  };
+  const auto found = std::ranges::find_if(members_of(target), is_same);
+  // One class may be a base twice over, and nothing then tells its members apart.
+  const bool is_unique = std::ranges::count_if(members_of(source), is_same) == 1;
+  return is_unique && found != members_of(target).end() ? *found : nullptr;
+}
+
 // Such as ".links[2]".
 std::string path_to(const TicType& part, size_t offset, const TicType& type) {
   if (&type == &part) return "";
   if (type.element) {
     const size_t index = offset / type.element->size;
-    return concat(is_list(type) ? concat("[", index) : concat("[", index / type.columns, ", ", index % type.columns),
-                  "]", path_to(part, offset % type.element->size, *type.element));
+    return concat(
+        is_list(type) ? concat("[", index) : concat("[", index / type.columns, ", ", index % type.columns),
+        "]", path_to(part, offset % type.element->size, *type.element));
   }
   for (const TicMember* member : members_of(type))
     if (member->type->scalar_count > 0 && offset - member->offset < member->type->size)
@@ -59,27 +76,34 @@ Conversion::Conversion(const Bundle& old_bundle, const TicField& from, const Bun
       blank_(to.type->size) {
   // A signature covers the enumerators, even where the manifest does not list them.
   is_identity_ = from.type->size == to.type->size &&
-                 old_bundle.field(from.index).signature == new_bundle.field(to.index).signature;
+                 old_bundle.field(from.index).signature == new_bundle.field(to.index).signature &&
+                 describe_bases(*from.type) == describe_bases(*to.type);
   if (is_identity_) return;
   if (is_texel_)
     plan_texel(from, to);
   else
     plan(*from.type, 0, *to.type, 0);
   // A new member might lie where the old element has padding, which can hold anything.
-  is_identity_ =
-      from.type->size == to.type->size && from.type->scalar_count == to.type->scalar_count &&
-      std::ranges::all_of(steps_, [](const Step& step) { return step.action == Action::copy && step.from == step.to; });
+  is_identity_ = from.type->size == to.type->size && from.type->scalar_count == to.type->scalar_count &&
+                 std::ranges::all_of(steps_, [](const Step& step) {
+                   return step.action == Action::copy && step.from == step.to;
+                 });
 }
 
 void Conversion::plan(const TicType& source, size_t from, const TicType& target, size_t to) {
   if (source.scalar_count == 0) return;
+  // Such as a std::array in place of a C array.
+  if (is_wrapper(source) && target.kind != TIC_TYPE_STRUCT)
+    return plan(*source.members[0]->type, from + source.members[0]->offset, target, to);
+  if (is_wrapper(target) && source.kind != TIC_TYPE_STRUCT)
+    return plan(source, from, *target.members[0]->type, to + target.members[0]->offset);
   if (source.kind != target.kind && !(is_list(source) && is_list(target)))
     return add(Action::drop_kind, source, from, &target);
   if (source.kind == TIC_TYPE_SCALAR)
     return add(action_for(internal(&source), internal(&target)), source, from, &target, to);
   if (source.kind == TIC_TYPE_STRUCT) {
     for (const TicMember* member : members_of(source)) {
-      if (const TicMember* next = namesake(member, members_of(source), members_of(target)))
+      if (const TicMember* next = successor(member, source, target))
         plan(*member->type, from + member->offset, *next->type, to + next->offset);
       else
         add(Action::drop_member, *member->type, from + member->offset);
@@ -87,7 +111,8 @@ void Conversion::plan(const TicType& source, size_t from, const TicType& target,
     return;
   }
   for (size_t i = 0; i < source.count; ++i, from += source.element->size) {
-    const size_t column = i % columns_of(source), index = i / columns_of(source) * columns_of(target) + column;
+    const size_t column = i % columns_of(source),
+                 index = i / columns_of(source) * columns_of(target) + column;
     if (column < columns_of(target) && index < target.count)
       plan(*source.element, from, *target.element, to + index * target.element->size);
     else
@@ -159,7 +184,8 @@ void Conversion::apply(const std::byte* from, std::byte* to) {
       if (carry(step, from + offset, to + step.to + (i == 0 ? 0 : i * step.target->size))) continue;
       if (std::ranges::count(reported_, step.source) > 0) continue;
       reported_.push_back(step.source);
-      losses.push_back(concat(path_to(*step.source, offset, element_), ": ", describe_loss(step, from + offset)));
+      losses.push_back(
+          concat(path_to(*step.source, offset, element_), ": ", describe_loss(step, from + offset)));
     }
   }
 }

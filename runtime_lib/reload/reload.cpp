@@ -9,14 +9,17 @@
 namespace tic::rt {
 namespace {
 
-std::span<const TicField* const> fields_of(const Bundle& bundle) { return {bundle.fields, bundle.field_count}; }
+std::span<const TicField* const> fields_of(const Bundle& bundle) {
+  return {bundle.fields, bundle.field_count};
+}
 std::span<const TicNode* const> nodes_of(const Bundle& bundle) { return {bundle.nodes, bundle.node_count}; }
 
 bool is_list(const TicField& field) { return field.node && field.node->kind == TIC_NODE_DYNAMIC; }
 
 bool is_zero(std::span<const std::byte> bytes) {
   // Each byte equals the next, and the first is zero.
-  return bytes.empty() || (bytes[0] == std::byte{} && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
+  return bytes.empty() ||
+         (bytes[0] == std::byte{} && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0);
 }
 
 // Such as "field 'grid', at [3, -1]", as a kernel would index it.
@@ -108,7 +111,8 @@ class Carrier {
     });
   }
 
-  // Gives whether the box holds data. With `counts_items`, so does a list's item of zero, as part of a length.
+  // Gives whether the box holds data. With `counts_items`, so does a list's item of zero, as part of a
+  // length.
   bool drop(const TicField& field, const Box& box, bool counts_items, std::string_view reason) {
     bool is_lost = false;
     for_each_cell(field, box, true, [&](const Coordinates& at, const std::byte* element) {
@@ -161,14 +165,20 @@ class Carrier {
   void fill_sparse(const TicField& from, const TicField& to, const Box& kept, Conversion& conversion) {
     std::vector<std::byte> converted(to.type->size);
     bool is_full = false;
-    for_each_cell(from, kept, conversion.is_identity(), [&](const Coordinates& at, const std::byte* element) {
-      convert(conversion, from, at, element, converted.data());
-      if (!is_sparse(from) && !holds_data(*to.type, converted.data())) return;
-      if (const auto payload = new_.activate(to.node, moved(at, from, to)))
-        new_.write(to, *payload, converted.data());
-      else if (!std::exchange(is_full, true))
-        losses_.push_back(concat(describe_place(from, at), ": ", new_.describe_full_pool()));
-    });
+    auto carry_cells = [&](bool with_data) {
+      for_each_cell(from, kept, conversion.is_identity(),
+                    [&](const Coordinates& at, const std::byte* element) {
+                      convert(conversion, from, at, element, converted.data());
+                      if (holds_data(*to.type, converted.data()) != with_data) return;
+                      if (const auto payload = new_.activate(to.node, moved(at, from, to)))
+                        new_.write(to, *payload, converted.data());
+                      else if (!std::exchange(is_full, true))
+                        losses_.push_back(concat(describe_place(from, at), ": ", new_.describe_full_pool()));
+                    });
+    };
+    // Zeros come last, so that they do not crowd data out of a pool.
+    carry_cells(true);
+    if (is_sparse(from)) carry_cells(false);
     new_.draft.commit();
   }
 
@@ -212,7 +222,8 @@ class Carrier {
     if (!is_bare && (node.kind == TIC_NODE_DENSE || !next || !covers_the_same(node, *next))) return;
     bool is_lost = false;
     old_.for_each_active(&node, [&](size_t, const Coordinates& at) {
-      const bool has_place = next && std::equal(next->shape, next->shape + next->rank, at.begin(), std::greater());
+      const bool has_place =
+          next && std::equal(next->shape, next->shape + next->rank, at.begin(), std::greater());
       if ((has_place && new_.activate(next, at)) || !is_bare || std::exchange(is_lost, true)) return;
       losses_.push_back(concat("the active cells of node '", node.name, "': ",
                                has_place ? new_.describe_full_pool()

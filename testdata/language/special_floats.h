@@ -32,7 +32,8 @@ struct Specials {
   }
 
   static void check_extremes() {
-    for (int n : tic::range(count * count)) check_choices(n / count, n % count, values[n / count], values[n % count]);
+    for (int n : tic::range(count * count))
+      check_choices(n / count, n % count, values[n / count], values[n % count]);
     for (int i : tic::range(count)) {
       T a = values[i];
       check_choices(i, zero_at, a, 0);

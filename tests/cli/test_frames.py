@@ -18,6 +18,18 @@ class Frames(CommandTest):
         self.assertEqual(lines, ["100", "100", "101", "103"])
         self.assertEqual([read_npy(self.folder / f"s00{k}.npy")[2] for k in range(3)], [[100], [101], [103]])
 
+    def test_a_step_reads_what_an_earlier_frame_or_a_numbered_save_wrote(self):
+        self.run_steps("--save", "strokes=s.npy", "--save", "strokes=s0.npy")
+        steps = "--set", "strokes=s.npy", "--call", "add(1)", "--save", "strokes=s.npy"
+        self.assertEqual(self.run_steps("--frames", 3, *steps), ["1", "2", "3"])
+        steps = "--call", "add(5)", "--save", "strokes=s%d.npy", "--set", "strokes=s0.npy", "--call", "add(0)"
+        self.assertEqual(self.run_steps("--frames", 1, *steps), ["5", "5"])
+
+    def test_a_folder_may_look_like_a_number(self):
+        (self.folder / "50%done").mkdir()
+        self.run_steps("--frames", 2, "--call", "add(1)", "--save", "strokes=50%done/s%d.npy")
+        self.assertEqual(read_npy(self.folder / "50%done/s1.npy")[2], [2])
+
     def test_at_the_end_it_repeats_all_but_set(self):
         self.assertEqual(self.run_steps("--set", "strokes=5", "--call", "add(1)", "--frames", 2), ["6", "7"])
 

@@ -57,13 +57,15 @@ class Losses(unittest.TestCase):
 
     def test_an_unused_append_to_a_full_list(self):
         full = "a list of 'items' is full at 16 items"
-        for kernel in ("dropped", "cast_away", "unread", "serial", "wrapped"):
+        helpers = {"wrapped": " push(", "in_a_struct": " spawn(", "as_a_flag": " fits("}
+        for kernel in ("dropped", "cast_away", "unread", "serial", "carried", "in_an_array", *helpers):
             self.gives(f"{kernel}(16)", 16)
-            self.fails(f"{kernel}(17)", full, " push(" if kernel == "wrapped" else None)
+            self.fails(f"{kernel}(17)", full, helpers.get(kernel))
         self.gives("chosen(20)", 0)
         self.fails("chosen(21)", "a list of 'others' is full at 20 items")
 
     def test_a_program_that_looks_at_the_result_goes_on(self):
-        self.gives("tested(100)", 16)
-        self.gives("tested_outside(100)", 16)
+        for kernel in ("tested", "tested_outside", "tested_member", "tested_element"):
+            self.gives(f"{kernel}(100)", 16)
+        self.gives("counted(100)", 84)
         self.gives("returned(16)", -1)

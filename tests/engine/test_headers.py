@@ -79,6 +79,7 @@ static_assert(scalar_of<Base>() == TIC_I32 && scalar_of<Derived>() == TIC_SCALAR
                 "effects::heights.read(e, c_array)",
                 "effects::scale(e, fixed, v, 2)",
                 "effects::number(e, {ints.data(), 2, 3})",
+                "effects::number(e, {ints.data(), TIC_I8, TIC_I16})",
                 "effects::heights.read(e, v)",
             ],
             [
@@ -93,6 +94,9 @@ static_assert(scalar_of<Base>() == TIC_I32 && scalar_of<Derived>() == TIC_SCALAR
                 "effects::count(e, v)",
                 "effects::heights.read(e, ints)",
                 "effects::heights.get(e)",
+                "effects::heights.read(e, std::vector<float>(64))",
+                "e.write_field(nullptr, &v, sizeof v)",
+                "e.launch(nullptr, std::initializer_list<float>{1, 2, 3, 4})",
             ],
         )
 

@@ -251,6 +251,15 @@ TEST_CASE("a recorded kernel's result is never taken for a launched one's") {
   expect_error(launched.result(), TIC_INVALID_ARGUMENT, "a later launch has replaced");
 }
 
+TEST_CASE("a failed check that no one has waited for lets a frame begin, and is reported with it") {
+  Engine engine;
+  Log log;
+  expect_ok(effects::report(engine.instance, -1));
+  engine.gpu.submit(engine.record(0, [&] { expect_ok(effects::raise_all(engine.instance, 1)); }));
+  expect_error(tic_vulkan_retire(engine.instance.get(), 0), TIC_CHECK_FAILED, "it is -1");
+  expect_ok(engine.instance.wait());
+}
+
 TEST_CASE("a recorded launch gives its own result or an error") {
   Engine engine;
   std::vector<Launched<int>> launches;

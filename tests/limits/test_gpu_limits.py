@@ -40,6 +40,7 @@ class LongLoops(unittest.TestCase):
         ("nested()", 90_000),
         ("unsigned_bound()", 100_000),
         ("awaited()", 100_000),
+        ("computed()", 100_000),
         ("backward()", 20_000),
     )
 
@@ -88,6 +89,12 @@ class Slices(unittest.TestCase):
             with self.subTest(target):
                 self.assertEqual(results_of(bundle, target, *calls), expected)
         self.assertEqual(results_of(bundle, "cuda", "halves()"), expected[-1:])
+
+    def test_an_empty_box_ends_at_once_however_long_its_other_axes(self):
+        bundle, most = bundle_of("slices.tk", "--no-readback", targets="all"), 2**31 - 1
+        calls = f"box(0, 0, {most}, {most})", f"box(0, {most}, 0, {most})", f"box(0, {most}, {most}, 0)"
+        for target in (*SHADER_TARGETS, "cuda"):
+            self.assertEqual(results_of(bundle, target, *calls), ["0"] * 3)
 
 
 class Locals(unittest.TestCase):

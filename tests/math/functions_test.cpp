@@ -79,6 +79,8 @@ TEST_CASE("floor_div and floor_mod round down") {
     }
   CHECK(tic::floor_div(INT_MIN, INT_MAX) == -2);
   CHECK(floor_mod(ivec2(-1, 9), 8) == ivec2(7, 1));
+  CHECK(tic::uvec3(tic::mod(-1, 5U), tic::mod(-5, 5U), tic::mod(7, 5U)) == tic::uvec3(4, 0, 2));
+  CHECK(ivec2(tic::floor_div(-7, 2U), tic::floor_div(-8, size_t{2})) == ivec2(-4, -4));
   CHECK(mod(vec2(-0.5f, 4.5f), 2) == vec2(1.5f, 0.5f));
   CHECK(tic::floor_div(-0.5, 2) == -1);
 }
@@ -111,6 +113,7 @@ TEST_CASE("f16 is computed in float and stays f16") {
   CHECK(bool(abs(v) * 0.5f == Halves(150, 200)));
   CHECK(bool(clamp(v, -1, 1) == sign(v)));
   CHECK(bool(floor_mod(v, 7) == Halves(6, 6)));
+  CHECK(bool(refract(Halves(0, -1), Halves(0, 1), 300) == Halves(0, -1)));
   CHECK(bool(sin(v / 100) == Halves(std::sin(3.0), std::sin(-4.0))));
   CHECK(bool(hypot(v, v.yx()) == Halves(500)));
   CHECK(isinf(exp(v)) == vec<bool, 2>(true, false));

@@ -6,25 +6,24 @@
 namespace {
 
 // By the argument of `spoil`, from 1.
-constexpr const char* losses[] = {
-    "field 'particles', at [3].age: the member is gone",
-    "field 'particles', at [10]: it is outside the new shape",
-    "field 'particles', at [3].inner[1].links[1]: the new type is too small",
-    "field 'particles', at [3].inner[1].links[0]: i8 cannot hold 128",
-    "field 'particles', at [3].inner[0].kind: the enumerator 'sand' is gone",
-    "field 'particles', at [3].spin: mat2 cannot become float",
-    "field 'flags', at []: 3 is no enumerator of Flags",
-    "field 'ratio', at []: int cannot hold 2.5",
-    "field 'count', at []: float cannot hold 16777217",
-    "field 'large', at []: float cannot hold 1e+300",
-    "field 'line', at [1]: its rank has changed from 1 to 2",
-    "field 'spare', at [2]: the field is gone",
-    "field 'shifted', at [-1, 2]: it is outside the new shape",
-    "field 'thinned', at [8, 8]: the pool of 'thinned_blocks' is full",
-    "field 'filled', at [2, 12]: it is outside the new shape",
-    "field 'notes', at [1, 2]: it is outside the new shape",
-    "node 'marks': some are outside the new shape",
-    "field 'shades', at [3, 1][1]: the new type is too small"};
+constexpr const char* losses[] = {"field 'particles', at [3].age: the member is gone",
+                                  "field 'particles', at [10]: it is outside the new shape",
+                                  "field 'particles', at [3].inner[1].links[1]: the new type is too small",
+                                  "field 'particles', at [3].inner[1].links[0]: i8 cannot hold 128",
+                                  "field 'particles', at [3].inner[0].kind: the enumerator 'sand' is gone",
+                                  "field 'particles', at [3].spin: mat2 cannot become float",
+                                  "field 'flags', at []: 3 is no enumerator of Flags",
+                                  "field 'ratio', at []: int cannot hold 2.5",
+                                  "field 'count', at []: float cannot hold 16777217",
+                                  "field 'large', at []: float cannot hold 1e+300",
+                                  "field 'line', at [1]: its rank has changed from 1 to 2",
+                                  "field 'spare', at [2]: the field is gone",
+                                  "field 'shifted', at [-1, 2]: it is outside the new shape",
+                                  "field 'thinned', at [8, 8]: the pool of 'thinned_blocks' is full",
+                                  "field 'filled', at [2, 12]: it is outside the new shape",
+                                  "field 'notes', at [1, 2]: it is outside the new shape",
+                                  "node 'marks': some are outside the new shape",
+                                  "field 'shades', at [3, 1][1]: the new type is too small"};
 
 Status reload(Module& module, const std::string& folder, const TicReloadDesc& desc = {}) {
   Bundle edited = unwrap(Bundle::load(folder));

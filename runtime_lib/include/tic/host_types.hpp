@@ -5,6 +5,7 @@
 #include <tic/runtime.h>
 
 #include <cstddef>
+#include <initializer_list>
 #include <type_traits>
 #include <utility>
 
@@ -48,6 +49,18 @@ struct Parts<mat<T, R, C>> {
   static constexpr size_t rows = R, columns = C;
 };
 
+// A span or a std::vector, whose own bytes are pointers and not its elements.
+template <class T, class = void>
+inline constexpr bool is_span = false;
+template <class T>
+inline constexpr bool is_span<T, std::void_t<typename T::element_type, typename T::iterator>> = true;
+template <class T>
+inline constexpr bool is_span<std::initializer_list<T>> = true;
+template <class T, class = void>
+inline constexpr bool points_at_elements = is_span<T>;
+template <class T>
+inline constexpr bool points_at_elements<T, std::void_t<typename T::allocator_type>> = true;
+
 // Initializes one member of a plain struct, at any depth, if that has this scalar. TIC_SCALAR_NONE takes any.
 template <TicScalar Scalar, size_t Position>
 struct Member {
@@ -86,6 +99,7 @@ template <class Qualified>
 constexpr TicScalar scalar_of() {
   using T = std::remove_cv_t<Qualified>;
   using Element = typename detail::Parts<T>::Element;
+  static_assert(!detail::points_at_elements<T>, "this is a container; pass array(container), or its data()");
   if constexpr (std::is_same_v<T, std::byte>) {
     return TIC_SCALAR_NONE;
   } else if constexpr (std::is_enum_v<T>) {

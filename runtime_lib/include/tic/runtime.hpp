@@ -284,6 +284,12 @@ TicArgument array(Container& elements) {
   return array(std::data(elements), {static_cast<int64_t>(std::size(elements))});
 }
 
+// A temporary span, whose elements outlive it.
+template <class Span, class = std::enable_if_t<detail::is_span<Span>>>
+TicArgument array(const Span&& elements) {
+  return array(elements);
+}
+
 template <class T>
 TicArgument array(const Buffer& buffer, std::initializer_list<int64_t> shape, size_t byte_offset = 0) {
   TicArgument argument = detail::argument<T>(TIC_ARGUMENT_BUFFER_ARRAY, shape);

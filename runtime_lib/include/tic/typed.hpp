@@ -38,7 +38,7 @@ template <class Derived, class T>
 using IfExtends = std::enable_if_t<std::is_base_of_v<T, Derived> && sizeof(Derived) != sizeof(T)>;
 
 template <class... Extent>
-using IfIntegers = std::enable_if_t<(std::is_integral_v<Extent> && ...)>;
+using IfIntegers = std::enable_if_t<((std::is_integral_v<Extent> || std::is_enum_v<Extent>) && ...)>;
 
 // Extents are given outermost first for an array, and width first for a texture.
 template <class T, size_t Rank, bool IsTexture>
@@ -169,8 +169,8 @@ class FieldOf {
   template <class Derived, class = detail::IfExtends<Derived, T>>
   Status write(InstanceOf<Header>& instance, const Derived* data, size_t elements) const = delete;
 
-  template <class Container, class = detail::IfHolds<Container&, T>>
-  Status read(InstanceOf<Header>& instance, Container& elements) const {
+  template <class Container, class = detail::IfHolds<Container, T>>
+  Status read(InstanceOf<Header>& instance, Container&& elements) const {
     return read(instance, std::data(elements), std::size(elements));
   }
   template <class Container, class = detail::IfHolds<const Container&, const T>>

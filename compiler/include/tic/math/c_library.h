@@ -56,7 +56,9 @@ constexpr T fmax(T a, T b) {
 
 template <class T>
 TIC_ORDERED constexpr T fdim(T a, T b) {
-  return islessequal(a, b) ? T(0) : a - b;
+  T result = islessequal(a, b) ? T(0) : a - b;
+  TIC_DERIVATIVE(result, greater(a - b, T(0)));
+  return result;
 }
 
 template <class T>
@@ -71,7 +73,7 @@ constexpr T ldexp(T x, Integer count) {
   Factored<T> parts = factor(x);
   T scaled = round_digits<T>(aligned_significand(parts, 0), parts.exponent + doublings);
   T result = is_zero(x) || !is_finite(x) ? x : with_sign_of(scaled, x);
-  TIC_DERIVATIVE(result, Unbounded<T>{x, doublings}.rounded());
+  TIC_SAME_AS(result, Unbounded<T>{x, doublings}.rounded());
   return result;
 }
 
@@ -191,7 +193,7 @@ TIC_ORDERED constexpr T lerp(T from, T to, T t) {
   T stepped = from + t * (to - from);
   T bounded = t == 1 ? to : (t > 1) == (to > from) ? greater(stepped, to) : lesser(stepped, to);
   T result = sign_bit(from) != sign_bit(to) ? interpolate(from, to, t) : bounded;
-  TIC_DERIVATIVE(result, interpolate(from, to, t));
+  TIC_SAME_AS(result, interpolate(from, to, t));
   return result;
 }
 

@@ -22,7 +22,7 @@ template <class T>
 [[clang::annotate("tic.gradient")]] void keep_only_derivative(T&) {}
 
 // What a value means to the compiler, in the order of its own list.
-enum class Mark { argument, turn, split, whole, reach, change, rule, returned };
+enum class Mark { argument, turn, split, whole, reach, change, rule, returned, equal };
 template <Mark Meaning, class T>
 [[clang::annotate("tic.gradient")]] void mark(T&) {}
 template <Mark Meaning, class T>
@@ -49,8 +49,11 @@ T take_change(T& value) {
     detail::stop(result);                 \
     detail::derive(result, __VA_ARGS__);  \
   })
+// For an expression that also has the value of `result`, but for rounding.
+#define TIC_SAME_AS(result, ...) TIC_DERIVATIVE(result, detail::marked<detail::Mark::equal>(__VA_ARGS__))
 #else
 #define TIC_DERIVATIVE(result, ...) static_cast<void>(result)
+#define TIC_SAME_AS(result, ...) static_cast<void>(result)
 #endif
 
 // The slope may use the argument `x` and the result `y`.

@@ -102,9 +102,11 @@ constexpr vec<T, N> reflect(vec<T, N> incident, vec<T, N> normal) {
 // reflection gives zero.
 template <class T, int N, class Ratio, class = detail::Scaled<T, Ratio>>
 constexpr detail::IfFloats<vec<T, N>> refract(vec<T, N> incident, vec<T, N> normal, Ratio ratio) {
-  T eta = T(ratio), cosine = tic::dot(normal, incident);
-  T leaving_squared = 1 - eta * eta * (1 - cosine * cosine);
-  vec<T, N> bent = incident * eta - normal * (eta * cosine + tic::sqrt(tic::max(leaving_squared, T(0))));
+  using Real = detail::Roomy<T>;
+  vec<Real, N> way(incident), up(normal);
+  Real eta = Real(ratio), cosine = tic::dot(up, way);
+  Real leaving_squared = 1 - eta * eta * (1 - cosine * cosine);
+  vec<T, N> bent(way * eta - up * (eta * cosine + tic::sqrt(tic::max(leaving_squared, Real(0)))));
   return leaving_squared < 0 ? vec<T, N>() : bent;
 }
 

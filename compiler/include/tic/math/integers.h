@@ -33,6 +33,23 @@ constexpr T floored_remainder(T a, T b) {
   }
 }
 
+// C++ would make a negative integer a large one beside an unsigned divisor. These take it by its value, using
+// that ~a is -1 - a.
+template <class A, class B, class T = decltype(A() + B())>
+inline constexpr bool hides_sign = !is_float<T> && is_signed<A> && !is_signed<T>;
+
+template <class A, class B, class T = decltype(A() + B())>
+constexpr T quotient_by_value(A a, B b) {
+  if constexpr (hides_sign<A, B>) return a < 0 && b != 0 ? ~(~T(a) / b) : T(a) / b;
+  return floored_quotient<T>(a, b);
+}
+
+template <class A, class B, class T = decltype(A() + B())>
+constexpr T remainder_by_value(A a, B b) {
+  if constexpr (hides_sign<A, B>) return a < 0 && b != 0 ? b - 1 - ~T(a) % b : T(a) % b;
+  return floored_remainder<T>(a, b);
+}
+
 template <class T>
 constexpr int count_ones(T value) {
   if constexpr (sizeof(T) == 8)
@@ -65,7 +82,7 @@ template <class A, class B>
 constexpr detail::Common<A, B> floor_div(A a, B b) {
   using T = detail::ElementOf<detail::Common<A, B>>;
   return detail::per_element<detail::Common<A, B>>(
-      [](auto x, auto y) { return T(detail::floored_quotient<decltype(x + y)>(x, y)); }, a, b);
+      [](auto x, auto y) { return T(detail::quotient_by_value(x, y)); }, a, b);
 }
 
 // a - b * floor_div(a, b) in exact arithmetic, which lies in [0, b) or (b, 0].
@@ -73,7 +90,7 @@ template <class A, class B>
 constexpr detail::Common<A, B> floor_mod(A a, B b) {
   using T = detail::ElementOf<detail::Common<A, B>>;
   return detail::per_element<detail::Common<A, B>>(
-      [](auto x, auto y) { return T(detail::floored_remainder<decltype(x + y)>(x, y)); }, a, b);
+      [](auto x, auto y) { return T(detail::remainder_by_value(x, y)); }, a, b);
 }
 
 // GLSL's name for floor_mod.

@@ -118,8 +118,8 @@ template <class T, int N, int C>
 constexpr mat<T, N, C> float_solve(mat<T, N, N> m, mat<T, N, C> right) {
   mat<T, N, C> x = solve_by_elimination(m, right);
   if constexpr (!fast_math) {
-    TIC_DERIVATIVE(x, [&] {
-      mat<T, N, C> imbalance = take_change(right) - take_change(m) * x;
+    TIC_SAME_AS(x, [&] {
+      mat<T, N, C> imbalance = right - take_change(m) * x;
       return solve_by_elimination(m, mat<T, N, N>::identity()) * imbalance;
     }());
   }

@@ -71,7 +71,7 @@ constexpr T multiply_add(T a, T b, T c) {
   using Real = Working<T>;
   if constexpr (fast_math) return T(Real(a) * Real(b) + Real(c));
   T result = T(fused_multiply_add<sizeof(T) == 2, Real>(a, b, c));
-  TIC_DERIVATIVE(result, T(a * b + c));
+  TIC_SAME_AS(result, T(a * b + c));
   return result;
 }
 
