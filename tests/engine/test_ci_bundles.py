@@ -150,7 +150,8 @@ class Depfile(Scratch):
         self.write("Makefile", "include k.d\n%.json:\n\ttrue\n")
 
         def is_stale():
-            status = subprocess.run(["make", "-sq"], cwd=self.folder).returncode
+            # Make never takes a target with a '%' for its default goal.
+            status = subprocess.run(["make", "-sq", self.folder / "out/manifest.json"], cwd=self.folder).returncode
             self.assertIn(status, (0, 1))
             return status
 
