@@ -117,7 +117,15 @@ Value* TripCounts::most_entries(const Instruction& loop) {
 
 Value* TripCounts::entries_until(const Instruction& loop, Value* condition, bool holds, int depth) {
   const Instruction* test = condition->definition;
-  if (test == nullptr || test->operands.size() != 2 || depth == 0) return nullptr;
+  if (test == nullptr || depth == 0) return nullptr;
+  // `&&` or `||` whose second operand may not be evaluated.
+  if (test->op == Op::if_) {
+    auto position = std::ranges::find(test->results, condition) - test->results.begin();
+    for (bool is_taken : {true, false})
+      if (test->regions[is_taken ? 0 : 1].yields[position]->is(holds ? 1 : 0))
+        return entries_until(loop, test->operands[0], is_taken, depth - 1);
+  }
+  if (test->operands.size() != 2) return nullptr;
   Op op = test->op;
   Value *left = test->operands[0], *right = test->operands[1];
   if (op == Op::xor_ && right->is(1)) return entries_until(loop, left, !holds, depth - 1);

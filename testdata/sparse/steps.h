@@ -88,7 +88,8 @@ void run_steps(const Step (&steps)[Count], Field<u32, Rank>& values, Field<u32, 
     if (action == Action::grow)
       for (auto cell : values) for_each_neighbour(cell, values, [&](auto near) { values[near] += 1; });
     if (action == Action::append)
-      for (int k : range(count)) lists.append(pick(sums, key + k), 1);
+      for (int k : range(count))
+        if (lists.append(pick(sums, key + k), 1) < 0) continue;
     if (action == Action::clear)
       for (int k = 0; k < count; ++k) lists.clear(pick(sums, key + k));
     on_node([&](const auto& node) {

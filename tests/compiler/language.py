@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import build, require, run, skip
+from harness import QUICK_MESA, build, require, run, skip
 
 # Read from the kernel and not from the runtime, so that a fault in its detection cannot skip tests.
 CPU_FLAGS = {
@@ -50,8 +50,14 @@ def test_cpu(bundle, variant):
         run_tests(bundle, "--target", "cpu", "--cpu-variant", variant, "--threads", threads)
 
 
+def mesa_settings(bundle):
+    """Each file's ordinary build meets Mesa as users have it, so its other builds need not."""
+    options = manifest_of(bundle)["options"]
+    return QUICK_MESA if options["debug"] or not options["optimize"] else {}
+
+
 def test_vulkan(bundle, options):
-    output = run_tests(bundle, "--target", "vulkan", *options, env=VALIDATION)
+    output = run_tests(bundle, "--target", "vulkan", *options, env=VALIDATION | mesa_settings(bundle))
     require(not LAYER_MESSAGE.search(output), f"the validation layer spoke\n{output}")
     require(
         re.search("Current Enables:.*SYNCHRONIZATION", output),
@@ -65,7 +71,7 @@ def test_opengl(bundle, options):
         devices = json.loads(run("tic-run", "doctor", "--json", "--target", "opengl").stdout)
         if "int64_atomics" not in json.dumps(devices):
             skip("this OpenGL driver lacks int64_atomics")
-    output = run_tests(bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"})
+    output = run_tests(bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"} | mesa_settings(bundle))
     require("User error" not in output, f"Mesa complained\n{output}")
 
 

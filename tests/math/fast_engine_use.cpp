@@ -22,7 +22,7 @@ void expect(const char* name, double got, double want, double tolerance) {
 }  // namespace
 
 int main() {
-  expect("float sin", tic::sin(hidden(8000.0f)), 0.9978403031896979, 5e-7);
+  expect("float sin", tic::sin(hidden(8000.0f)), 0.9978430323623818, 5e-7);
   expect("float sin near a zero", tic::sin(hidden(355.0f)), -3.014435335948845e-05, 5e-7);
   expect("sin near a zero", tic::sin(hidden(355.0)), -3.014435335948845e-05, 1e-15);
   expect("exp", tic::exp(hidden(80.0f)), 5.54062238439351e+34, 3e-7);
