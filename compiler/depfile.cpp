@@ -63,11 +63,18 @@ std::string escaped(const std::string& path, Side side) {
 }
 
 std::string make_rules(const fs::path& depfile, const fs::path& target, const std::set<fs::path>& inputs) {
+  auto has_any_of = [&](const char* marks) {
+    return target.string().find_first_of(marks) != std::string::npos;
+  };
   std::vector<std::string> targets{escaped(target, Side::target)};
   // CMake cannot read these escapes, and would tie the inputs to some other file.
-  if (const std::optional<fs::path> name = plain_name(target);
-      name && target.string().find_first_of("%:*?[=") != std::string::npos)
+  if (const std::optional<fs::path> name = plain_name(target); name && has_any_of("%:*?[="))
     targets.insert(targets.begin(), escaped(*name, Side::target));
+  // Make's matching of wildcards undoes the escape of a '%'.
+  else if (has_any_of("%") && has_any_of("*?["))
+    throw std::runtime_error(
+        "a depfile cannot name '" + target.string() +
+        "', which has both a '%' and a wildcard; run tic in a folder from which -o needs neither");
   std::string prerequisites, empty_rules, rules;
   for (const fs::path& input : inputs) {
     const fs::path name = name_of_input(input, depfile);

@@ -55,6 +55,11 @@ class Losses(unittest.TestCase):
         ):
             self.gives(call, trips)
 
+    def test_a_float_sum_of_doubles_does_not_drift(self):
+        source = SOURCE.with_name("double_terms.tk")
+        result = run("tic", "run", source, "--target", ",".join(TARGETS), "--call", "tenths(300000)")
+        self.assertEqual(result.stdout.split(), ["30000"] * len(TARGETS))
+
     def test_an_unused_append_to_a_full_list(self):
         full = "a list of 'items' is full at 16 items"
         helpers = {"wrapped": " push(", "in_a_struct": " spawn(", "as_a_flag": " fits("}

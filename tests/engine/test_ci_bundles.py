@@ -144,7 +144,17 @@ class Depfile(Scratch):
         )
 
     def test_make_reads_a_depfile_whose_own_folder_is_awkward(self):
-        self.folder /= "50% #$:*?[]=|'\"&(x)y"
+        top = self.folder
+        for name in ("50% #$:=|'\"&(x)y", "50 #$:*?[]=|"):
+            self.folder = top / name
+            self.check_own_folder()
+
+    def test_a_target_that_make_would_take_for_a_pattern_is_an_error(self):
+        _, arguments = self.including(["inner"])
+        options = "-o", self.folder / "50%*", "--depfile", self.folder / "k.d"
+        self.assertIn("both a '%' and a wildcard", run("tic", "build", *arguments, *options, status=1).stderr)
+
+    def check_own_folder(self):
         headers, arguments = self.including(["inner"])
         run("tic", "build", *arguments, "-o", self.folder / "out", "--depfile", self.folder / "k.d")
         self.write("Makefile", "include k.d\n%.json:\n\ttrue\n")
