@@ -13,7 +13,7 @@ bool inline_calls(ir::Module& module);
 // number at each access.
 bool resolve_references(ir::Function& function);
 
-// Branches on run-time indices into small locals and tables, so that they need no memory. Does the same at
+// Branches on run-time indices into small locals and tables, if they then need no memory. Does the same at
 // any size for references, which memory cannot hold.
 bool expand_small_indexing(ir::Function& function);
 

@@ -23,8 +23,11 @@ bool expand_small_indexing(Function& function) {
   walk(function.body, [&](const Instruction& access) {
     if (!is_place_access(access)) return;
     Place place = accessed_place(access);
-    if (place.local() != nullptr && !place.steps.empty())
-      branches_by_local[place.local()] += choice_count(place);
+    if (place.local() == nullptr || place.steps.empty()) return;
+    // One access with too many choices keeps the local in memory, and branches for the others gain nothing.
+    int64_t count = choice_count(place);
+    bool stays = count > max_branches_per_access && !place.type.is_ref();
+    branches_by_local[place.local()] += stays ? max_branches_per_local + 1 : count;
   });
   return expand_each(function, [&](Rewriter& rewriter, Instruction& access) {
     if (!is_place_access(access)) return false;
