@@ -25,7 +25,7 @@ bool is_plain(const std::string& path) {
 
 std::optional<fs::path> plain_name(const fs::path& path) {
   if (is_plain(path)) return path;
-  const fs::path inside = fs::absolute(path).lexically_relative(fs::current_path());
+  fs::path inside = fs::absolute(path).lexically_relative(fs::current_path());
   if (is_plain(inside) && std::ranges::count(inside, "..") == 0) return inside;
   return std::nullopt;
 }

@@ -26,7 +26,7 @@ Instance::Instance(std::shared_ptr<Device> device, std::shared_ptr<const Bundle>
       control_(executor_->control()),
       packer_(*bundle_),
       desc_(desc) {
-  if (device_->is_gpu()) host_writes_.emplace(*device_, *executor_);
+  if (device_->is_gpu()) host_writes_ = std::make_unique<HostWrites>(*device_, *executor_);
   if (!desc.print) desc_.print = print_to_log;
   for (const InitialData& data : target_.initial) {
     executor_->buffer(0).write(data.offset, data.bytes.data(), data.bytes.size());
@@ -84,7 +84,7 @@ void Instance::launch(const TicKernel& kernel, const TicArgument* arguments, siz
   }
   if (host_writes_ && defer(launch)) return;
   for (const ArrayView& view : launch.arrays) {
-    if (view.host) HostWrites::settle(view.host, view.size, host_writes_ ? &*host_writes_ : nullptr);
+    if (view.host) HostWrites::settle(view.host, view.size, host_writes_.get());
   }
   // These are set first, because a launch that fails may still have run in part.
   in_flight_ = true;

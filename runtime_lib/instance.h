@@ -70,7 +70,7 @@ class Instance {
   std::vector<const KernelCode*> codes_;  // by kernel
   PackedArrays packed_arrays_;
   std::unique_ptr<Executor> executor_;
-  std::optional<HostWrites> host_writes_;  // on a GPU
+  std::unique_ptr<HostWrites> host_writes_;  // on a GPU
   ControlView control_;
   ArgumentPacker packer_;
   TicInstanceDesc desc_;

@@ -16,29 +16,28 @@ constexpr size_t max_reductions = 256;
 
 // What an access does to its place.
 struct Change {
-  Op op;
-  Value* term;
+  Op op = Op::second;
+  Value* term = nullptr;  // null if the change is not of this form
 };
 
 // That of an atomic, or of `a += b` or `a -= b` where `b` is a wider float.
-std::optional<Change> change_by(const Instruction& access) {
-  if (access.op == Op::atomic) return Change{access.immediate_op(0), access.operands[1]};
-  if (access.op != Op::update) return std::nullopt;
+Change change_by(const Instruction& access) {
+  if (access.op == Op::atomic) return {access.immediate_op(0), access.operands[1]};
+  if (access.op != Op::update) return {};
   const Region& region = access.regions[0];
   const Instruction* narrowed = region.yields[0]->made_by(Op::fconvert);
   const Instruction* sum = narrowed != nullptr ? narrowed->operands[0]->definition : nullptr;
-  if (sum == nullptr || (sum->op != Op::fadd && sum->op != Op::fsub)) return std::nullopt;
+  if (sum == nullptr || (sum->op != Op::fadd && sum->op != Op::fsub)) return {};
   Value *old = sum->operands[0], *term = sum->operands[1];
   if (sum->op == Op::fadd && region.defines(*term)) std::swap(old, term);
   const Instruction* widened = old->made_by(Op::fconvert);
-  if (widened == nullptr || widened->operands[0] != region.arguments[0] || region.defines(*term))
-    return std::nullopt;
-  return Change{sum->op, term};
+  if (widened == nullptr || widened->operands[0] != region.arguments[0] || region.defines(*term)) return {};
+  return {sum->op, term};
 }
 
 // The op that combines the terms: subtracting each of them subtracts their sum.
 Op combiner_of(const Instruction& update) {
-  Op op = change_by(update)->op;
+  Op op = change_by(update).op;
   if (op == Op::sub) return Op::add;
   return op == Op::fsub ? Op::fadd : op;
 }
@@ -64,7 +63,7 @@ struct Reduction {
 Type total_type(const Reduction& reduction) {
   Type type = reduction.place.type == f16 ? f32 : word_type(reduction.place.type);
   for (const Instruction* update : reduction.updates)
-    if (change_by(*update)->term->type == f64) type = f64;
+    if (change_by(*update).term->type == f64) type = f64;
   return type;
 }
 
@@ -88,7 +87,7 @@ class ReductionFormer : public Rewriter {
 
  private:
   bool is_blind_update(const Instruction& access) const {
-    return change_by(access) && !used[access.result()->id] &&
+    return change_by(access).term != nullptr && !used[access.result()->id] &&
            reduction_identity(combiner_of(access), f32).has_value();
   }
 
@@ -127,7 +126,7 @@ class ReductionFormer : public Rewriter {
   }
 
   void accumulate(const Instruction& update, Accumulator into) {
-    auto [op, term] = *change_by(update);
+    auto [op, term] = change_by(update);
     term = widen(*this, term, into.type, combiner_of(update));
     Value* partial = load(term->type, into.partial);
     if (into.excess == nullptr) return store(into.partial, apply(op, partial, term));

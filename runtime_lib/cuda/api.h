@@ -59,7 +59,7 @@ enum class Attribute : unsigned {
 
 enum class JitOption : unsigned { error_log_buffer = 5, error_log_buffer_size_bytes = 6 };
 
-enum class CaptureMode : unsigned { relaxed = 2 };
+enum class CaptureMode : unsigned { global = 0, relaxed = 2 };
 
 enum class CaptureStatus : unsigned { none = 0 };
 

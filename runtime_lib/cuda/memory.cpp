@@ -26,7 +26,7 @@ bool has_texels_of(const ArrayDescriptor& array, TicFormat format) {
 }  // namespace
 
 void check_image(const Context& context, const Image& image) {
-  ArrayDescriptor array{};
+  ArrayDescriptor array{.format = ArrayFormat::unsigned_int8};
   if (const Result result = context.cuArray3DGetDescriptor_v2(&array, image.array); result != Result::success)
     fail(TIC_INVALID_ARGUMENT, "that is not a CUarray of the stream's context: ", context.describe(result));
   if ((array.flags & (array_layered | array_cubemap | array_depth_texture)) != 0)

@@ -91,6 +91,8 @@ def read_png(path, depth=8):
         filter_type, row = next(data), [0] * pixel
         for i in range(width * pixel):
             row.append((next(data) + predict(filter_type, row[i], above[i + pixel], above[i])) % 256)
-        rows.append(list(struct.unpack(f">{width * channels}{'B' if depth == 8 else 'H'}", bytes(row[pixel:]))))
+        rows.append(
+            list(struct.unpack(f">{width * channels}{'B' if depth == 8 else 'H'}", bytes(row[pixel:])))
+        )
         above = row
     return channels, rows

@@ -31,7 +31,9 @@ class HardwareCheck(CommandTest):
 
     def unpack(self):
         """Gives the checks, for `check_unpacked` to run others in their place."""
-        subprocess.run(["tar", "-x", "-I", "zstd --long=31", "-f", "packed/pack.tar.zst"], cwd=self.folder, check=True)
+        subprocess.run(
+            ["tar", "-x", "-I", "zstd --long=31", "-f", "packed/pack.tar.zst"], cwd=self.folder, check=True
+        )
         return json.loads((self.folder / "checks.json").read_text())
 
     def check_unpacked(self, checks, *options, **expectations):

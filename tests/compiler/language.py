@@ -71,7 +71,9 @@ def test_opengl(bundle, options):
         devices = json.loads(run("tic-run", "doctor", "--json", "--target", "opengl").stdout)
         if "int64_atomics" not in json.dumps(devices):
             skip("this OpenGL driver lacks int64_atomics")
-    output = run_tests(bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"} | mesa_settings(bundle))
+    output = run_tests(
+        bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"} | mesa_settings(bundle)
+    )
     require("User error" not in output, f"Mesa complained\n{output}")
 
 

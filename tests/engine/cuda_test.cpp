@@ -135,13 +135,13 @@ TEST_CASE_METHOD(CudaEngine, "the caller can capture launches, and each run of i
   const Buffer to = unwrap(Buffer::create(device, 4));
   Buffer from = unwrap(Buffer::create(device, 4, &one));
   const auto before = effects::sum_below(instance, 2);
-  std::optional<Launched<int>> captured;
+  std::vector<Launched<int>> captured;
   void* graph = capture([&] {
     for (int i = 0; i < 3; ++i) expect_ok(effects::raise_all(instance, 1));
     expect_ok(effects::scale(instance, {from, 1}, {to, 1}, 5));
     from = {};
     expect_ok(effects::report(instance, -1));
-    captured = effects::count(instance, 10);
+    captured.push_back(effects::count(instance, 10));
   });
   CHECK(unwrap(effects::counter.get(instance)) == 0);
   for (int run = 1; run <= 2; ++run) {
@@ -153,7 +153,7 @@ TEST_CASE_METHOD(CudaEngine, "the caller can capture launches, and each run of i
   CHECK(log.lines[TIC_LOG_PRINT].size() == 2);
   CHECK(contents<float>(to)[0] == 5);
   expect_error(before.result(), TIC_INVALID_ARGUMENT, "a later launch has replaced");
-  expect_error(captured->result(), TIC_INVALID_ARGUMENT, "after a captured launch");
+  expect_error(captured.at(0).result(), TIC_INVALID_ARGUMENT, "after a captured launch");
   const auto plain = effects::count(instance, 1);
   REQUIRE(cuGraphLaunch(graph, stream) == 0);
   expect_error(instance.wait(), TIC_CHECK_FAILED, "it is -1");

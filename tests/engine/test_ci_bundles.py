@@ -136,8 +136,12 @@ class Depfile(Scratch):
         command = shlex.join(map(str, [BIN / "tic", "build", *arguments, "-o", "out", "--depfile", "k.d"]))
         self.write("build.sh", command + "\n")
         self.write("Makefile", "out/manifest.json:\n\tsh build.sh\ninclude k.d\n")
-        self.write("build.ninja", "rule r\n command = sh build.sh\n depfile = k.d\nbuild out/manifest.json: r\n")
-        subprocess.run(["ninja", "--quiet"], cwd=self.folder, env=os.environ | {"TMPDIR": str(self.folder)}, check=True)
+        self.write(
+            "build.ninja", "rule r\n command = sh build.sh\n depfile = k.d\nbuild out/manifest.json: r\n"
+        )
+        subprocess.run(
+            ["ninja", "--quiet"], cwd=self.folder, env=os.environ | {"TMPDIR": str(self.folder)}, check=True
+        )
         self.check_rebuilds(headers, lambda: subprocess.run(["make", "-sq"], cwd=self.folder).returncode)
         self.check_rebuilds(
             headers, lambda: b"no work" not in subprocess.check_output(["ninja", "-n"], cwd=self.folder)
@@ -161,7 +165,9 @@ class Depfile(Scratch):
 
         def is_stale():
             # Make never takes a target with a '%' for its default goal.
-            status = subprocess.run(["make", "-sq", self.folder / "out/manifest.json"], cwd=self.folder).returncode
+            status = subprocess.run(
+                ["make", "-sq", self.folder / "out/manifest.json"], cwd=self.folder
+            ).returncode
             self.assertIn(status, (0, 1))
             return status
 

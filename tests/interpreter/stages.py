@@ -1,4 +1,6 @@
-"""stages.py FILE.tk [FLAG]...: its tests must pass on the interpreter, and do the same after each target's passes.
+"""A file's tests must pass on the interpreter, and do the same after each target's passes.
+
+stages.py FILE.tk [FLAG]...
 
 Vulkan's code runs with all the liberties that a driver may take with floats.
 """

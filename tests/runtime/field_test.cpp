@@ -138,7 +138,7 @@ TEST_CASE("fields are copied by the documented address formula, and their gaps a
   const TicField& field = *module.field("placed");
 
   // The whole field, and then boxes, each axis of which is whole, a run or one index.
-  std::minstd_rand random(3);
+  std::minstd_rand random(3);  // NOLINT(bugprone-random-generator-seed): runs must repeat
   for (int trial = 0; trial < 8; ++trial) {
     std::vector<int64_t> first, extents;
     std::vector<size_t> elements{0};

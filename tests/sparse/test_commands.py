@@ -70,7 +70,8 @@ class Commands(unittest.TestCase):
             source = self.folder / f"{name}.tk"
             source.write_text(
                 f"#include <tic/lang.h>\nusing namespace tic;\nenum Kind {{ {kinds} }};\n"
-                f"struct Pair {{ int {members}; }};\nField<Pair> pair;\nField<Kind> kind;\nField<int, 1> f0, f1;\n"
+                f"struct Pair {{ int {members}; }};\nField<Pair> pair;\n"
+                "Field<Kind> kind;\nField<int, 1> f0, f1;\n"
                 + "".join(f"auto tree{i} = root.pointer(4).dense(2).place(f{i});\n" for i in trees)
                 + "[[tic::kernel]] void fill() { f0[0] = 1; f1[7] = 2; }\n"
             )

@@ -100,10 +100,8 @@ constexpr TicScalar scalar_of() {
   using T = std::remove_cv_t<Qualified>;
   using Element = typename detail::Parts<T>::Element;
   static_assert(!detail::points_at_elements<T>, "this is a container; pass array(container), or its data()");
-  if constexpr (std::is_same_v<T, std::byte>) {
-    return TIC_SCALAR_NONE;
-  } else if constexpr (std::is_enum_v<T>) {
-    return scalar_of<std::underlying_type_t<T>>();
+  if constexpr (std::is_enum_v<T>) {
+    return std::is_same_v<T, std::byte> ? TIC_SCALAR_NONE : scalar_of<std::underlying_type_t<T>>();
   } else if constexpr (std::is_same_v<T, bool>) {
     return TIC_BOOL;
   } else if constexpr (std::is_integral_v<T>) {
