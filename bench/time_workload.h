@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <span>
 #include <stdexcept>
 #include <tic/runtime.hpp>
 #include <utility>
@@ -30,12 +31,17 @@ T value_of(runtime::Result<T> result) {
 // Launches a kernel, waits for it, and gives the milliseconds that it took.
 using LaunchTimer = std::function<double(runtime::Instance&, const TicKernel*)>;
 
-inline double time_on_host(runtime::Instance& instance, const TicKernel* kernel) {
+inline double time_with(runtime::Instance& instance, const TicKernel* kernel,
+                        std::span<const TicArgument> arguments) {
   using Clock = std::chrono::steady_clock;
   const auto began = Clock::now();
-  require(instance.launch(kernel));
+  require(instance.launch_list(kernel, arguments.data(), arguments.size()));
   require(instance.wait());
   return std::chrono::duration<double, std::milli>(Clock::now() - began).count();
+}
+
+inline double time_on_host(runtime::Instance& instance, const TicKernel* kernel) {
+  return time_with(instance, kernel, {});
 }
 
 inline Timing time_workload(const runtime::Device& device, const runtime::Bundle& bundle,

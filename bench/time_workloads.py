@@ -33,8 +33,7 @@ from programs import (
     positive,
 )
 from speed_report import Contender, Section, report
-
-RELATIVE_TOLERANCE = 1e-3
+from workload_sets import STANDARD
 
 
 def parse_options() -> argparse.Namespace:
@@ -153,22 +152,12 @@ class Benchmark:
                 if workload in contender.failures:
                     continue
                 try:
-                    time = checked_time(workload, attempt(*command(workload), str(self.options.limit)))
+                    output = attempt(*command(workload), str(self.options.limit))
+                    time = STANDARD[workload].checked_time(output)
                     contender.times.setdefault(workload, []).append(time)
                 except Failure as failure:
                     contender.failures[workload] = str(failure)
                     contender.times.pop(workload, None)
-
-
-def checked_time(workload: str, output: str) -> float:
-    try:
-        checksum, milliseconds = map(float, output.split())
-    except ValueError:
-        raise Failure(f"it printed {output!r}, not a checksum and a time") from None
-    expected = CHECKSUMS[workload]
-    if not abs(checksum - expected) <= RELATIVE_TOLERANCE * abs(expected):
-        raise Failure(f"the checksum is {checksum}, not {expected}")
-    return milliseconds
 
 
 def measure(benchmark: Benchmark, rounds: int) -> tuple[Ceilings | None, str]:

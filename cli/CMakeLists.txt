@@ -10,27 +10,31 @@ find_package(ZLIB REQUIRED)
 
 # All that tic and tic-run share. It uses the runtime and none of the compiler's code.
 add_library(tic_cli STATIC
-  bundle.cpp command_line.cpp devices.cpp files.cpp profile.cpp run.cpp steps.cpp target_options.cpp test.cpp
-  data/array_file.cpp data/literal.cpp data/npy.cpp data/png.cpp data/scalar.cpp data/stream.cpp
-  data/texture.cpp data/type.cpp data/values.cpp
-  doctor/child.cpp doctor/doctor.cpp doctor/examine.cpp doctor/print_report.cpp doctor/smoke.cpp
+  commands/command_line.cpp commands/devices.cpp commands/profile.cpp commands/run.cpp commands/settings.cpp
+  commands/steps.cpp commands/target_options.cpp commands/test.cpp
+  commands/doctor/child.cpp commands/doctor/doctor.cpp commands/doctor/examine.cpp commands/doctor/print_report.cpp
+  commands/doctor/smoke.cpp
+  data/array_file.cpp data/bundle.cpp data/files.cpp data/literal.cpp data/npy.cpp data/png.cpp data/scalar.cpp
+  data/stream.cpp data/texture.cpp data/type.cpp data/values.cpp
   live/controls.cpp live/progress.cpp live/show.cpp live/watch.cpp live/window.cpp)
 target_include_directories(tic_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tic_cli SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${png_INCLUDE_DIRS})
 target_link_libraries(tic_cli PUBLIC tic_runtime nlohmann_json::nlohmann_json
                       PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ${TIC_PNG_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
+set(doctor ${CMAKE_CURRENT_SOURCE_DIR}/commands/doctor)
+
 # Adds a library that defines embedded_smoke_files(). Further arguments go to add_custom_command.
 function(add_smoke_files name folder pattern)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/doctor/embed.cmake)
+  set(script ${doctor}/embed.cmake)
   add_custom_command(OUTPUT ${name}.cpp ${ARGN}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${name}.cpp -DFOLDER=${folder} -DPATTERN=${pattern} -P ${script}
-    DEPENDS ${script} doctor/smoke.tk VERBATIM)
+    DEPENDS ${script} ${doctor}/smoke.tk VERBATIM)
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PUBLIC tic_cli)
 endfunction()
 
-add_executable(tic-run run_main.cpp)
+add_executable(tic-run programs/tic_run.cpp)
 target_link_libraries(tic-run PRIVATE tic_cli tic_smoke_bundle)
 
 if(NOT TIC_BUILD_COMPILER)
@@ -38,22 +42,25 @@ if(NOT TIC_BUILD_COMPILER)
 else()
   set(smoke ${CMAKE_CURRENT_BINARY_DIR}/smoke.tic)
   add_smoke_files(tic_smoke_bundle ${smoke} *
-    COMMAND tic build ${CMAKE_CURRENT_SOURCE_DIR}/doctor/smoke.tk --target all,gles -o ${smoke} DEPENDS tic)
-  add_smoke_files(tic_smoke_source ${CMAKE_CURRENT_SOURCE_DIR}/doctor smoke.tk)
+    COMMAND tic build ${doctor}/smoke.tk --target all,gles -o ${smoke} DEPENDS tic)
+  add_smoke_files(tic_smoke_source ${doctor} smoke.tk)
 
-  add_executable(tic main.cpp inspect.cpp trees.cpp doctor/toolchain.cpp)
+  add_executable(tic programs/tic.cpp commands/inspect.cpp commands/trees.cpp commands/doctor/toolchain.cpp)
   target_link_libraries(tic PRIVATE tic_cli tic_smoke_source tic_compiler tic_llvm ${TIC_CLANG_LIBRARY})
+  # `inspect` shows the loader's own structs.
+  set_source_files_properties(commands/inspect.cpp commands/trees.cpp PROPERTIES
+    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime_lib)
   add_executable(tic::compiler ALIAS tic)
   # ncurses has a program named tic too.
   add_custom_command(TARGET tic POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tic> $<TARGET_FILE_DIR:tic>/tic-aot
     VERBATIM)
 
-  add_executable(tic-opt opt_main.cpp)
-  target_link_libraries(tic-opt PRIVATE tic_passes CLI11::CLI11)
+  add_executable(tic-opt programs/tic_opt.cpp)
+  target_link_libraries(tic-opt PRIVATE tic_pipelines CLI11::CLI11)
 
-  add_library(tic_interpret STATIC interpret/calls.cpp interpret/interpret.cpp)
+  add_library(tic_interpret STATIC programs/interpret/calls.cpp programs/interpret/interpret.cpp)
   target_link_libraries(tic_interpret PUBLIC tic_cli tic_compiler tic_interpreter tic_passes)
-  add_executable(tic-interpret interpret/main.cpp)
+  add_executable(tic-interpret programs/interpret/main.cpp)
   target_link_libraries(tic-interpret PRIVATE tic_interpret CLI11::CLI11)
 endif()

@@ -13,7 +13,7 @@ namespace tic::codegen {
 struct CpuVariant {
   const char* name;
   const char* processor;  // as LLVM names it
-  int width;              // lanes
+  ir::VectorUnit vectors;
 };
 
 // A processor family and an operating system.

@@ -7,11 +7,11 @@ std::set<int64_t> contended_fields(const ir::Function& task) {
   bool has_atomics = false;
   walk(task.body, [&](const ir::Instruction& access) {
     const ir::Instruction* field =
-        access.has_any(ir::writes) ? access.operands[0]->made_by(ir::Op::field) : nullptr;
+        access.has_any(ir::writes) ? access.reference()->made_by(ir::Op::field) : nullptr;
     if (field == nullptr) return;
-    ir::FieldRole role = task.module.fields[field->immediates[0]].role;
+    ir::FieldRole role = task.module.fields[field->id()].role;
     if (role != ir::FieldRole::structure && role != ir::FieldRole::log) return;
-    written.insert(field->immediates[0]);
+    written.insert(field->id());
     has_atomics |= access.has_any(ir::reads);
   });
   // Every activation and append takes an atomic. Without one, each invocation keeps to words of its own.

@@ -6,7 +6,7 @@ namespace tic::codegen {
 namespace {
 
 Shader::Binding binding_for(const ir::Module& module, const ir::Instruction& storage) {
-  int64_t id = storage.immediates[0];
+  int64_t id = storage.id();
   if (storage.op == ir::Op::array) return {true, id};
   return {false, module.fields[id].placement.buffer};
 }
@@ -32,7 +32,7 @@ Shader interface_of(const ir::Function& task) {
     if (is_bound(instruction) && binding_of(shader, task.module, instruction) == shader.bindings.size())
       shader.bindings.push_back(binding_for(task.module, instruction));
     const ir::Instruction* written =
-        instruction.has_any(ir::writes) ? instruction.operands[0]->definition : nullptr;
+        instruction.has_any(ir::writes) ? instruction.reference()->definition : nullptr;
     if (written != nullptr && is_bound(*written))
       shader.bindings[binding_of(shader, task.module, *written)].is_written = true;
   });

@@ -40,6 +40,7 @@ struct Options {
   std::vector<int> cuda_architectures;                    // to add cubins for; 75 is sm_75
   int64_t checkpoint_mebibytes = 0;                       // for each gradient; 0 lets the compiler choose
   bool debug = false;
+  bool unchecked = false;
   bool fast_math = false;
   bool optimize = true;
   bool remarks = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/bundle.h"
+#include "cli/data/bundle.h"
 #include "cli/error.h"
 #include "compiler/test_kernels.h"
 #include "hardware_check/work.h"
@@ -40,7 +40,7 @@ void Job::load_bundle() {
 }
 
 void Job::skip(const std::string& reason) {
-  result_.skipped = take_remaining();
+  result_.skipped += take_remaining();
   result_.reason = reason;
 }
 
@@ -53,6 +53,11 @@ void Job::record_finished_tests(const Json& facts) {
     const bool passed = fault.get_ref<const std::string&>().empty();
     ++(passed ? result_.passed : result_.failed);
     if (!passed) result_.failures.push_back({test, fault});
+  }
+  const Json refused = facts.value("refused", Json::object());
+  for (const auto& [test, reason] : refused.items()) {
+    result_.skipped += std::erase(remaining_, test);
+    result_.reason = reason;
   }
   if (facts.contains("step_ms")) result_.step_ms = facts.at("step_ms").get<double>();
   if (facts.contains("device_ms")) result_.device_ms = facts.at("device_ms").get<double>();

@@ -5,9 +5,9 @@
 #include <list>
 #include <thread>
 
-#include "cli/doctor/doctor.h"
+#include "cli/commands/doctor/doctor.h"
+#include "cli/commands/target_options.h"
 #include "cli/error.h"
-#include "cli/target_options.h"
 #include "hardware_check/report.h"
 
 namespace tic::hardware_check {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/data/files.h"
 #include "cli/error.h"
-#include "cli/files.h"
 
 namespace tic::hardware_check {
 namespace {

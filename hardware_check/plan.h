@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/command_line.h"
-#include "cli/doctor/child.h"
+#include "cli/commands/command_line.h"
+#include "cli/commands/doctor/child.h"
 
 namespace tic::hardware_check {
 

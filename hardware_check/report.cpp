@@ -7,10 +7,10 @@
 #include <sstream>
 #include <utility>
 
-#include "cli/doctor/doctor.h"
+#include "cli/commands/doctor/doctor.h"
+#include "cli/commands/table.h"
+#include "cli/data/files.h"
 #include "cli/error.h"
-#include "cli/files.h"
-#include "cli/table.h"
 
 namespace tic::hardware_check {
 namespace {

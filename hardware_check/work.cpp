@@ -7,9 +7,9 @@
 #include <sstream>
 
 #include "bench/time_workload.h"
-#include "cli/bundle.h"
-#include "cli/devices.h"
-#include "cli/test.h"
+#include "cli/commands/devices.h"
+#include "cli/commands/test.h"
+#include "cli/data/bundle.h"
 #include "error.h"
 #include "hardware_check/programs.h"
 #include "hardware_check/timers/timer.h"
@@ -31,8 +31,8 @@ class Work {
   void run_bundle(const runtime::Bundle& bundle, const std::vector<std::string>& tests) const {
     const runtime::Device opened = cli::value_of(
         cli::open_device(device.target, device.select, {.minimum_limits = check.minimum_limits}));
-    if (const auto trial = runtime::Instance::create(opened, bundle); trial.code() == TIC_UNSUPPORTED)
-      return skip(trial.message().substr(trial.message().find("': ") + 3));
+    if (const runtime::Status trial = try_bundle(opened, bundle); trial.code() == TIC_UNSUPPORTED)
+      return tell({{"skipped", reason_for(trial)}});
     if (check.checksum)
       run_workload(opened, bundle);
     else
@@ -76,11 +76,29 @@ class Work {
   }
   void skip(const std::string& reason) const { tell({{"skipped", reason.substr(0, reason.find(';'))}}); }
 
+  // Without the device's name or the remedy.
+  static std::string reason_for(const runtime::Status& refusal) {
+    const std::string reason = refusal.message().substr(refusal.message().find("': ") + 3);
+    return reason.substr(0, reason.find(';'));
+  }
+
+  // A workload needs all of its kernels.
+  runtime::Status try_bundle(const runtime::Device& opened, const runtime::Bundle& bundle) const {
+    const auto instance = runtime::Instance::create(opened, bundle);
+    runtime::Status status = static_cast<const runtime::Status&>(instance);
+    for (const TicKernel* kernel : bundle.kernels())
+      if (status && check.checksum) status = instance->check_kernel(kernel);
+    return status;
+  }
+
   // Any fault but a failed check may have spoiled the device, and so ends the process.
   void run_test(const runtime::Device& opened, const runtime::Bundle& bundle, const std::string& test) const {
     auto instance = cli::value_of(runtime::Instance::create(opened, bundle));
+    const TicKernel* kernel = cli::value_of(bundle.find_kernel(test));
+    if (const runtime::Status runnable = instance.check_kernel(kernel); runnable.code() == TIC_UNSUPPORTED)
+      return tell({{"refused", {{test, reason_for(runnable)}}}});
     begin(test);
-    runtime::Status status = instance.launch(cli::value_of(bundle.find_kernel(test)));
+    runtime::Status status = instance.launch(kernel);
     if (status) status = instance.wait();
     if (status.code() == TIC_CHECK_FAILED) return finish(test, status.message());
     cli::require(status);

@@ -14,8 +14,7 @@ Instruction& Builder::emit(Op op, Values operands, Immediates immediates) {
   instruction.operands = std::move(operands);
   instruction.immediates = std::move(immediates);
   instruction.location = location;
-  if (info(op).operands.starts_with('f') || op == Op::atomic || op == Op::parallel_for)
-    instruction.mode = mode;
+  if (has_any(op, takes_floats) || op == Op::atomic || op == Op::parallel_for) instruction.mode = mode;
   insert(instruction);
   return instruction;
 }
@@ -28,6 +27,46 @@ Value* Builder::apply(Op op, Value* a) { return make(op, a->type, {a}); }
 
 Value* Builder::apply(Op op, Value* a, Value* b) {
   return make(op, info(op).results == "b" ? boolean.with_lanes(a->type.lanes) : a->type, {a, b});
+}
+
+Value* Builder::size(const Size& size, Type type) {
+  if (size.is_constant()) return constant(type, size.constant());
+  const Formula& formula = *size.formula();
+  // A kernel then needs fewer arguments, and analyses see what the sizes have in common.
+  if ((formula.op == Op::mul || formula.op == Op::add) && formula.operands[1].is_constant() &&
+      formula.operands[1].constant() > 0)
+    return apply(formula.op, this->size(formula.operands[0], type), formula.operands[1].constant());
+  if (formula.op == Op::mul && !formula.operands[1].is_constant()) {
+    Value* first = this->size(formula.operands[0], type);
+    return apply(Op::mul, first, formula.operands[1]);
+  }
+  // An extent that is just a setting is the value that the kernel's own code has.
+  const Formula* narrow =
+      formula.op == Op::sext || formula.op == Op::zext ? formula.operands[0].formula() : nullptr;
+  if (narrow != nullptr && narrow->op == Op::setting && narrow->type == type)
+    return make(Op::setting, type, {}, {narrow->immediate});
+  Sizes& known = function.module.sizes;
+  auto found = std::ranges::find(known, size);
+  if (found == known.end()) found = known.insert(found, size);
+  return make(Op::size, type, {}, {found - known.begin()});
+}
+
+Values Builder::words(const Sizes& values) {
+  Values made;
+  for (const Size& value : values) made.push_back(word(value));
+  return made;
+}
+
+Value* Builder::element(Value* whole, const Values& indices) {
+  return make(Op::element, ref, joined({whole}, indices));
+}
+
+Value* Builder::atomic(Op combiner, Value* place, Value* value) {
+  return make(Op::atomic, value->type, {place, value}, {static_cast<int64_t>(combiner)});
+}
+
+Value* Builder::rmw(Op combiner, Value* storage, Value* index, int64_t offset, Value* value) {
+  return make(Op::rmw, value->type, {storage, index, value}, {offset, static_cast<int64_t>(combiner)});
 }
 
 Value* Builder::identity(Op reduction, Type type) {
@@ -62,23 +101,24 @@ void Builder::write(Value* storage, Value* index, int64_t offset, Value* value) 
 Values Builder::branch(Value* condition, const std::function<Values()>& then,
                        const std::function<Values()>& otherwise) {
   Instruction& instruction = emit(Op::if_, {condition});
-  instruction.regions[0].yields = inside(instruction.regions[0], then);
-  instruction.regions[1].yields = inside(instruction.regions[1], otherwise);
-  for (const Value* yielded : instruction.regions[0].yields) function.add_result(instruction, yielded->type);
+  Branch arms(instruction);
+  arms.then().yields = inside(arms.then(), then);
+  arms.otherwise().yields = inside(arms.otherwise(), otherwise);
+  for (const Value* yielded : arms.then().yields) function.add_result(instruction, yielded->type);
   return instruction.results;
 }
 
 void Builder::when(Value* condition, const std::function<void()>& then) {
-  inside(emit(Op::if_, {condition}).regions[0], then);
+  inside(Branch(emit(Op::if_, {condition})).then(), then);
 }
 
 Values Builder::loop(Values initial, const std::function<Values(const Values&)>& body) {
   Instruction& instruction = emit(Op::loop, std::move(initial));
-  Region& inner = instruction.regions[0];
+  Region& inner = instruction.body();
   for (const Value* operand : instruction.operands) function.add_argument(inner, operand->type);
   inner.yields = inside(inner, [&] { return body(inner.arguments); });
   if (std::vector<Instruction*> exits = exits_of(instruction); !exits.empty())
-    for (const Value* result : tail(exits[0]->operands, 1)) function.add_result(instruction, result->type);
+    for (const Value* result : exits[0]->values()) function.add_result(instruction, result->type);
   return instruction.results;
 }
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "ir/ir.h"
+#include "ir/views.h"
 
 namespace tic::ir {
 
@@ -23,9 +23,17 @@ class Builder {
   Value* apply(Op op, Value* a);
   Value* apply(Op op, Value* a, Value* b);
   Value* apply(Op op, Value* a, std::integral auto b) { return apply(op, a, constant(a->type, b)); }
+  Value* apply(Op op, Value* a, const Size& b) { return apply(op, a, size(b, a->type)); }
+  Value* apply_ordered(Op op, Value* a, Value* b, bool swapped) {
+    return swapped ? apply(op, b, a) : apply(op, a, b);
+  }
 
   Value* constant(Type type, uint64_t bits) { return function.constant(type, bits); }
   Value* word(int64_t value) { return constant(i32, value); }
+  // The size's low bits: a constant, a `setting` or a `size`.
+  Value* size(const Size& size, Type type);
+  Value* word(const Size& value) { return size(value, i32); }
+  Values words(const Sizes& values);
   Value* truth(bool value) { return constant(boolean, value ? 1 : 0); }
   Value* real(Type type, double value) { return constant(type, float_bits(type, value)); }
   Value* identity(Op reduction, Type type);
@@ -39,7 +47,12 @@ class Builder {
 
   Value* field(int id) { return make(Op::field, ref, {}, {id}); }
   Value* local(int64_t bytes) { return make(Op::local, ref, {}, {bytes}); }
+  Value* element(Value* whole, const Values& indices);
   Value* member(Value* place, int64_t offset);
+  Value* extent(Value* whole, int64_t axis) { return make(Op::extent, i32, {whole}, {axis}); }
+  // Both give the old value.
+  Value* atomic(Op combiner, Value* place, Value* value);
+  Value* rmw(Op combiner, Value* storage, Value* index, int64_t offset, Value* value);
   Value* load(Type type, Value* place) { return make(Op::load, type, {place}); }
   void store(Value* place, Value* value) { emit(Op::store, {place, value}); }
   Value* read(Type type, Value* storage, Value* index, int64_t offset);

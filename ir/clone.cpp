@@ -54,6 +54,8 @@ Function& clone_into(Module& module, const Function& original) {
   function.frame_size = original.frame_size;
   function.group_size = original.group_size;
   function.argument_size = original.argument_size;
+  function.passed_size = original.passed_size;
+  function.setup = original.setup;
   function.packed = original.packed;
   for (const Value* argument : original.body.arguments) function.add_argument(function.body, argument->type);
   Builder builder(function);
@@ -63,13 +65,7 @@ Function& clone_into(Module& module, const Function& original) {
 
 std::unique_ptr<Module> clone(const Module& module) {
   auto copy = std::make_unique<Module>();
-  copy->stage = module.stage;
-  copy->settings = module.settings;
-  copy->files = module.files;
-  copy->fields = module.fields;
-  copy->nodes = module.nodes;
-  copy->tables = module.tables;
-  copy->buffers = module.buffers;
+  static_cast<Declarations&>(*copy) = module;
   for (const auto& original : module.functions) {
     if (original)
       clone_into(*copy, *original);

@@ -37,7 +37,7 @@ using Fold = std::optional<uint64_t> (*)(const Constants&);
 
 constexpr Fold folds[] = {
 #define NO_FOLD std::nullopt
-#define OP(enumerator, name, signature, immediates, regions, flags, fold) \
+#define OP(enumerator, name, signature, parts, regions, flags, fold) \
   []([[maybe_unused]] const Constants& x) -> std::optional<uint64_t> { return (fold); },
 #include "ir/ops.def"
 #undef OP

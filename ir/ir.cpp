@@ -1,6 +1,7 @@
 #include "ir/ir.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <unordered_set>
 
 namespace tic::ir {
@@ -62,6 +63,13 @@ Instruction* Function::create(Op op) {
   return &instruction;
 }
 
+void Function::require(const Requirement& requirement) {
+  const auto& [condition, where, text] = requirement;
+  if (!condition.follows_arguments()) return module.require(condition, where, text);
+  if (std::ranges::count(setup.requirements, condition, &Requirement::condition) == 0)
+    setup.requirements.push_back(requirement);
+}
+
 Function& Module::add_function(FunctionKind kind, std::string name) {
   int id = static_cast<int>(functions.size());
   return *functions.emplace_back(std::make_unique<Function>(*this, kind, std::move(name), id));
@@ -79,6 +87,22 @@ int Module::internal_field(FieldRole role, int64_t size) {
   if (found == fields.end()) found = fields.insert(found, {.role = role, .element_alignment = 8});
   found->element_size = std::max(found->element_size, size);
   return static_cast<int>(found - fields.begin());
+}
+
+int64_t Module::message_id(const Message& message) {
+  // From the end, where the messages that passes add are.
+  auto found = std::ranges::find(messages.rbegin(), messages.rend(), message);
+  if (found != messages.rend()) return messages.rend() - found - 1;
+  messages.push_back(message);
+  return std::ssize(messages) - 1;
+}
+
+void Module::require(const Size& condition, Location location, const std::string& text) {
+  if (condition.follows_arguments()) throw std::logic_error("an instance's requirement depends on a launch");
+  if (condition.typical() == 0)
+    throw SourceError(location, condition.is_constant() ? text : "with the default settings, " + text);
+  if (!condition.is_constant() && std::ranges::count(requirements, condition, &Requirement::condition) == 0)
+    requirements.push_back({condition, location, text});
 }
 
 void Module::remark(Location location, std::string text) {
@@ -117,7 +141,7 @@ std::vector<Instruction*> dispatches_of(const Function& plan) {
 
 std::vector<Instruction*> exits_of(const Instruction& loop) {
   std::vector<Instruction*> exits;
-  for (Instruction* instruction : loop.regions[0].body)
+  for (Instruction* instruction : loop.body().body)
     if (instruction->op == Op::break_if) exits.push_back(instruction);
   return exits;
 }

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "ir/diagnostic.h"
-#include "ir/layout.h"
+#include "ir/module/interface.h"
+#include "ir/module/layout.h"
+#include "ir/module/target.h"
 #include "ir/ops.h"
 #include "ir/type.h"
 
@@ -66,6 +68,30 @@ struct Instruction {
   Op immediate_op(size_t position) const { return static_cast<Op>(immediates[position]); }
   // The innermost instruction around this one whose op is `outer`.
   Instruction* enclosing(Op outer) const;
+
+  // The parts that ops.def names. To ask for one that the op lacks throws std::logic_error.
+#define TIC_PART(name)                                               \
+  Value*& name() { return operands[position_of(op, OpPart::name)]; } \
+  Value* name() const { return operands[position_of(op, OpPart::name)]; }
+  TIC_OPERAND_PARTS(TIC_PART)
+#undef TIC_PART
+#define TIC_PART(name) \
+  Values name() const { return {operands.begin() + position_of(op, OpPart::name), operands.end()}; }
+  TIC_LIST_PARTS(TIC_PART)
+#undef TIC_PART
+#define TIC_PART(name)                                                  \
+  int64_t& name() { return immediates[position_of(op, OpPart::name)]; } \
+  int64_t name() const { return immediates[position_of(op, OpPart::name)]; }
+  TIC_NUMBER_PARTS(TIC_PART)
+#undef TIC_PART
+#define TIC_PART(name) \
+  bool name() const { return immediates[position_of(op, OpPart::name)] != 0; }
+  TIC_FLAG_PARTS(TIC_PART)
+#undef TIC_PART
+  Op combiner() const { return immediate_op(position_of(op, OpPart::combiner)); }
+  // Of an op with one region.
+  Region& body() { return regions.front(); }
+  const Region& body() const { return regions.front(); }
 };
 
 inline Instruction* Value::made_by(Op op) const {
@@ -74,6 +100,30 @@ inline Instruction* Value::made_by(Op op) const {
 
 // On a GPU a kernel ends up as a plan, which the host runs, and the tasks that it dispatches.
 enum class FunctionKind : uint8_t { helper, kernel, plan, task };
+
+// A condition on sizes. The host refuses settings or arguments for which it is false, and says `text`.
+struct Requirement {
+  Size condition;
+  Location location;
+  std::string text;
+};
+
+// What the host does before each launch of a kernel, in this order.
+struct Setup {
+  struct Passed {
+    Size size;
+    Type type;       // its low bits are passed
+    int64_t offset;  // in the block of arguments
+  };
+  struct Reserved {
+    int buffer;
+    Size bytes;
+  };
+
+  std::vector<Requirement> requirements;
+  std::vector<Passed> passed;  // they follow the caller's part of the block
+  std::optional<Reserved> reserved;
+};
 
 struct Function {
   Function(Module& module, FunctionKind kind, std::string name, int id);
@@ -86,6 +136,8 @@ struct Function {
   // The new instruction has its op's regions and is in none.
   Instruction* create(Op op);
   size_t value_count() const { return values.size(); }
+  // Gives a requirement on arguments to this kernel's Setup, and any other to the module.
+  void require(const Requirement& requirement);
 
   Module& module;
   FunctionKind kind;
@@ -95,7 +147,9 @@ struct Function {
   Region body;
   int64_t frame_size = 0;     // how much of the frame field a kernel uses
   int group_size = 1;         // of a GPU task
-  int64_t argument_size = 0;  // of a kernel's block
+  int64_t argument_size = 0;  // of a kernel's block, with what `setup` adds
+  int64_t passed_size = 0;    // how much of that it adds
+  Setup setup;
   std::optional<int> packed;  // a plan's stand-in for devices with too few bindings
 
  private:
@@ -106,34 +160,47 @@ struct Function {
   std::map<std::pair<Type, uint64_t>, Value*> constants;
 };
 
-enum class Stage : uint8_t { field, buffer };
+// All of a module but its code.
+struct Declarations {
+  Properties properties = 0;
+  BuildOptions options;
+  TargetTraits target;
+  std::vector<std::string> files;
 
-// What the build and its target ask of the passes. 0 means none.
-struct Settings {
-  int checks_bounds = 0;     // an index out of bounds makes an access do nothing
-  int subgroup_bits = 0;     // the widest value that `subgroup_total` takes
-  int atomic_fadd_bits = 0;  // the widest float that the target adds atomically
-  int binding_limit = 0;     // buffers in one task, on the target's smallest devices
+  std::vector<Setting> settings;
+  std::vector<PendingSize> pending_sizes;
+  Sizes sizes;                            // that `size` ops name
+  std::vector<Requirement> requirements;  // on settings; each may assume those before it
+
+  std::vector<Field> fields;
+  std::vector<LayoutNode> nodes;
+  std::vector<std::vector<uint8_t>> tables;
+  Sizes buffers;  // once storage is assigned; for one that launches reserve, how large it starts
+
+  std::map<int, DataType> field_types;       // of the user's fields, by id
+  std::map<int, std::string> field_formats;  // of those that are textures
+  std::vector<Kernel> kernels;
+  std::vector<Message> messages;
+  std::vector<std::string> indexed_names;  // of fixed arrays, as the source spells them
 };
 
-struct Module {
+struct Module : Declarations {
   Module() = default;
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
+  bool has(Properties wanted) const { return (properties & wanted) == wanted; }
   Function& add_function(FunctionKind kind, std::string name);
   std::vector<Function*> functions_of(FunctionKind kind) const;
   // The field that has one of the compiler's own roles, made on first use and at least `size` bytes long.
   int internal_field(FieldRole role, int64_t size = 0);
+  // The number of this message, which is added unless it is there.
+  int64_t message_id(const Message& message);
+  // Throws SourceError if the condition is false for the settings' defaults. Otherwise the host will test it.
+  // One on arguments belongs in a kernel's Setup.
+  void require(const Size& condition, Location location, const std::string& text);
   void remark(Location location, std::string text);
 
-  Stage stage = Stage::field;
-  Settings settings;
-  std::vector<std::string> files;
-  std::vector<Field> fields;
-  std::vector<LayoutNode> nodes;
-  std::vector<std::vector<uint8_t>> tables;
-  std::vector<int64_t> buffers;                      // sizes, once storage is assigned
   std::vector<std::unique_ptr<Function>> functions;  // by id; null where one was removed
   std::vector<Diagnostic> remarks;
 };

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array<std::string_view, 9> scalar_names = {"bool", "i8",  "i16", "i32", "i64",
                                                           "f16",  "f32", "f64", "ref"};
-constexpr int max_lanes = 32;
+constexpr int max_lanes = 64;
 
 }  // namespace
 

@@ -105,124 +105,158 @@ class Verifier {
     std::optional<Type> common;
     require(matches(op.operands, instruction.operands, common), "the operands do not fit the signature");
     require(matches(op.results, instruction.results, common), "the results do not fit the signature");
-    bool per_result = op.immediates == "o*";
-    require(instruction.immediates.size() == (per_result ? instruction.results.size() : op.immediates.size()),
+    bool per_result = has_part(instruction.op, OpPart::combiners);
+    require(instruction.immediates.size() == (per_result ? instruction.results.size() : op.immediates),
             "the number of immediates is wrong");
     for (size_t k = 0; k < instruction.immediates.size(); ++k)
-      if (per_result || op.immediates[k] == 'o') verify_combiner(instruction, k, per_result ? k : 0);
-    require(module.stage == Stage::field || !instruction.has_any(field_stage),
-            "the op should have been lowered");
+      if (is_combiner_at(instruction.op, k)) verify_combiner(instruction, k, per_result ? k : 0);
+    require((module.properties & op.lowered_by) == 0, "the op should have been lowered");
+    for (const Value* result : instruction.results) verify_type(result->type.element());
     for (const Region& inner : instruction.regions) {
       require(inner.owner == &instruction, "a region's owner link is wrong");
       verify(inner);
     }
     verify_structure(instruction);
     verify_lanes(instruction);
-    if (module.stage == Stage::buffer && instruction.has_any(reads | writes))
-      require(instruction.operands[0]->definition != nullptr &&
-                  instruction.operands[0]->definition->has_any(storage),
-              "an access does not name its storage directly");
+    if (module.has(property::addressed) && instruction.has_any(reads | writes))
+      require(
+          instruction.reference()->definition != nullptr && Access(instruction).storage().has_any(storage),
+          "an access does not name its storage directly");
     for (const Value* result : instruction.results)
       require(result->definition == &instruction, "a stray result");
     define(instruction.results);
   }
 
+  void verify_type(Type type) const {
+    bool is_narrow = (type == i8 || type == i16) && function.kind == FunctionKind::task;
+    require(!(type == f16 && module.has(property::without_half)) &&
+                !(is_narrow && module.has(property::word_sized)),
+            "the type should have been lowered");
+  }
+
   void verify_combiner(const Instruction& instruction, size_t position, size_t result) const {
-    int64_t number = instruction.immediates[position];
-    require(number >= 0 && number <= static_cast<int64_t>(Op::second), "an immediate names no arithmetic op");
+    require(is_op(instruction.immediates[position]) && has_any(instruction.immediate_op(position), pure),
+            "an immediate names no arithmetic op");
     const OpInfo& combiner = info(instruction.immediate_op(position));
-    require(combiner.operands == std::string(2, combiner.results[0]) &&
+    require(has_any(instruction.immediate_op(position), combines) &&
                 in_class(combiner.results[0], instruction.results[result]->type),
             "the named op cannot combine values of this type");
   }
 
+  void verify_members(const Instruction& access) const {
+    Values members = Access(access).members();
+    auto present = static_cast<uint64_t>(access.members());
+    bool is_strided = has_part(access.op, OpPart::stride);
+    require(!members.empty() && std::cmp_equal(std::popcount(present), members.size()) &&
+                std::cmp_less_equal(std::bit_width(present), is_strided ? access.stride() : 4) &&
+                members[0]->type.lanes == Access(access).mask()->type.lanes &&
+                access.index()->type.lanes == (is_strided ? 1 : members[0]->type.lanes),
+            "the vectors do not fit the stride");
+    int bytes = members[0]->type.bytes();
+    bool is_of_words = bytes == 4 || (access.op == Op::read_row && std::bit_width(present) * bytes <= 4);
+    require(is_strided || (is_of_words && access.index()->type.is_vector()),
+            "it does not gather or scatter words");
+  }
+
   void verify_structure(const Instruction& instruction) const {
     const Values &operands = instruction.operands, &results = instruction.results;
-    const auto& regions = instruction.regions;
-    const auto& immediates = instruction.immediates;
     switch (instruction.op) {
       case Op::trunc:
-        return require(results[0]->type.bits() < operands[0]->type.bits(), "it does not narrow");
+        return require(results[0]->type.bits() < instruction.operand()->type.bits(), "it does not narrow");
       case Op::zext:
-      case Op::sext: return require(results[0]->type.bits() > operands[0]->type.bits(), "it does not widen");
+      case Op::sext:
+        return require(results[0]->type.bits() > instruction.operand()->type.bits(), "it does not widen");
       case Op::low_word:
-      case Op::high_word: return require(operands[0]->type.bits() == 64, "the operand is not 64 bits wide");
-      case Op::read_pair:
-        return require(results[0]->type.bytes() == 4 && operands[1]->type.is_vector(),
-                       "it does not gather words");
+      case Op::high_word:
+        return require(instruction.operand()->type.bits() == 64, "the operand is not 64 bits wide");
+      case Op::mask_bits:
+        return require(instruction.operand()->type.lanes <= 32, "a word cannot hold the mask");
+      case Op::read_row:
+      case Op::write_row:
       case Op::read_strided:
-      case Op::write_strided: {
-        Values members = joined(results, tail(operands, 3));
-        auto present = static_cast<uint64_t>(immediates[2]);
-        return require(!members.empty() && std::cmp_equal(std::popcount(present), members.size()) &&
-                           std::cmp_less_equal(std::bit_width(present), immediates[1]) &&
-                           members[0]->type.lanes == operands[2]->type.lanes &&
-                           !operands[1]->type.is_vector(),
-                       "the vectors do not fit the stride");
-      }
-      case Op::fconvert: return require(results[0]->type != operands[0]->type, "it does not convert");
+      case Op::write_strided: return verify_members(instruction);
+      case Op::from_half:
+        return require(operands[0]->type.element() == i16 && results[0]->type.element() == f32,
+                       "wrong types");
+      case Op::to_half:
+        return require(operands[0]->type.element() == f32 && results[0]->type.element() == i16,
+                       "wrong types");
+      case Op::fconvert:
+        return require(results[0]->type != instruction.operand()->type, "it does not convert");
       case Op::bitcast:
-        return require(results[0]->type.bits() == operands[0]->type.bits(), "the sizes differ");
+        return require(results[0]->type.bits() == instruction.operand()->type.bits(), "the sizes differ");
       case Op::argument:
         return require(instruction.parent == &function.body && function.kind != FunctionKind::task,
                        "it is not in a kernel's outermost code");
-      case Op::field: return require(is_index(immediates[0], module.fields), "there is no such field");
-      case Op::table: return require(is_index(immediates[0], module.tables), "there is no such table");
-      case Op::index: return require(immediates[0] > 0 && immediates[1] >= 0, "the stride or count is wrong");
+      case Op::setting:
+        return require(is_index(instruction.id(), module.settings) &&
+                           module.settings[instruction.id()].type == instruction.result()->type,
+                       "there is no such setting");
+      case Op::size: return require(is_index(instruction.id(), module.sizes), "there is no such size");
+      case Op::save_tree:
+      case Op::load_tree:
+        return require(is_index(instruction.copies(), module.sizes), "there is no such size");
+      case Op::field: return require(is_index(instruction.id(), module.fields), "there is no such field");
+      case Op::table: return require(is_index(instruction.id(), module.tables), "there is no such table");
+      case Op::index:
+        return require(instruction.stride() > 0 && instruction.length() >= 0, "the stride or count is wrong");
       case Op::element:
       case Op::extent:
       case Op::origin: return verify_axes(instruction);
       case Op::call: return verify_call(instruction, operands, true);
       case Op::launch:
       case Op::dispatch_indirect: return verify_call(instruction, operands, false);
-      case Op::dispatch: return verify_call(instruction, tail(operands, 1), false);
+      case Op::dispatch: return verify_call(instruction, instruction.arguments(), false);
       case Op::update:
-        return require(same_types(regions[0].arguments, results) && same_types(regions[0].yields, results),
+        return require(same_types(instruction.body().arguments, results) &&
+                           same_types(instruction.body().yields, results),
                        "the region does not map the old value to a new one");
       case Op::if_:
-        for (const Region& arm : regions)
+        for (const Region& arm : instruction.regions)
           require(arm.arguments.empty() && same_types(arm.yields, results),
                   "an arm does not yield the results");
         return;
       case Op::loop:
-        require(same_types(regions[0].arguments, operands) && same_types(regions[0].yields, operands),
+        require(same_types(instruction.body().arguments, operands) &&
+                    same_types(instruction.body().yields, operands),
                 "the operands, arguments and yields differ");
         for (const Instruction* exit : exits_of(instruction))
-          require(same_types(tail(exit->operands, 1), results), "an exit does not give the results");
+          require(same_types(exit->values(), results), "an exit does not give the results");
         return;
       case Op::break_if:
         return require(instruction.parent->owner != nullptr && instruction.parent->owner->op == Op::loop,
                        "it is not directly in a loop");
       case Op::differentiate:
-        return require(regions[0].arguments.empty() && regions[0].yields.empty(),
+        return require(instruction.body().arguments.empty() && instruction.body().yields.empty(),
                        "the region takes or gives values");
       case Op::for_groups:
-        return require(
-            same_types(regions[0].arguments, joined(operands, operands)) && regions[0].yields.empty(),
-            "the region must take two indices and yield nothing");
+        return require(same_types(instruction.body().arguments, joined(operands, operands)) &&
+                           instruction.body().yields.empty(),
+                       "the region must take two indices and yield nothing");
       case Op::parallel_for:
         require(instruction.enclosing(Op::parallel_for) == nullptr, "parallel loops are nested");
-        require(!operands.empty() && same_types(joined(regions[0].arguments, regions[0].arguments), operands),
+        require(!operands.empty() &&
+                    same_types(joined(instruction.body().arguments, instruction.body().arguments), operands),
                 "each axis needs two bounds and an index");
         for (size_t k = 0; k < results.size(); ++k)
-          require(reduction_identity(instruction.immediate_op(k), results[k]->type).has_value(),
+          require(reduction_identity(ParallelLoop(instruction).combiner(k), results[k]->type).has_value(),
                   "not a reduction");
-        return require(same_types(regions[0].yields, results), "the yields differ from the results");
+        return require(same_types(instruction.body().yields, results), "the yields differ from the results");
       default: return;
     }
   }
 
   void verify_axes(const Instruction& instruction) const {
-    const Instruction* field = instruction.operands[0]->made_by(Op::field);
+    const Instruction* field = instruction.reference()->made_by(Op::field);
     if (field == nullptr) return;
-    const auto& shape = module.fields[field->immediates[0]].shape;
+    const auto& shape = module.fields[field->id()].shape;
     require(instruction.op == Op::element ? instruction.operands.size() == shape.size() + 1
-                                          : is_index(instruction.immediates[0], shape),
+                                          : is_index(instruction.axis(), shape),
             "the field has another rank");
   }
 
   void verify_call(const Instruction& instruction, const Values& arguments, bool is_helper) const {
-    int64_t id = instruction.immediates[0];
+    int64_t id = instruction.callee();
     require(is_index(id, module.functions) && module.functions[id], "there is no such function");
     const Function& callee = *module.functions[id];
     require(callee.kind == (is_helper ? FunctionKind::helper : FunctionKind::task),
@@ -235,19 +269,20 @@ class Verifier {
   void verify_lanes(const Instruction& instruction) const {
     const Values &operands = instruction.operands, &results = instruction.results;
     if (instruction.op == Op::broadcast)
-      return require(results[0]->type.is_vector() && results[0]->type.element() == operands[0]->type,
-                     "wrong types");
+      return require(
+          results[0]->type.is_vector() && results[0]->type.element() == instruction.operand()->type,
+          "wrong types");
     if (instruction.op == Op::mask_bits || instruction.op == Op::any_lane)
       return require(!results[0]->type.is_vector(), "the result is a vector");
     if (instruction.op == Op::if_ || instruction.op == Op::break_if)
-      return require(!operands[0]->type.is_vector(), "the condition is a vector");
-    for (Op exempt : {Op::loop, Op::lane_ids, Op::read_strided, Op::write_strided})
-      if (instruction.op == exempt) return;
-    bool is_plain_access =
-        instruction.op == Op::read || instruction.op == Op::read_pair || instruction.op == Op::write;
+      return require(!instruction.condition()->type.is_vector(), "the condition is a vector");
+    if (instruction.op == Op::loop || instruction.op == Op::lane_ids ||
+        has_part(instruction.op, OpPart::members))
+      return;
+    bool is_plain_access = instruction.op == Op::read || instruction.op == Op::write;
     int lanes = 1;
     if (is_plain_access || instruction.has_any(pure))
-      lanes = (results.empty() ? operands[2] : results[0])->type.lanes;
+      lanes = (results.empty() ? instruction.value() : results[0])->type.lanes;
     for (size_t k = 0; k < operands.size(); ++k) {
       bool may_be_scalar = is_plain_access && k < 2;
       require(operands[k]->type.lanes == lanes || (may_be_scalar && !operands[k]->type.is_vector()),
@@ -264,10 +299,13 @@ class Verifier {
 void verify_layouts(const Module& module) {
   for (const Field& field : module.fields) {
     bool sizes_fit = field.element_size >= 0 && field.element_alignment > 0 && field.smallest_scalar > 0 &&
-                     std::ranges::all_of(field.shape, [](int64_t extent) { return extent > 0; });
+                     std::ranges::all_of(field.shape, [](const Size& extent) {
+                       return !extent.is_constant() || extent.constant() > 0;
+                     });
     bool node_fits = field.node == no_node || (is_index(field.node, module.nodes) &&
                                                module.nodes[field.node].extents.size() == field.shape.size());
-    if (!sizes_fit || !node_fits || field.shape.size() != field.origin.size())
+    bool primal_fits = !field.derivative_of || is_index(field.derivative_of->first, module.fields);
+    if (!sizes_fit || !node_fits || !primal_fits || field.shape.size() != field.origin.size())
       throw InvalidIr(field.location, "field '" + field.name + "' is malformed");
   }
   for (int id = 0; id < std::ssize(module.nodes); ++id) {
@@ -284,10 +322,27 @@ void verify_layouts(const Module& module) {
   }
 }
 
+void verify_pending_sizes(const Module& module) {
+  for (const PendingSize& pending : module.pending_sizes) {
+    bool is_field = pending.of == PendingSize::Of::field;
+    bool has_home =
+        is_field
+            ? is_index(pending.id, module.fields) && is_index(pending.axis, module.fields[pending.id].shape)
+            : is_index(pending.id, module.nodes) && is_index(pending.axis, module.nodes[pending.id].extents);
+    const Function* helper =
+        is_index(pending.function, module.functions) ? module.functions[pending.function].get() : nullptr;
+    if (module.has(property::sized) || !has_home || helper == nullptr || !helper->body.arguments.empty() ||
+        helper->body.yields.size() != 1 || helper->body.yields[0]->type.is_float() ||
+        helper->body.yields[0]->type.is_ref())
+      throw InvalidIr(pending.location, "a pending size is malformed");
+  }
+}
+
 }  // namespace
 
 void verify(const Module& module) {
   note_whole_module();
+  verify_pending_sizes(module);
   verify_layouts(module);
   for (const auto& function : module.functions)
     if (function) Verifier(*function).run();

@@ -10,47 +10,86 @@ function(borrow_headers variable file)
 endfunction()
 borrow_headers(TIC_JSON_INCLUDE_DIR nlohmann/json.hpp nlohmann)
 borrow_headers(TIC_XXHASH_INCLUDE_DIR xxhash.h xxhash.h)
-borrow_headers(TIC_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h vulkan vk_video)
-borrow_headers(TIC_EGL_INCLUDE_DIR EGL/egl.h EGL KHR)
-borrow_headers(TIC_OPENGL_INCLUDE_DIR GL/glcorearb.h GL)
+include(devices/device_list.cmake)
+set(TIC_WITH_EVERY_DEVICE ${TIC_WITH_EVERY_DEVICE} PARENT_SCOPE)
 
 set(system linux)
 if(WIN32)
   set(system windows)
 endif()
-# These run once, or spend their time in a driver, so they are compiled for size.
-file(GLOB cold_sources CONFIGURE_DEPENDS bundle/*.cpp cells/*.cpp reload/*.cpp cuda/*.cpp opengl/*.cpp device_choice.cpp
-  device.cpp log.cpp messages.cpp packed_arrays.cpp recording.cpp profile.cpp requirements.cpp cpu/variants.cpp vulkan/*.cpp
-  system/${system}.cpp system/cpu_quota.cpp)
-set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS
-  "$<$<NOT:$<CONFIG:Debug>>:-Os>;$<$<AND:$<CONFIG:Release>,$<PLATFORM_ID:Linux>>:-fno-asynchronous-unwind-tables>")
+file(GLOB core_sources CONFIGURE_DEPENDS *.cpp api/*.cpp bundle/*.cpp bundle/plan/*.cpp instance/*.cpp instance/*/*.cpp
+  devices/*.cpp devices/cpu/*.cpp system/${system}*.cpp system/cpu_quota.cpp system/spare_stacks.cpp)
+set(gpu_sources "")
+if(enabled_devices)
+  list(TRANSFORM enabled_devices REPLACE ".+" "devices/\\0/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cpp ${patterns})
+endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp plan/*.cpp system/${system}_stack.cpp
-  system/spare_stacks.cpp)
-add_library(tic_runtime_objects OBJECT ${sources} ${cold_sources})
-target_include_directories(tic_runtime_objects PRIVATE . include)
-target_include_directories(tic_runtime_objects SYSTEM PRIVATE ${borrowed})
-target_link_libraries(tic_runtime_objects PRIVATE Threads::Threads)
-target_compile_definitions(tic_runtime_objects PRIVATE TIC_VERSION="${PROJECT_VERSION}")
-target_compile_options(tic_runtime_objects PRIVATE -ffunction-sections -fdata-sections)
-set_target_properties(tic_runtime_objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# The library is kept small. The first of these are on the path of a CPU launch or of a field's copy, and are
+# compiled for speed. The second are on no frame's path. The rest are in between.
+file(GLOB hot_sources api/api.cpp bundle/plan/*.cpp devices/cpu/cpu_device.cpp devices/cpu/jobs.cpp
+  devices/cpu/thread_pool.cpp instance/arguments.cpp instance/field_copy.cpp instance/instance.cpp system/*stack*.cpp)
+file(GLOB cold_sources *.cpp api/*.cpp bundle/*.cpp devices/*.cpp devices/cpu/race_checker.cpp devices/cpu/variants.cpp
+  instance/cells/*.cpp instance/field_view.cpp instance/handle.cpp instance/messages.cpp instance/profile.cpp
+  instance/reload/*.cpp instance/requirements.cpp instance/sizing.cpp system/${system}.cpp system/cpu_quota.cpp)
+set(release $<NOT:$<CONFIG:Debug>>)
+set_source_files_properties(${core_sources} ${gpu_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-Os>)
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-Oz>)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-O2>)
 
-add_library(tic_runtime STATIC $<TARGET_OBJECTS:tic_runtime_objects>)
-add_library(tic_runtime_shared SHARED $<TARGET_OBJECTS:tic_runtime_objects>)
+# The shared library is optimised whole where the linker is LLD. The objects keep their machine code too, for the static
+# one.
+include(CheckLinkerFlag)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT TIC_SANITIZER
+    AND CMAKE_BUILD_TYPE STREQUAL Release)
+  check_linker_flag(CXX "-Werror;-flto;-ffat-lto-objects;LINKER:--icf=safe,--fat-lto-objects" TIC_LINKS_WHOLE_PROGRAM)
+endif()
+
+function(add_runtime_objects name)
+  set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE ${root} ${root}/include)
+  target_include_directories(${name} SYSTEM PRIVATE ${tic_BINARY_DIR}/runtime_lib/borrowed_headers)
+  target_link_libraries(${name} PRIVATE Threads::Threads)
+  target_compile_definitions(${name} PRIVATE TIC_VERSION="${PROJECT_VERSION}")
+  # Frame pointers make the tables for unwinding a third smaller.
+  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections
+    "$<$<AND:$<CONFIG:Release>,$<PLATFORM_ID:Linux>>:-fno-asynchronous-unwind-tables;-fno-omit-frame-pointer;-momit-leaf-frame-pointer>"
+    "$<$<BOOL:${TIC_LINKS_WHOLE_PROGRAM}>:-flto;-ffat-lto-objects>")
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+# Links the objects that are the same in every build with those of `device_objects`.
+function(add_shared_runtime name device_objects)
+  add_library(${name} SHARED $<TARGET_OBJECTS:tic_runtime_objects> $<TARGET_OBJECTS:${device_objects}>)
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  # Hidden visibility alone would still export the standard library's templates.
+  set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/api/exports.map)
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--gc-sections
+    "$<$<BOOL:${TIC_LINKS_WHOLE_PROGRAM}>:-flto;-ffat-lto-objects;LINKER:--icf=safe,-O2>")
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
+endfunction()
+
+add_runtime_objects(tic_runtime_objects ${core_sources})
+write_device_list(device_list.cpp ${enabled_devices})
+add_runtime_objects(tic_device_objects ${CMAKE_CURRENT_BINARY_DIR}/device_list.cpp ${gpu_sources})
+
+add_library(tic_runtime STATIC $<TARGET_OBJECTS:tic_runtime_objects> $<TARGET_OBJECTS:tic_device_objects>)
+target_link_libraries(tic_runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+if(TIC_LINKS_WHOLE_PROGRAM)
+  # A program's linker may be too old to read it.
+  add_custom_command(TARGET tic_runtime POST_BUILD
+    COMMAND ${CMAKE_OBJCOPY} --remove-section=.llvm.lto $<TARGET_FILE:tic_runtime> VERBATIM)
+endif()
+add_shared_runtime(tic_runtime_shared tic_device_objects)
 foreach(name runtime runtime_shared)
   add_library(tic::${name} ALIAS tic_${name})
   # Generated headers include <tic/math.h>, which is also part of the language.
   target_include_directories(tic_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compiler/include> $<INSTALL_INTERFACE:include>)
-  target_link_libraries(tic_${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(tic_${name} PROPERTIES OUTPUT_NAME tic_runtime EXPORT_NAME ${name} LINKER_LANGUAGE CXX)
 endforeach()
 # For a project that enables only C.
 target_link_libraries(tic_runtime INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++;m>")
-
-# Hidden visibility alone would still export the standard library's templates.
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(tic_runtime_shared PRIVATE "LINKER:--version-script=${exports}" LINKER:--gc-sections)
-set_target_properties(tic_runtime_shared PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+set_target_properties(tic_runtime_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -2,16 +2,20 @@
 
 namespace tic::rt {
 
-std::string join(std::initializer_list<Piece> pieces) {
+std::string join(const Piece::Kind* kinds, const Piece* pieces) {
   std::string text;
-  for (const Piece& piece : pieces) {
-    if (const auto* part = std::get_if<std::string_view>(&piece.value)) text += *part;
-    if (const auto* number = std::get_if<int64_t>(&piece.value)) text += std::to_string(*number);
-    if (const auto* number = std::get_if<uint64_t>(&piece.value)) text += std::to_string(*number);
+  for (; *kinds != Piece::end; ++kinds, ++pieces) {
+    if (*kinds == Piece::is_letters) text += pieces->letters;
+    if (*kinds == Piece::is_string) text += *pieces->string;
+    if (*kinds == Piece::is_view) text += *pieces->view;
+    if (*kinds == Piece::is_signed) text += std::to_string(static_cast<int64_t>(pieces->number));
+    if (*kinds == Piece::is_unsigned) text += std::to_string(pieces->number);
   }
   return text;
 }
 
-void throw_error(TicStatus status, std::initializer_list<Piece> pieces) { throw Error{status, join(pieces)}; }
+void throw_error(TicStatus status, const Piece::Kind* kinds, const Piece* pieces) {
+  throw Error{status, join(kinds, pieces)};
+}
 
 }  // namespace tic::rt

@@ -7,7 +7,7 @@
 #include <bit>
 
 #include "compute_shader.h"
-#include "cpu/thread_pool.h"
+#include "devices/cpu/thread_pool.h"
 #include "time_workload.h"
 
 namespace {

@@ -2,11 +2,11 @@
 
 #include <strings.h>
 
+#include "cli/data/files.h"
 #include "cli/data/npy.h"
 #include "cli/data/png.h"
 #include "cli/data/texture.h"
 #include "cli/error.h"
-#include "cli/files.h"
 
 namespace tic::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "cli/data/files.h"
 #include "cli/data/stream.h"
-#include "cli/files.h"
 
 namespace tic::cli {
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "cli/data/type.h"
-#include "runtime_lib/box.h"
+#include "runtime_lib/instance/box.h"
 
 namespace tic::cli {
 

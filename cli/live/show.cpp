@@ -3,7 +3,8 @@
 #include <iomanip>
 #include <iostream>
 
-#include "cli/bundle.h"
+#include "cli/commands/settings.h"
+#include "cli/data/bundle.h"
 #include "cli/data/texture.h"
 #include "cli/live/window.h"
 
@@ -26,13 +27,14 @@ Picture picture_of(const TicField& field, RunState& state) {
 // Whatever is wrong with the new bundle, the old one goes on. The log names the data that is discarded.
 void reload(const Command& command, Watch& watch, RunState& state, Actions& actions, const TicField*& field) {
   try {
-    if (const runtime::Bundle bundle = watch.load()) {
+    if (const runtime::Bundle loaded = watch.load()) {
+      const runtime::Bundle bundle = with_settings(loaded, command.settings);
       Actions planned = plan_steps(bundle, command.steps);
-      const TicField* shown = &shown_field(bundle, command.shown);
+      const size_t shown = shown_field(bundle, command.shown).index;
       require(state.instance.reload(bundle, {.discard = true}));
       state.latest_arrays.clear();
       actions = std::move(planned);
-      field = shown;
+      field = state.instance.fields()[shown];
       std::cerr << "reloaded\n";
       return;
     }

@@ -1,8 +1,8 @@
 // `run --show`: repeats the frame's steps in a window, and reloads the bundle when its files are saved.
 #pragma once
 
+#include "cli/commands/steps.h"
 #include "cli/live/watch.h"
-#include "cli/steps.h"
 
 namespace tic::cli {
 

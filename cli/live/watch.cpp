@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/bundle.h"
+#include "cli/data/bundle.h"
 
 namespace tic::cli {
 namespace {

@@ -4,6 +4,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "codegen/llvm/fence.h"
+
 namespace tic::codegen {
 namespace {
 
@@ -13,16 +15,6 @@ bool may_be_bit_blend(llvm::Value* value) {
   return match(value, m_BitwiseLogic(m_Value(), m_Value())) ||
          match(value, m_CopySign(m_Value(), m_Value())) ||
          match(value, m_c_Add(m_And(m_Value(), m_Value()), m_Value()));
-}
-
-// A fence takes only floats.
-void fence(llvm::Use& operand) {
-  llvm::IRBuilder<> b(llvm::cast<llvm::Instruction>(operand.getUser()));
-  llvm::Type *type = operand->getType(),
-             *real = type->getScalarSizeInBits() == 64 ? b.getDoubleTy() : b.getFloatTy();
-  auto* floats =
-      llvm::FixedVectorType::get(real, type->getPrimitiveSizeInBits() / real->getScalarSizeInBits());
-  operand = b.CreateBitCast(b.CreateArithmeticFence(b.CreateBitCast(operand, floats), floats), type);
 }
 
 // A masked VPTERNLOG with a constant operand gets the wrong truth table (llvm-project issue 157929).

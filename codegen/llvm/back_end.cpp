@@ -23,10 +23,11 @@
 namespace tic::codegen {
 namespace {
 
-// The code arrives inlined, promoted and vectorised. This only tidies it, and calls into no library.
+// The code arrives inlined, promoted and vectorised. This only tidies it, and calls into no library. The
+// last `licm` takes out of loops the divisions that `instcombine` has made of products with a reciprocal.
 constexpr const char* cleanup_pipeline =
     "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,"
-    "loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,adce)";
+    "loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce)";
 
 std::unique_ptr<llvm::TargetMachine> make_machine(BackEnd::Processor processor, bool optimize) {
   // All at once, since the registry may not change while another thread looks a target up.

@@ -12,9 +12,21 @@
 namespace tic::codegen {
 namespace {
 
+// From the plainest to the best. AMD's processors take a dozen cycles for one of AVX2's masked stores.
 constexpr CpuVariant x86_variants[] = {
-    {"sse4.2", "x86-64-v2", 4}, {"avx2", "x86-64-v3", 8}, {"avx512", "x86-64-v4", 16}};
-constexpr CpuVariant arm_variants[] = {{"neon", "generic", 4}};
+    {"sse4.2", "x86-64-v2", {}},
+    {"avx2",
+     "x86-64-v3",
+     {.lanes = 8, .masked_bytes = 4, .masked_store_cost = 36, .gathers = 1, .converts_halves = 1}},
+    {"avx512",
+     "x86-64-v4",
+     {.lanes = 16,
+      .registers = 32,
+      .masked_bytes = 1,
+      .masked_store_cost = 4,
+      .gathers = 1,
+      .converts_halves = 1}}};
+constexpr CpuVariant arm_variants[] = {{"neon", "generic", {.registers = 32, .converts_halves = 1}}};
 constexpr Platform platforms[] = {{"x86_64-linux", "x86_64-unknown-linux-gnu", x86_variants, false},
                                   {"x86_64-windows", "x86_64-w64-windows-gnu", x86_variants, true},
                                   {"aarch64-linux", "aarch64-unknown-linux-gnu", arm_variants, false}};
@@ -54,7 +66,9 @@ const Platform& find_platform(const std::string& triple) {
 std::string emit_cpu_object(const ir::Module& module, const Platform& platform, const CpuVariant& variant,
                             const std::map<int, std::string>& symbols, bool optimize) {
   return ir::run_activity(std::string("the emitter for ") + variant.name, [&] {
-    BackEnd back_end(variant.name, {platform.triple, variant.processor, ""}, optimize);
+    BackEnd back_end(variant.name,
+                     {platform.triple, variant.processor, variant.vectors.gathers != 0 ? "+fast-gather" : ""},
+                     optimize);
     llvm::Module& out = back_end.module();
     emit_for_cpu(module, symbols, out);
     for (llvm::Function& function : out) {
@@ -71,7 +85,7 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
     if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
       llvm::for_each(out, avoid_avx512_faults);
     else
-      llvm::for_each(out, keep_masks_wide);
+      for (llvm::Function& function : out) keep_masks_wide(function, 32 * variant.vectors.lanes);
     return back_end.write(llvm::CodeGenFileType::ObjectFile);
   });
 }

@@ -1,15 +1,17 @@
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/function_emitter.h"
+#include "codegen/llvm/member_accesses.h"
 
 namespace tic::codegen {
 using ir::Op;
 namespace {
 
 // The members of the Launch struct in docs/bundles.md, each as large as a pointer.
-enum LaunchMember : uint8_t { buffers, arrays, arguments, pool, run_chunks, threads };
+enum LaunchMember : uint8_t { buffers, arrays, arguments, pool, run_chunks, threads, watch };
 
 class CpuEmitter final : public FunctionEmitter {
  public:
@@ -57,16 +59,15 @@ class CpuEmitter final : public FunctionEmitter {
       case Op::table: return give(emit_storage(instruction));
       case Op::argument:
         return give(entry.CreateAlignedLoad(
-            type(), entry.CreatePtrAdd(pointer_at(launch, arguments), b.getInt64(instruction.immediates[0])),
+            type(), entry.CreatePtrAdd(pointer_at(launch, arguments), b.getInt64(instruction.offset())),
             llvm::Align(1)));
       case Op::broadcast: return give(b.CreateVectorSplat(instruction.result()->type.lanes, x[0]));
       case Op::lane_ids: return give(b.CreateStepVector(type()));
       case Op::mask_bits:
         return give(
-            b.CreateZExt(b.CreateBitCast(x[0], b.getIntNTy(instruction.operands[0]->type.lanes)), type()));
+            b.CreateZExt(b.CreateBitCast(x[0], b.getIntNTy(instruction.operand()->type.lanes)), type()));
       case Op::any_lane:
-        return give(
-            b.CreateIsNotNull(b.CreateBitCast(x[0], b.getIntNTy(instruction.operands[0]->type.lanes))));
+        return give(b.CreateIsNotNull(b.CreateBitCast(x[0], b.getIntNTy(instruction.operand()->type.lanes))));
       case Op::rotate_lanes: {
         auto order = llvm::createSequentialMask(1, instruction.result()->type.lanes, 0);
         order.back() = 0;
@@ -74,23 +75,38 @@ class CpuEmitter final : public FunctionEmitter {
       }
       case Op::thread_count: return give(b.CreatePtrToInt(pointer_at(launch, threads), type()));
       case Op::prefetch: return emit_prefetch(instruction, x);
-      case Op::read_pair: return emit_pair(instruction, x);
+      case Op::pick_lanes: return give(emit_pick(x[0], x[1]));
+      // The fences keep LLVM from joining these to other ops, for which it would call a library.
+      case Op::from_half: {
+        llvm::Value* half = b.CreateBitCast(x[0], type()->getWithNewType(b.getHalfTy()));
+        return give(b.CreateArithmeticFence(b.CreateFPExt(half, type()), type()));
+      }
+      case Op::to_half: {
+        llvm::Value* fenced = b.CreateArithmeticFence(x[0], x[0]->getType());
+        return give(b.CreateBitCast(b.CreateFPTrunc(fenced, type()->getWithNewType(b.getHalfTy())), type()));
+      }
+      case Op::read: return give(emit_read(instruction, x));
+      case Op::read_row:
+      case Op::write_row:
       case Op::read_strided:
-      case Op::write_strided: return emit_strided(instruction, x);
+      case Op::write_strided: return emit_members(instruction, x);
       case Op::launch: return emit_launch(instruction, x);
+      case Op::watch: return give(emit_watch(instruction, x));
       default: return emit_common(instruction, x);
     }
   }
 
   llvm::Value* emit_storage(const ir::Instruction& instruction) {
-    int64_t id = instruction.immediates[0];
+    if (instruction.op == Op::local)
+      return allocate_local(instruction.bytes(), llvm::Align(instruction.bytes() >= 64 ? 64 : 16));
+    int64_t id = instruction.id();
     if (instruction.op == Op::array) return pointer_at(pointer_at(launch, arrays), id);
     if (instruction.op == Op::field) {
       const ir::Placement& placement = source.module.fields[id].placement;
       return entry.CreatePtrAdd(pointer_at(pointer_at(launch, buffers), placement.buffer),
-                                b.getInt64(placement.base));
+                                b.getInt64(placement.constant_base()));
     }
-    if (instruction.op == Op::local) return allocate_local(id, llvm::Align(id >= 64 ? 64 : 16));
+
     llvm::Constant* bytes = llvm::ConstantDataArray::get(target.getContext(), source.module.tables[id]);
     llvm::GlobalVariable* table =
         target.getParent()->getOrInsertGlobal("table" + std::to_string(id), bytes->getType());
@@ -102,7 +118,12 @@ class CpuEmitter final : public FunctionEmitter {
   }
 
   llvm::Value* address_of(const ir::Instruction& access, llvm::Type* type, const Operands& x) override {
-    return b.CreateGEP(type->getScalarType(), b.CreatePtrAdd(x[0], b.getInt64(access.immediates[0])), x[1]);
+    // The offset comes last, or each sum of storage and offset would leave its loop and take a register. A
+    // gather needs its one base, though.
+    llvm::Value* offset = b.getInt64(access.offset());
+    if (!x[1]->getType()->isVectorTy())
+      return b.CreatePtrAdd(b.CreateGEP(type->getScalarType(), x[0], x[1]), offset);
+    return b.CreateGEP(type->getScalarType(), b.CreatePtrAdd(x[0], offset), x[1]);
   }
 
   void emit_prefetch(const ir::Instruction& hint, const Operands& x) {
@@ -112,50 +133,42 @@ class CpuEmitter final : public FunctionEmitter {
                        b.getInt32(into_second_level), b.getInt32(data)});
   }
 
-  void emit_pair(const ir::Instruction& access, const Operands& x) {
-    ir::Type word = access.result()->type;
-    llvm::Type* pairs = type_of(ir::i64.with_lanes(word.lanes));
-    llvm::Value* gathered = b.CreateMaskedGather(pairs, address_of(access, type_of(word), x), llvm::Align(4),
-                                                 x[2], llvm::Constant::getNullValue(pairs));
-    llvm::Value* words = b.CreateBitCast(gathered, type_of(word.with_lanes(2 * word.lanes)));
-    for (unsigned k : {0, 1})
-      define(access.results[k], b.CreateShuffleVector(words, llvm::createStrideMask(k, 2, word.lanes)));
+  // LLVM would branch for each lane.
+  llvm::Value* emit_read(const ir::Instruction& read, const Operands& x) {
+    ir::Type type = read.result()->type;
+    if (ir::Access(read).mask() == nullptr || read.index()->type.is_vector() ||
+        source.module.target.vectors.masks(type.bytes()) || !ir::Access(read).has_margins(source.module))
+      return emit_access(read, x);
+    llvm::Value* all =
+        b.CreateAlignedLoad(type_of(type), address_of(read, type_of(type), x), llvm::Align(type.bytes()));
+    return b.CreateSelect(x[2], all, llvm::Constant::getNullValue(all->getType()));
   }
 
-  // One access to the whole stretch, masked where lanes or members are missing, and shuffles.
-  void emit_strided(const ir::Instruction& access, const Operands& x) {
-    bool is_read = access.op == Op::read_strided;
-    ir::Type member = (is_read ? access.result() : access.operands[3])->type;
-    int stride = static_cast<int>(access.immediates[1]), length = member.lanes * stride;
-    std::vector<int> slots;
-    for (int slot = 0; slot < stride; ++slot)
-      if ((access.immediates[2] >> slot & 1) != 0) slots.push_back(slot);
-    // Indices into the members, one after another, and into the lanes' mask, followed by a false one.
-    std::vector<int> sources(length, llvm::PoisonMaskElem), enabled(length, member.lanes);
-    for (auto [k, slot] : llvm::enumerate(slots)) {
-      for (int lane = 0; lane < member.lanes; ++lane) {
-        sources[lane * stride + slot] = static_cast<int>(k) * member.lanes + lane;
-        enabled[lane * stride + slot] = lane;
-      }
-    }
-    llvm::Value* mask = b.CreateShuffleVector(x[2], llvm::Constant::getNullValue(x[2]->getType()), enabled);
-    llvm::Value* address = address_of(access, type_of(member), x);
-    llvm::Align alignment(member.bytes());
-    if (!is_read) {
-      llvm::Value* joined =
-          slots.size() == 1 ? x[3] : llvm::concatenateVectors(b, llvm::ArrayRef(x).drop_front(3));
-      b.CreateMaskedStore(b.CreateShuffleVector(joined, sources), address, alignment, mask);
-      return;
-    }
-    llvm::Type* whole = llvm::FixedVectorType::get(type_of(member.element()), length);
-    llvm::Value* stretch =
-        b.CreateMaskedLoad(whole, address, alignment, mask, llvm::Constant::getNullValue(whole));
-    for (auto [result, slot] : llvm::zip(access.results, slots))
-      define(result, b.CreateShuffleVector(stretch, llvm::createStrideMask(slot, stride, member.lanes)));
+  // Of a whole register of words, on a variant that gathers.
+  llvm::Value* emit_pick(llvm::Value* words, llvm::Value* lanes) {
+    llvm::Intrinsic::ID pick = lanes->getType()->getPrimitiveSizeInBits() == 256
+                                   ? llvm::Intrinsic::x86_avx2_permd
+                                   : llvm::Intrinsic::x86_avx512_permvar_si_512;
+    return b.CreateBitCast(b.CreateIntrinsic(pick, {b.CreateBitCast(words, lanes->getType()), lanes}),
+                           words->getType());
+  }
+
+  void emit_members(const ir::Instruction& access, const Operands& x) {
+    auto* type = llvm::cast<llvm::FixedVectorType>(type_of(ir::Access(access).type()));
+    MemberAccess members{b, entry, type, static_cast<uint64_t>(access.members()), x[2]};
+    llvm::Value* address = address_of(access, type, x);
+    llvm::ArrayRef written = llvm::ArrayRef(x).drop_front(3);
+    if (access.op == Op::write_row) return members.write_rows(address, written);
+    if (access.op == Op::write_strided)
+      return members.write_strided(address, static_cast<int>(access.stride()), written);
+    Operands found = access.op == Op::read_row
+                         ? members.read_rows(address)
+                         : members.read_strided(address, static_cast<int>(access.stride()));
+    for (auto [result, vector] : llvm::zip(access.results, found)) define(result, vector);
   }
 
   void emit_launch(const ir::Instruction& instruction, const Operands& x) {
-    int task = static_cast<int>(instruction.immediates[0]);
+    int task = static_cast<int>(instruction.callee());
     llvm::StructType* layout = captures_type(*source.module.functions[task]);
     llvm::Value* captures = entry.CreateAlloca(layout);
     for (auto [k, value] : llvm::enumerate(x))
@@ -164,7 +177,16 @@ class CpuEmitter final : public FunctionEmitter {
     b.CreateCall(llvm::FunctionType::get(b.getVoidTy(), {pointer, pointer, pointer, word, word}, false),
                  pointer_at(launch, run_chunks),
                  {pointer_at(launch, pool), functions.at(task), captures, x[0],
-                  b.getInt32(instruction.immediates[1])});
+                  b.getInt32(instruction.loop_number())});
+  }
+
+  llvm::Value* emit_watch(const ir::Instruction& instruction, const Operands& x) {
+    llvm::Type *pointer = b.getPtrTy(), *word = b.getInt32Ty();
+    llvm::Value* words = entry.CreateAlloca(llvm::ArrayType::get(word, x.size()));
+    for (auto [k, value] : llvm::enumerate(x)) b.CreateStore(value, b.CreateConstGEP1_32(word, words, k));
+    return b.CreateCall(
+        llvm::FunctionType::get(word, {pointer, word, pointer, word}, false), pointer_at(launch, watch),
+        {pointer_at(launch, pool), b.getInt32(instruction.kind()), words, b.getInt32(x.size())});
   }
 
   const std::map<int, llvm::Function*>& functions;

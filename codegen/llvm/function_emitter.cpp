@@ -208,7 +208,7 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
 llvm::Value* FunctionEmitter::emit_access(const ir::Instruction& access, const Operands& x) {
   auto [ordering, scope] = atomics;
   bool is_write = access.op == Op::write;
-  ir::Type accessed = (is_write ? access.operands[2] : access.result())->type;
+  ir::Type accessed = ir::Access(access).type();
   llvm::Type* type = type_of(accessed);
   llvm::Align alignment(accessed.bytes());
   llvm::Value* address = address_of(access, type, x);
@@ -216,11 +216,11 @@ llvm::Value* FunctionEmitter::emit_access(const ir::Instruction& access, const O
     return b.CreateExtractValue(
         b.CreateAtomicCmpXchg(address, x[2], x[3], alignment, ordering, ordering, scope), 0);
   if (access.op == Op::rmw) {
-    auto kind = mapped(atomic_ops, access.immediate_op(1));
+    auto kind = mapped(atomic_ops, access.combiner());
     if (!kind) throw std::logic_error("an atomic has not been expanded");
     return b.CreateAtomicRMW(*kind, address, x[2], alignment, ordering, scope);
   }
-  llvm::Value* mask = x.size() > (is_write ? 3 : 2) ? x.back() : nullptr;
+  llvm::Value* mask = ir::Access(access).mask() != nullptr ? x.back() : nullptr;
   llvm::Value* zero = llvm::Constant::getNullValue(type);
   if (address->getType()->isVectorTy())
     return is_write ? b.CreateMaskedScatter(x[2], address, alignment, mask)
@@ -260,14 +260,14 @@ void FunctionEmitter::emit_control(const ir::Instruction& instruction, const Ope
     for (int k : {0, 1}) emit_then_jump(instruction.regions[k], arms[k], after, results);
   } else if (instruction.op == Op::loop) {
     llvm::BasicBlock* header = new_block();
-    Phis carried = make_phis(header, instruction.regions[0].arguments);
+    Phis carried = make_phis(header, instruction.body().arguments);
     feed(carried, instruction.operands);
     b.CreateBr(header);
     loops.emplace_back(after, results);
-    emit_then_jump(instruction.regions[0], header, header, carried);
+    emit_then_jump(instruction.body(), header, header, carried);
     loops.pop_back();
   } else if (instruction.op == Op::break_if) {
-    feed(loops.back().second, llvm::ArrayRef(instruction.operands).drop_front());
+    feed(loops.back().second, instruction.values());
     b.CreateCondBr(x[0], loops.back().first, after);
   } else {
     cannot_emit(instruction.op);

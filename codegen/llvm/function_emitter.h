@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "codegen/llvm/long_functions.h"
-#include "ir/ir.h"
+#include "ir/views.h"
 
 namespace tic::codegen {
 

@@ -42,9 +42,9 @@ class NvptxEmitter final : public FunctionEmitter {
 
   // Nothing for local and shared memory.
   std::optional<Area> area_of(const ir::Instruction& access) const {
-    const ir::Instruction& storage = *access.operands[0]->definition;
+    const ir::Instruction& storage = ir::Access(access).storage();
     if (storage.op != Op::array && storage.op != Op::field) return std::nullopt;
-    int64_t base = storage.op == Op::field ? source.module.fields[storage.immediates[0]].placement.base : 0;
+    int64_t base = storage.op == Op::field ? source.module.fields[storage.id()].placement.constant_base() : 0;
     return Area(binding_of(shader, source.module, storage), base);
   }
 
@@ -72,8 +72,8 @@ class NvptxEmitter final : public FunctionEmitter {
     switch (instruction.op) {
       case Op::array:
       case Op::field: return give(target.getArg(binding_of(shader, source.module, instruction)));
-      case Op::local: return give(allocate_local(instruction.immediates[0], llvm::Align(16)));
-      case Op::shared: return give(allocate_shared(instruction.immediates[0]));
+      case Op::local: return give(allocate_local(instruction.bytes(), llvm::Align(16)));
+      case Op::shared: return give(allocate_shared(instruction.bytes()));
       case Op::read: return give(emit_read(instruction, x));
       case Op::write:
         return make_atomic_if_contended(instruction,
@@ -86,8 +86,9 @@ class NvptxEmitter final : public FunctionEmitter {
       case Op::subgroup_id: return give(b.CreateUDiv(local_id(), b.getInt32(warp_size)));
       case Op::subgroup_lane: return give(b.CreateURem(local_id(), b.getInt32(warp_size)));
       case Op::subgroup_count: return give(b.getInt32(llvm::divideCeil(source.group_size, warp_size)));
-      case Op::subgroup_total:
-        return give(warp_total(instruction.immediate_op(0), instruction.result()->type, x[0]));
+      case Op::subgroup_swap:
+        return give(shuffle(Intrinsic::nvvm_shfl_sync_bfly_i32, x[0], instruction.stride()));
+      case Op::subgroup_first: return give(shuffle(Intrinsic::nvvm_shfl_sync_idx_i32, x[0], 0));
       case Op::barrier:
         b.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {b.getInt32(0)});
         return;
@@ -114,12 +115,12 @@ class NvptxEmitter final : public FunctionEmitter {
   // The constant comes last, so that the planes and fields read at one index share an address register.
   llvm::Value* address_of(const ir::Instruction& access, llvm::Type* type, const Operands& x) override {
     int64_t base = area_of(access).value_or(Area()).second;
-    return b.CreatePtrAdd(b.CreateGEP(type, x[0], x[1]), b.getInt64(base + access.immediates[0]));
+    return b.CreatePtrAdd(b.CreateGEP(type, x[0], x[1]), b.getInt64(base + access.offset()));
   }
 
   void make_atomic_if_contended(const ir::Instruction& access, auto& emitted) {
-    const ir::Instruction* field = access.operands[0]->made_by(Op::field);
-    if (field != nullptr && contended.contains(field->immediates[0]))
+    const ir::Instruction* field = access.reference()->made_by(Op::field);
+    if (field != nullptr && contended.contains(field->id()))
       emitted.setAtomic(llvm::AtomicOrdering::Monotonic, device_scope(target));
   }
 
@@ -133,7 +134,8 @@ class NvptxEmitter final : public FunctionEmitter {
   }
 
   // `how` reads the lane that `operand` names, in a full warp.
-  llvm::Value* shuffle(Intrinsic::ID how, llvm::Value* value, int operand) {
+  llvm::Value* shuffle(Intrinsic::ID how, llvm::Value* value, int64_t operand) {
+    if (source.group_size % warp_size != 0) throw std::logic_error("a shuffle is in a partial warp");
     auto shuffle_word = [&](llvm::Value* word) {
       return b.CreateIntrinsic(
           how, {b.getInt32(UINT32_MAX), word, b.getInt32(operand), b.getInt32(warp_size - 1)});
@@ -144,16 +146,6 @@ class NvptxEmitter final : public FunctionEmitter {
     if (type->getScalarSizeInBits() == 64)
       moved = join_words(b, moved, shuffle_word(b.CreateTrunc(b.CreateLShr(bits, 32), b.getInt32Ty())));
     return b.CreateBitCast(b.CreateTrunc(moved, bits->getType()), type);
-  }
-
-  llvm::Value* warp_total(Op op, ir::Type type, llvm::Value* value) {
-    if (source.group_size % warp_size != 0) throw std::logic_error("a subgroup total is in a partial warp");
-    // A product fused into the first sum would be rounded in one lane of each pair and not in the other.
-    b.clearFastMathFlags();
-    for (int distance = warp_size / 2; distance > 0; distance /= 2)
-      value = emit_pure(op, type, {value, shuffle(Intrinsic::nvvm_shfl_sync_bfly_i32, value, distance)});
-    // fmin and fmax favour their first operand among zeros and NaNs, so lanes could disagree.
-    return ir::has_any(op, ir::commutative) ? value : shuffle(Intrinsic::nvvm_shfl_sync_idx_i32, value, 0);
   }
 
   const Shader& shader;

@@ -4,6 +4,8 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "codegen/llvm/fence.h"
+
 namespace tic::codegen {
 namespace {
 
@@ -22,7 +24,8 @@ bool combines_masks(const Value* value) {
 
 class Widener {
  public:
-  explicit Widener(llvm::Function& function) : b(function.getContext()) {
+  Widener(llvm::Function& function, int64_t register_bits)
+      : b(function.getContext()), register_bits(register_bits) {
     for (Instruction& each : llvm::instructions(function))
       if (is_mask(&each)) masks.push_back(&each);
   }
@@ -43,7 +46,11 @@ class Widener {
   }
 
  private:
-  static llvm::Type* words_for(const Value* mask) { return mask->getType()->getWithNewBitWidth(32); }
+  llvm::Type* words_for(const Value* mask) const {
+    int64_t lanes = llvm::cast<llvm::FixedVectorType>(mask->getType())->getNumElements();
+    return mask->getType()->getWithNewBitWidth(
+        std::clamp<int64_t>(register_bits / llvm::PowerOf2Ceil(lanes), 8, 32));
+  }
 
   Value* widened(Value* mask) {
     Value*& words = wide[mask];
@@ -53,9 +60,10 @@ class Widener {
     b.SetInsertPoint(source->getNextNode());
     auto* type = llvm::cast<llvm::VectorType>(words_for(mask));
     if (Value* scalar = llvm::getSplatValue(mask))
-      return words = b.CreateVectorSplat(type->getElementCount(), b.CreateSExt(scalar, b.getInt32Ty()));
+      return words =
+                 b.CreateVectorSplat(type->getElementCount(), b.CreateSExt(scalar, type->getElementType()));
     // The fence emits nothing, and keeps LLVM from narrowing the words again.
-    auto* floats = llvm::VectorType::get(b.getFloatTy(), type);
+    auto* floats = llvm::FixedVectorType::get(b.getFloatTy(), type->getPrimitiveSizeInBits() / 32);
     return words = b.CreateBitCast(
                b.CreateArithmeticFence(b.CreateBitCast(b.CreateSExt(mask, type), floats), floats), type);
   }
@@ -71,12 +79,26 @@ class Widener {
   }
 
   llvm::IRBuilder<> b;
+  int64_t register_bits;
   std::vector<Instruction*> masks;
   llvm::DenseMap<Value*, Value*> wide;
 };
 
+// LLVM would make a masked store of a blend with what was there, which is many times as slow.
+void keep_blends_before_stores(llvm::Function& function) {
+  for (Instruction& each : llvm::instructions(function)) {
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(&each);
+    if (store == nullptr || !llvm::isa<llvm::SelectInst>(store->getValueOperand())) continue;
+    llvm::Type* type = store->getValueOperand()->getType();
+    if (type->isVectorTy() && type->getScalarSizeInBits() >= 32) fence(store->getOperandUse(0));
+  }
+}
+
 }  // namespace
 
-void keep_masks_wide(llvm::Function& function) { Widener(function).run(); }
+void keep_masks_wide(llvm::Function& function, int64_t register_bits) {
+  keep_blends_before_stores(function);
+  Widener(function, register_bits).run();
+}
 
 }  // namespace tic::codegen

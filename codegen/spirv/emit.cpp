@@ -47,9 +47,8 @@ Id TaskEmitter::jump_to(Id label) {
 
 void TaskEmitter::start_block(Id label) { w.emit(spv::OpLabel, {block = label}); }
 
-void TaskEmitter::feed(Incoming& incoming, const ir::Values& values, size_t skip) {
-  for (size_t k = 0; k < incoming.size(); ++k)
-    incoming[k].insert(incoming[k].end(), {get(values[k + skip]), block});
+void TaskEmitter::feed(Incoming& incoming, const ir::Values& values) {
+  for (size_t k = 0; k < incoming.size(); ++k) incoming[k].insert(incoming[k].end(), {get(values[k]), block});
 }
 
 void TaskEmitter::merge(Id label, const ir::Values& values, const Incoming& incoming) {
@@ -80,7 +79,7 @@ void TaskEmitter::emit_control(const ir::Instruction& instruction, const Words& 
   Incoming results(instruction.results.size());
   if (instruction.op == Op::if_) {
     Words arms{w.new_id(), w.new_id()};
-    const ir::Region& otherwise = instruction.regions[1];
+    const ir::Region& otherwise = ir::Branch(instruction).otherwise();
     if (otherwise.body.empty() && results.empty()) arms[1] = after;
     w.emit(spv::OpSelectionMerge, {after, spv::SelectionControlMaskNone});
     w.emit(spv::OpBranchConditional, {x[0], arms[0], arms[1]});
@@ -96,7 +95,7 @@ void TaskEmitter::emit_control(const ir::Instruction& instruction, const Words& 
     loops.pop_back();
   } else if (instruction.op == Op::break_if) {
     break_if(x[0], loops.back().first, after);
-    feed(*loops.back().second, instruction.operands, 1);
+    feed(*loops.back().second, instruction.values());
   } else {
     cannot_emit(instruction.op);
   }
@@ -104,7 +103,7 @@ void TaskEmitter::emit_control(const ir::Instruction& instruction, const Words& 
 }
 
 void TaskEmitter::emit_loop(const ir::Instruction& loop, Id after) {
-  const ir::Region& body = loop.regions[0];
+  const ir::Region& body = loop.body();
   Id header = w.new_id(), latch = w.new_id();
   Incoming carried(body.arguments.size());
   feed(carried, loop.operands);

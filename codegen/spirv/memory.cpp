@@ -64,17 +64,17 @@ TaskEmitter::Memory TaskEmitter::buffer_memory(const ir::Instruction& storage, i
 }
 
 TaskEmitter::Memory TaskEmitter::emit_storage(const ir::Instruction& instruction) {
-  int64_t id = instruction.immediates[0];
   if (instruction.op == Op::array) return buffer_memory(instruction, 0);
   if (instruction.op == Op::field) {
-    Memory memory = buffer_memory(instruction, task.module.fields[id].placement.base);
-    memory.is_contended = contended.contains(id);
+    Memory memory =
+        buffer_memory(instruction, task.module.fields[instruction.id()].placement.constant_base());
+    memory.is_contended = contended.contains(instruction.id());
     return memory;
   }
   if (instruction.op == Op::table) cannot_emit(instruction.op);
   spv::StorageClass storage =
       instruction.op == Op::local ? spv::StorageClassFunction : spv::StorageClassWorkgroup;
-  return {storage, w.variable(storage, w.array_of_words((id + 3) / 4))};
+  return {storage, w.variable(storage, w.array_of_words((instruction.bytes() + 3) / 4))};
 }
 
 // Points at unit `index * scale + first` of a variable's array.
@@ -82,7 +82,8 @@ Id TaskEmitter::pointer(spv::StorageClass storage, Id variable, Id unit, const i
                         int64_t first) {
   Id position = 0;
   if (index.is_constant()) {
-    position = w.word(index.signed_bits() * scale + first);
+    // A negative one is under a guard that never holds, but GLSL would refuse it.
+    position = w.word(std::max(static_cast<int32_t>(index.signed_bits() * scale + first), 0));
   } else {
     position = scale == 1 ? get(&index) : w.make(spv::OpIMul, word_type(), {get(&index), w.word(scale)});
     if (first != 0) position = w.make(spv::OpIAdd, word_type(), {position, w.word(first)});
@@ -102,13 +103,13 @@ Words TaskEmitter::word_pointers(ir::Type type, const Memory& memory, const ir::
 }
 
 void TaskEmitter::emit_access(const ir::Instruction& access, const Words& x) {
-  const Memory& memory = memories.at(access.operands[0]);
+  const Memory& memory = memories.at(access.reference());
   if (access.op != Op::read && access.op != Op::write) {
     ids[access.result()->id] = emit_atomic(access, memory, x);
     return;
   }
-  ir::Type type = (access.op == Op::read ? access.result() : access.operands[2])->type;
-  Words places = word_pointers(type, memory, *access.operands[1], access.immediates[0]);
+  ir::Type type = ir::Access(access).type();
+  Words places = word_pointers(type, memory, *access.index(), access.offset());
   if (access.op == Op::read) {
     Words words;
     for (Id place : places) words.push_back(load_word(memory, place));
@@ -146,18 +147,14 @@ Id TaskEmitter::atomic_type(ir::Type type) {
 Id TaskEmitter::emit_atomic(const ir::Instruction& access, const Memory& memory, const Words& x) {
   if (memory.storage != spv::StorageClassStorageBuffer)
     throw std::logic_error("an atomic is on private memory");
-  ir::Type type = access.operands[2]->type;
+  ir::Type type = access.value()->type;
   if (type == ir::i64) w.capabilities.insert(spv::CapabilityInt64Atomics);
   if (type == ir::f32) w.capabilities.insert(spv::CapabilityAtomicFloat32AddEXT);
   Id unit = atomic_type(type);
-  Id target = pointer(memory.storage, view(memory.binding, unit, type.bytes()), unit, *access.operands[1], 1,
-                      (memory.base + access.immediates[0]) / type.bytes());
+  Id target = pointer(memory.storage, view(memory.binding, unit, type.bytes()), unit, *access.index(), 1,
+                      (memory.base + access.offset()) / type.bytes());
   if (access.op == Op::rmw_cas) return atomic(spv::OpAtomicCompareExchange, type, target, {x[3], x[2]});
-
-  // In source text the memory's type says whether an atomic compares with a sign, and not the op.
-  Op op = access.immediate_op(1);
-  bool mismatches = type == ir::i64 ? op == Op::umin || op == Op::umax : op == Op::smin || op == Op::smax;
-  if (dialect && mismatches) return extreme_by_exchange(op, type, target, x[2]);
+  Op op = access.combiner();
   auto native = mapped(atomic_ops, op);
   if (!native) cannot_emit(op);
   return atomic(*native, type, target, {x[2]});
@@ -171,28 +168,6 @@ Id TaskEmitter::atomic(spv::Op op, ir::Type type, Id target, const Words& values
   for (Id value : values) operands.push_back(casts ? w.make(spv::OpBitcast, unit, {value}) : value);
   Id old = w.make(op, unit, operands);
   return casts ? w.make(spv::OpBitcast, w.type(type), {old}) : old;
-}
-
-// An atomic minimum or maximum. It retries only while `value` would still win, so contention soon ends. The
-// first guess is `value` itself, which makes the first exchange an atomic read.
-Id TaskEmitter::extreme_by_exchange(Op op, ir::Type type, Id target, Id value) {
-  Id before = block, header = w.new_id(), latch = w.new_id(), after = w.new_id(), next_guess = w.new_id();
-  start_block(jump_to(header));
-  Id guess = w.make(spv::OpPhi, w.type(type), {value, before, next_guess, latch});
-  w.emit(spv::OpLoopMerge, {after, latch, spv::LoopControlMaskNone});
-  start_block(jump_to(w.new_id()));
-  Id seen = atomic(spv::OpAtomicCompareExchange, type, target, {value, guess});
-  Id stored = apply(Op::eq, ir::boolean, {seen, guess});
-  Id lost = apply(Op::eq, ir::boolean, {seen, apply(op, type, {seen, value})});
-  w.emit(spv::OpCopyObject, {w.type(type), next_guess, seen});
-  Id again = w.new_id();
-  break_if(w.make(spv::OpLogicalOr, w.type(ir::boolean), {stored, lost}), after, again);
-  Id leaving = block;
-  start_block(again);
-  start_block(jump_to(latch));
-  jump_to(header);
-  start_block(after);
-  return w.make(spv::OpPhi, w.type(type), {seen, leaving});
 }
 
 }  // namespace tic::codegen

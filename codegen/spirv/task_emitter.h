@@ -7,6 +7,7 @@
 #include "codegen/codegen.h"
 #include "codegen/contention.h"
 #include "codegen/spirv/writer.h"
+#include "ir/views.h"
 
 namespace tic::codegen {
 
@@ -41,7 +42,7 @@ class TaskEmitter {
   void emit(const ir::Region& region);
   Id jump_to(Id label);
   void start_block(Id label);
-  void feed(Incoming& incoming, const ir::Values& values, size_t skip = 0);
+  void feed(Incoming& incoming, const ir::Values& values);
   void merge(Id label, const ir::Values& values, const Incoming& incoming);
   void emit_control(const ir::Instruction& instruction, const Words& x);
   void emit_loop(const ir::Instruction& loop, Id after);
@@ -72,7 +73,7 @@ class TaskEmitter {
   Id emit_atomic(const ir::Instruction& access, const Memory& memory, const Words& x);
   Id atomic_type(ir::Type type);
   Id atomic(spv::Op op, ir::Type type, Id target, const Words& values);
-  Id extreme_by_exchange(ir::Op op, ir::Type type, Id target, Id value);
+
   void decorate_buffers();
 
   const ir::Function& task;

@@ -112,7 +112,7 @@ Id TaskEmitter::emit_pure(const ir::Instruction& instruction, const Words& x) {
   // Without NoContraction, or `precise` in source text, a driver may reassociate, fuse, drop a conversion
   // and its reverse, or invert a comparison. For Metal, SPIRV-Cross would turn each such op into an
   // unoptimised call that loses the sign of zero.
-  bool is_at_risk = dialect != Dialect::msl && ir::info(instruction.op).operands.starts_with('f');
+  bool is_at_risk = dialect != Dialect::msl && instruction.has_any(ir::takes_floats);
   if (is_at_risk && instruction.mode != ir::FloatMode::fast) w.decorate(id, {spv::DecorationNoContraction});
   return id;
 }
@@ -122,7 +122,7 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   ir::Type result = instruction.result()->type;
   Id type = w.type(result);
   if (auto which = mapped(built_in_ops, op)) return built_in(*which);
-  ir::Type source = instruction.operands[0]->type;
+  ir::Type source = instruction.operands.front()->type;
   if (source.is_bool()) {
     if (op == Op::zext)
       return w.make(spv::OpSelect, type, {x[0], w.constant(result, 1), w.constant(result, 0)});
@@ -134,16 +134,10 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
     if (auto logical = mapped(on_bools, op)) return w.make(*logical, type, x);
   }
   if (op == Op::low_word || op == Op::high_word) return to_words(source, x[0])[op == Op::low_word ? 0 : 1];
-  if (op == Op::subgroup_total) return subgroup_total(instruction.immediate_op(0), result, x[0]);
+  if (op == Op::subgroup_total) return subgroup_total(instruction.combiner(), result, x[0]);
   // Mesa's GLSL compiler takes only 32-bit shift counts.
   if (dialect && result == ir::i64 && instruction.has_any(ir::shifts))
     return apply(op, result, {x[0], w.make(spv::OpUConvert, word_type(), {x[1]})});
-  // It also crashes on a 64-bit `min` inside a `max`, if both have a constant.
-  bool is_min = op == Op::smin || op == Op::umin, is_signed = op == Op::smin || op == Op::smax;
-  if (dialect && result == ir::i64 && (is_min || is_signed || op == Op::umax)) {
-    Id first_wins = apply(is_signed ? Op::slt : Op::ult, ir::boolean, is_min ? x : Words{x[1], x[0]});
-    return w.make(spv::OpSelect, w.type(result), {first_wins, x[0], x[1]});
-  }
   return apply(op, result, x);
 }
 
@@ -152,20 +146,10 @@ Id TaskEmitter::apply(Op op, ir::Type result, const Words& x) {
   if (auto plain = mapped(plain_ops, op)) return w.make(*plain, type, x);
   if (auto glsl = mapped(glsl_ops, op)) return w.make_glsl(*glsl, type, x);
   switch (op) {
-    // OpSRem is undefined for negative operands.
-    case Op::srem:
-      return w.make(spv::OpISub, type,
-                    {x[0], w.make(spv::OpIMul, type, {w.make(spv::OpSDiv, type, x), x[1]})});
     case Op::clz: return w.make(spv::OpISub, type, {w.word(31), w.make_glsl(GLSLstd450FindUMsb, type, x)});
-    case Op::fmin:
-    case Op::fmax: {
-      Id second_wins =
-          w.make(spv::OpFOrdLessThan, w.type(ir::boolean), op == Op::fmin ? Words{x[1], x[0]} : x);
-      return w.make(spv::OpSelect, type, {second_wins, x[1], x[0]});
-    }
     // Mesa 22.3 compares the result of OpSConvert with a constant as if it were unsigned.
     case Op::sext: return from_words(result, {x[0], apply(Op::ashr, ir::i32, {x[0], w.word(31)})});
-    case Op::second: return x[1];
+
     default: cannot_emit(op);
   }
 }

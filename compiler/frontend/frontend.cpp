@@ -2,54 +2,22 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
 
-#include "compiler/frontend/macro_shield.h"
-#include "compiler/frontend/printer.h"
-#include "compiler/frontend/source_limits.h"
+#include "compiler/frontend/clang/attributes.h"
+#include "compiler/frontend/clang/macro_shield.h"
+#include "compiler/frontend/clang/printer.h"
+#include "compiler/frontend/clang/settings.h"
+#include "compiler/frontend/clang/source_limits.h"
+#include "compiler/frontend/clang/watchdog.h"
 #include "compiler/frontend/unit.h"
-#include "compiler/frontend/watchdog.h"
 #include "ir/activity.h"
 
 namespace tic::compiler {
 using namespace clang;
 namespace {
-
-struct KernelAttribute : ParsedAttrInfo {
-  KernelAttribute() {
-    static constexpr Spelling spellings[] = {{ParsedAttr::AS_CXX11, "tic::kernel"}};
-    Spellings = spellings;
-  }
-
-  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration,
-                                   const ParsedAttr& attribute) const override {
-    const auto* function = dyn_cast<FunctionDecl>(declaration);
-    const auto* method = dyn_cast<CXXMethodDecl>(declaration);
-    const char* fault = nullptr;
-    if (function == nullptr)
-      fault = "[[tic::kernel]] goes in front of a function";
-    else if (sema.getCurFunctionDecl(true) != nullptr)
-      fault = "a kernel cannot be declared inside a function; move it to namespace scope";
-    else if (function->isTemplated())
-      fault = "a kernel cannot be a template; call the template from a kernel with fixed types";
-    else if (method != nullptr && (!method->isStatic() || method->getParent()->isLambda()))
-      fault = "a kernel cannot be a method or a lambda; call it from a free function";
-    if (fault != nullptr) {
-      sema.Diag(attribute.getLoc(), sema.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error, "%0"))
-          << fault;
-      return AttributeNotApplied;
-    }
-    declaration->addAttr(AnnotateAttr::Create(sema.Context, "tic.kernel", nullptr, 0, attribute.getRange()));
-    // Nothing in the file need call a kernel.
-    declaration->addAttr(UsedAttr::CreateImplicit(sema.Context));
-    return AttributeApplied;
-  }
-};
-
-const ParsedAttrInfoRegistry::Add<KernelAttribute> kernel_attribute("tic-kernel", "");
 
 std::filesystem::path language_headers() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "include";
@@ -57,7 +25,7 @@ std::filesystem::path language_headers() {
 
 struct Outcome {
   std::set<std::filesystem::path>& inputs;
-  Program program;
+  std::unique_ptr<ir::Module> module = std::make_unique<ir::Module>();
   std::exception_ptr internal_error;  // Clang's own frames cannot be unwound
 };
 
@@ -69,12 +37,15 @@ class LoweringAction : public ASTFrontendAction {
   struct Consumer : SemaConsumer {
     explicit Consumer(LoweringAction& action) : action(action) {}
 
-    void InitializeSema(Sema& sema) override { enforce_source_limits(sema); }
+    void InitializeSema(Sema& sema) override {
+      enforce_source_limits(sema,
+                            [marker = SettingMarker(sema)]() mutable { marker.mark_new_declarations(); });
+    }
 
     void HandleTranslationUnit(ASTContext& context) override {
       if (context.getDiagnostics().hasErrorOccurred()) return;
       try {
-        Unit(action.getCompilerInstance().getSema(), context, action.options, action.outcome.program).lower();
+        Unit(action.getCompilerInstance().getSema(), context, action.options, *action.outcome.module).lower();
       } catch (...) {
         action.outcome.internal_error = std::current_exception();
       }
@@ -131,8 +102,9 @@ std::vector<std::string> clang_arguments(const Options& options) {
 
 }  // namespace
 
-std::optional<Program> read_program(const Options& options, Diagnostics& diagnostics,
-                                    std::set<std::filesystem::path>& inputs) {
+std::unique_ptr<ir::Module> read_program(const Options& options, Diagnostics& diagnostics,
+                                         std::set<std::filesystem::path>& inputs) {
+  register_attributes();
   Outcome outcome{inputs};
   auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions());
   std::unique_ptr<DiagnosticConsumer> printer = make_diagnostic_printer(diagnostics);
@@ -145,8 +117,8 @@ std::optional<Program> read_program(const Options& options, Diagnostics& diagnos
     succeeded = invocation.run();
     if (outcome.internal_error) std::rethrow_exception(outcome.internal_error);
   });
-  if (!succeeded || printer->getNumErrors() != 0) return std::nullopt;
-  return std::move(outcome.program);
+  if (!succeeded || printer->getNumErrors() != 0) return nullptr;
+  return std::move(outcome.module);
 }
 
 }  // namespace tic::compiler

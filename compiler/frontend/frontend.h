@@ -3,13 +3,13 @@
 
 #include <set>
 
-#include "compiler/diagnostics.h"
-#include "compiler/program.h"
+#include "compiler/driver/diagnostics.h"
+#include "compiler/interface.h"
 
 namespace tic::compiler {
 
-// Returns nothing if any diagnostic was an error. Either way, it adds the files that it read to `inputs`.
-std::optional<Program> read_program(const Options& options, Diagnostics& diagnostics,
-                                    std::set<std::filesystem::path>& inputs);
+// Returns null if any diagnostic was an error. Either way, it adds the files that it read to `inputs`.
+std::unique_ptr<ir::Module> read_program(const Options& options, Diagnostics& diagnostics,
+                                         std::set<std::filesystem::path>& inputs);
 
 }  // namespace tic::compiler

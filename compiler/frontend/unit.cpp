@@ -4,9 +4,10 @@
 
 #include <regex>
 
-#include "compiler/frontend/function.h"
-#include "compiler/frontend/kernels.h"
-#include "compiler/frontend/watchdog.h"
+#include "compiler/frontend/bodies/function.h"
+#include "compiler/frontend/clang/settings.h"
+#include "compiler/frontend/clang/watchdog.h"
+#include "compiler/frontend/declarations/kernels.h"
 #include "ir/activity.h"
 
 namespace tic::compiler {
@@ -15,33 +16,17 @@ namespace {
 
 // Whether anything has instantiated tic::detail::differentiate.
 bool differentiates(ASTContext& ast) {
-  const Decl* found = ast.getTranslationUnitDecl();
-  for (const char* name : {"tic", "detail", "differentiate"}) {
-    const auto* scope = dyn_cast<DeclContext>(found);
-    DeclContext::lookup_result members =
-        scope != nullptr ? scope->lookup(&ast.Idents.get(name)) : DeclContext::lookup_result();
-    if (members.empty()) return false;
-    found = members.front();
-  }
-  const auto* function = dyn_cast<FunctionTemplateDecl>(found);
+  const auto* function = find_declaration<FunctionTemplateDecl>(ast, {"tic", "detail", "differentiate"});
   return function != nullptr && !function->specializations().empty();
 }
 
 }  // namespace
 
-llvm::StringRef annotation_of(const Decl* declaration) {
-  if (declaration == nullptr) return {};
-  for (const auto* attribute : declaration->specific_attrs<AnnotateAttr>())
-    if (llvm::StringRef name = attribute->getAnnotation(); name.consume_front("tic.")) return name;
-  // A specialisation gets its template's attributes only once something needs it complete.
-  const auto* specialization = dyn_cast<ClassTemplateSpecializationDecl>(declaration);
-  return specialization != nullptr
-             ? annotation_of(specialization->getSpecializedTemplate()->getTemplatedDecl())
-             : "";
-}
-
 void Unit::lower() {
-  module.settings.checks_bounds = options.debug ? 1 : 0;
+  module.options = {.checks_bounds = options.unchecked ? 0 : 1,
+                    .watches_races = options.debug ? 1 : 0,
+                    .optimizes = options.optimize ? 1 : 0,
+                    .checkpoint_mebibytes = options.checkpoint_mebibytes};
   uses_gradients = differentiates(ast);
   std::vector<const FunctionDecl*> kernels;
   collect(ast.getTranslationUnitDecl(), kernels);
@@ -50,13 +35,16 @@ void Unit::lower() {
     Job job = jobs.front();
     user_call = job.user_call;
     note_function(*module.functions[job.id]);
-    attempt([&] {
-      FunctionLowering(*this, *module.functions[job.id], *job.definition, job.in_parallel).lower();
-    });
+    attempt([&] { job.lower(*module.functions[job.id]); });
   }
   user_call = {};
   ir::note_whole_module();
-  globals.finish();
+  // After a refused tree, its fields would only add noise.
+  if (!ast.getDiagnostics().hasErrorOccurred()) {
+    trees.finish();
+    fields.finish();
+    settings.refuse_derived_with_effects();
+  }
   if (kernels.empty() && !ast.getDiagnostics().hasErrorOccurred()) {
     const SourceManager& sources = ast.getSourceManager();
     report(DiagnosticsEngine::Error, sources.getLocForStartOfFile(sources.getMainFileID()),
@@ -71,7 +59,9 @@ void Unit::collect(const DeclContext* context, std::vector<const FunctionDecl*>&
       if (annotation_of(function) == "kernel" && !llvm::is_contained(kernels, function->getCanonicalDecl()))
         kernels.push_back(function->getCanonicalDecl());
     } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
-      if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
+      // A static member that is given its value in its class needs no other definition.
+      if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly ||
+          (variable->hasInit() && is_setting(variable->getType())))
         attempt([&] {
           Watchdog::reach(ast.getSourceManager().getPresumedLoc(variable->getLocation()));
           globals.declare(*variable);
@@ -93,12 +83,18 @@ int Unit::function_id(const FunctionDecl* declaration, bool in_parallel, SourceL
   if (definition->isVariadic())
     refuse(use, "C-style variadic functions are not supported; use a parameter pack");
   auto [entry, is_new] = function_ids.emplace(std::pair(definition, in_parallel), module.functions.size());
-  if (is_new) {
-    module.add_function(ir::FunctionKind::helper, name_of(definition)).location =
-        location_of(definition->getLocation());
-    jobs.push_back({definition, in_parallel, entry->second, is_library(use) ? user_call : use});
-  }
+  if (is_new)
+    add_helper(*definition, use, [this, definition, in_parallel](ir::Function& function) {
+      lower_function(*this, function, *definition, in_parallel);
+    });
   return entry->second;
+}
+
+int Unit::add_helper(const NamedDecl& source, SourceLocation use, std::function<void(ir::Function&)> lower) {
+  ir::Function& helper = module.add_function(ir::FunctionKind::helper, name_of(&source));
+  helper.location = location_of(source.getLocation());
+  jobs.push_back({std::move(lower), helper.id, is_library(use) ? user_call : use});
+  return helper.id;
 }
 
 void Unit::report(DiagnosticsEngine::Level level, SourceLocation where, const std::string& text) {
@@ -123,8 +119,8 @@ bool Unit::attempt(llvm::function_ref<void()> work) {
 }
 
 int Unit::message_id(const Expr& source, Message message) {
-  auto [entry, is_new] = message_ids.emplace(&source, program.messages.size());
-  if (is_new) program.messages.push_back(std::move(message));
+  auto [entry, is_new] = message_ids.emplace(&source, module.messages.size());
+  if (is_new) module.messages.push_back(std::move(message));
   return entry->second;
 }
 

@@ -5,35 +5,33 @@
 #include <set>
 
 #include "compiler/compiler.h"
-#include "compiler/frontend/clang.h"
-#include "compiler/frontend/globals.h"
-#include "compiler/frontend/types.h"
-#include "compiler/program.h"
+#include "compiler/frontend/clang/ast.h"
+#include "compiler/frontend/declarations/constants.h"
+#include "compiler/frontend/declarations/fields.h"
+#include "compiler/frontend/declarations/globals.h"
+#include "compiler/frontend/declarations/layout_trees.h"
+#include "compiler/frontend/declarations/settings.h"
+#include "compiler/frontend/declarations/types.h"
+#include "compiler/interface.h"
 
 namespace tic::compiler {
 
 // Abandons a statement or declaration whose error has been reported.
 struct Refused {};
 
-// The name in a declaration's "tic." annotation, if it has one.
-llvm::StringRef annotation_of(const clang::Decl* declaration);
-
 class Unit {
  public:
-  Unit(clang::Sema& sema, clang::ASTContext& ast, const Options& options, Program& program)
-      : sema(sema),
-        ast(ast),
-        options(options),
-        program(program),
-        module(*program.module),
-        types(*this),
-        globals(*this) {}
+  Unit(clang::Sema& sema, clang::ASTContext& ast, const Options& options, ir::Module& module)
+      : sema(sema), ast(ast), options(options), module(module) {}
 
   void lower();
 
   // A function is lowered once for serial callers and once for callers inside a parallel loop, where its
   // range loops are serial and its compound assignments atomic.
   int function_id(const clang::FunctionDecl* declaration, bool in_parallel, clang::SourceLocation use);
+  // `lower` runs later, once all globals are declared.
+  int add_helper(const clang::NamedDecl& source, clang::SourceLocation use,
+                 std::function<void(ir::Function&)> lower);
 
   void report(clang::DiagnosticsEngine::Level level, clang::SourceLocation where, const std::string& text);
   [[noreturn]] void refuse(clang::SourceLocation where, const std::string& text);
@@ -54,17 +52,18 @@ class Unit {
   clang::Sema& sema;
   clang::ASTContext& ast;
   const Options& options;
-  Program& program;
   ir::Module& module;
-  Types types;
-  Globals globals;
-  bool uses_gradients = false;                    // if not, derivative rules are left out
-  std::deque<clang::APValue> computed_constants;  // tables are found again by their value's address
+  Types types{*this};
+  Constants constants{*this};
+  Globals globals{*this};
+  Settings settings{*this};
+  Fields fields{*this};
+  LayoutTrees trees{*this};
+  bool uses_gradients = false;  // if not, derivative rules are left out
 
  private:
   struct Job {
-    const clang::FunctionDecl* definition;
-    bool in_parallel;
+    std::function<void(ir::Function&)> lower;
     int id;
     clang::SourceLocation user_call;
   };

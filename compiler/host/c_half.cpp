@@ -21,10 +21,14 @@ class CHalf {
       : subject(subject), prefix(subject.prefix + "_"), types(Language::c, scope, prefix) {}
 
   std::string write() {
-    const Program& program = subject.program;
-    for (size_t k = 0; k < program.kernels.size(); ++k) add_kernel(program.kernels[k], k);
+    const ir::Module& module = subject.module;
+    for (size_t k = 0; k < module.kernels.size(); ++k) add_kernel(module.kernels[k], k);
     size_t index = 0;
-    for (const auto& [id, type] : program.field_types) add_field(program.module->fields[id], type, index++);
+    for (const auto& [id, type] : module.field_types) add_field(module.fields[id], type, index++);
+    // These names are claimed last, so that they take none from a kernel or a field.
+    index = 0;
+    for (const auto& [id, type] : module.field_types) add_field_queries(module.fields[id], index++);
+    for (const ir::Setting& setting : module.settings) add_setting(setting);
 
     std::string out = "#include <tic/runtime.h>\n\n";
     if (subject.is_embedded) out += "extern const TicEmbeddedBundle " + prefix + "embedded;\n\n";
@@ -42,8 +46,8 @@ class CHalf {
     text << "typedef struct " << name << " {\n  " << (parameter.writable ? "" : "const ")
          << types.spell(parameter.type)
          << "* data;  // or these two\n  TicBuffer* buffer;\n  size_t offset;\n  int64_t "
-         << (parameter.format.empty() ? "shape[" : "extents[") << parameter.rank << "];\n} " << name
-         << ";\n\n";
+         << (parameter.format.empty() ? "shape[" : "extents[") << parameter.rank
+         << "];\n  TicFieldView field;  // or this alone\n} " << name << ";\n\n";
     return name;
   }
 
@@ -51,7 +55,9 @@ class CHalf {
     std::ostringstream out;
     out << "      {.struct_size = sizeof(TicArgument), .size = " << parameter.type.size << ", .data = ";
     if (parameter.rank == 0) return out.str() + "&" + local + "},\n";
-    out << local << ".data, .buffer = " << local << ".buffer,\n       .kind = " << local
+    out << local << ".data, .buffer = " << local << ".buffer, .view = " << local
+        << ".field,\n       .kind = " << local
+        << ".field.symbol ? TIC_ARGUMENT_FIELD\n               : " << local
         << ".buffer ? TIC_ARGUMENT_BUFFER_ARRAY : TIC_ARGUMENT_HOST_ARRAY, .offset = " << local
         << ".offset,\n       .rank = " << parameter.rank << ", .shape = {";
     for (int axis = 0; axis < parameter.rank; ++axis) {
@@ -105,9 +111,9 @@ class CHalf {
   void add_field(const ir::Field& field, const DataType& type, size_t index) {
     std::string name = prefix + scope.claim(field.name, {"_count", "_read", "_write", "_storage"}),
                 element = types.spell(type);
-    int64_t count = 1;
-    for (int64_t extent : field.shape) count *= extent;
-    text << "#define " << name << "_count " << count << '\n';
+    field_names.push_back(name.substr(prefix.size()));
+    if (are_constant(field.shape))
+      text << "#define " << name << "_count " << product(field.shape).constant() << '\n';
     auto add = [&](const char* suffix, const std::string& parameters, const char* function,
                    const char* arguments) {
       text
@@ -125,10 +131,50 @@ class CHalf {
     text << '\n';
   }
 
+  // Up to its body.
+  void begin_function(const std::string& result, const std::string& name, const std::string& parameters) {
+    text << "static inline " << result << ' ' << prefix << scope.claim(name) << '(' << parameters << ") {\n";
+  }
+
+  void add_field_queries(const ir::Field& field, size_t index) {
+    if (field.shape.empty()) return;
+    std::string instance = prefix + "Instance instance",
+                symbol = "&" + prefix + "tic_fields[" + std::to_string(index) + "]";
+    begin_function("TicFieldView", field_names[index] + "_view", instance);
+    text << "  const TicFieldView view = {instance.handle, NULL, " << symbol << "};\n  return view;\n}\n";
+    if (are_constant(field.shape)) return;
+    std::string find = "  const TicField* field;\n  if (tic_instance_field(instance.handle, " + symbol +
+                       ", &field) != TIC_OK) return 0;\n";
+    begin_function("size_t", field_names[index] + "_count_in", instance);
+    text << find << "  return field->size / field->type->size;\n}\n";
+    begin_function("int64_t", field_names[index] + "_extent_in", instance + ", size_t axis");
+    text << find << "  return axis < field->rank ? field->shape[axis] : 0;\n}\n";
+  }
+
+  void add_setting(const ir::Setting& setting) {
+    std::string type = types.spell(setting.described), literal = string_literal(setting.name),
+                scalar = "TIC_" + setting.described.scalar, instance = prefix + "Instance instance, ";
+    std::ranges::transform(scalar, scalar.begin(), [](unsigned char c) { return std::toupper(c); });
+    const char* member = setting.type.is_float() ? "real" : "integer";
+    std::string given = "  const TicSettingValue given = {.name = " + literal + ", .scalar = " + scalar +
+                        ", ." + member +
+                        (setting.type.is_float() ? " = (double)value};\n" : " = (int64_t)value};\n");
+    text << '\n';
+    begin_function("TicSettingValue", setting.name + "_setting", type + " value");
+    text << given << "  return given;\n}\n";
+    begin_function("TicStatus", setting.name + "_set", instance + type + " value");
+    text << given << "  return tic_instance_resize(instance.handle, &given, 1);\n}\n";
+    begin_function("TicStatus", setting.name + "_get", instance + type + "* value");
+    text << "  TicSettingValue found;\n  const TicStatus status = tic_instance_setting(instance.handle, "
+         << literal << ", &found);\n  *value = (" << type << ")found." << member
+         << ";\n  return status;\n}\n";
+  }
+
   const HeaderSubject& subject;
   std::string prefix;
   Scope scope{{"Instance", "load_bundle", "embedded", "tic_kernels", "tic_fields", "tic_interface"}};
   HostTypes types;
+  std::vector<std::string> field_names;
   std::ostringstream text;
 };
 

@@ -10,11 +10,12 @@ class CppHalf {
       : subject(subject), space("::" + subject.prefix + "::"), types(Language::cpp, scope, space) {}
 
   std::string write() {
-    const Program& program = subject.program;
-    for (size_t k = 0; k < program.kernels.size(); ++k) add_kernel(program.kernels[k], k);
+    const ir::Module& module = subject.module;
+    for (size_t k = 0; k < module.kernels.size(); ++k) add_kernel(module.kernels[k], k);
     // After the kernels, whose parameters would otherwise shadow them.
     size_t index = 0;
-    for (const auto& [id, type] : program.field_types) add_field(program.module->fields[id], type, index++);
+    for (const auto& [id, type] : module.field_types) add_field(module.fields[id], type, index++);
+    const std::string instance = declare_instance();
 
     std::ostringstream out;
     std::string embedded = subject.prefix + "_embedded";
@@ -22,7 +23,6 @@ class CppHalf {
     if (subject.is_embedded) out << "extern \"C\" const TicEmbeddedBundle " << embedded << ";\n\n";
     out << "namespace " << subject.prefix << " {\n\nnamespace tic_detail {\nstruct Header;\n"
         << subject.symbol_tables("inline constexpr", "all_") << "}  // namespace tic_detail\n\n"
-        << "using Instance = ::tic::runtime::InstanceOf<tic_detail::Header>;\n\n"
         << "// Refuses a bundle that does not match this header.\n"
         << "inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle(const ::std::string& folder) "
            "{\n"
@@ -33,11 +33,34 @@ class CppHalf {
           << "inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle() {\n"
           << "  return ::tic::runtime::detail::load(nullptr, &::" << embedded
           << ", tic_detail::all_interface);\n}\n\n";
-    out << types.declarations() << text.str() << "\n}  // namespace " << subject.prefix << '\n';
+    out << types.declarations() << instance << text.str() << "\n}  // namespace " << subject.prefix << '\n';
     return out.str();
   }
 
  private:
+  // Its names are claimed last, so that a struct of the source's that is named Settings keeps its name.
+  std::string declare_instance() {
+    const std::vector<ir::Setting>& settings = subject.module.settings;
+    if (settings.empty()) return "using Instance = ::tic::runtime::InstanceOf<tic_detail::Header>;\n\n";
+    std::ostringstream members, listing;
+    Scope member_names({"tic_list"});
+    for (const ir::Setting& setting : settings) {
+      std::string type = types.spell(setting.described), member = member_names.claim(setting.name),
+                  literal = string_literal(setting.name);
+      members << "  ::tic::runtime::Given<" << type << "> " << member << "{};\n";
+      listing << "    tic_given." << member << ".add_to(tic_values, " << literal << ");\n";
+      text << "inline constexpr ::tic::runtime::SettingOf<tic_detail::Header, " << type << "> "
+           << scope.claim(setting.name) << '{' << literal << "};\n";
+    }
+    std::string name = scope.claim("Settings");
+    return "// For Instance::create and Instance::resize.\nstruct " + name + " {\n" + members.str() +
+           "\n  friend ::std::vector<TicSettingValue> tic_list(const " + space + name +
+           "& tic_given) {\n    ::std::vector<TicSettingValue> tic_values;\n" + listing.str() +
+           "    return tic_values;\n  }\n};\n\nusing Instance = "
+           "::tic::runtime::InstanceWith<tic_detail::Header, " +
+           name + ">;\n\n";
+  }
+
   std::string type_of(const Parameter& parameter) {
     std::string type = types.spell(parameter.type);
     if (parameter.rank == 0)
@@ -66,14 +89,17 @@ class CppHalf {
 
   void add_field(const ir::Field& field, const DataType& type, size_t index) {
     std::string name = scope.claim(field.name);
-    text << "inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, " << types.spell(type);
-    for (int64_t extent : field.shape) text << ", " << extent;
+    bool is_fixed = are_constant(field.shape);
+    text << "inline constexpr ::tic::runtime::" << (is_fixed ? "" : "Resizable")
+         << "FieldOf<tic_detail::Header, " << types.spell(type);
+    for (int64_t number : is_fixed ? constants(field.shape) : std::vector<int64_t>{std::ssize(field.shape)})
+      text << ", " << number;
     text << "> " << name << "{tic_detail::all_fields[" << index << "]};\n";
   }
 
   const HeaderSubject& subject;
   std::string space;
-  Scope scope{{"Instance", "load_bundle", "tic_detail"}};
+  Scope scope{{"Instance", "load_bundle", "tic_detail", "tic_list"}};
   HostTypes types;
   std::ostringstream text;
 };

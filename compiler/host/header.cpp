@@ -1,9 +1,9 @@
 #include <sstream>
 
+#include "compiler/bundle/signatures.h"
 #include "compiler/host/halves.h"
 #include "compiler/host/host.h"
 #include "compiler/host/names.h"
-#include "compiler/signatures.h"
 
 namespace tic::compiler {
 
@@ -14,23 +14,22 @@ std::string HeaderSubject::symbol_tables(const std::string& storage, const std::
     text << "    {" << string_literal(name) << ", 0x" << signature << "u, " << index++ << "},\n";
   };
   text << storage << " TicSymbol " << stem << "kernels[] = {\n";
-  for (const Kernel& kernel : program.kernels) add(name_of(kernel), kernel_signature(program, kernel));
+  for (const Kernel& kernel : module.kernels) add(name_of(kernel), kernel_signature(module, kernel));
   text << "};\n";
   index = 0;
-  if (!program.field_types.empty()) {
+  if (!module.field_types.empty()) {
     text << storage << " TicSymbol " << stem << "fields[] = {\n";
-    for (const auto& [id, type] : program.field_types)
-      add(program.module->fields[id].name, placed_field_signature(program, id));
+    for (const auto& [id, type] : module.field_types)
+      add(module.fields[id].name, placed_field_signature(module, id));
     text << "};\n";
   }
   text << storage << " TicInterface " << stem << "interface = {" << stem << "kernels, "
-       << program.kernels.size() << ", " << (index == 0 ? "NULL" : stem + "fields") << ", " << index
-       << "};\n";
+       << module.kernels.size() << ", " << (index == 0 ? "NULL" : stem + "fields") << ", " << index << "};\n";
   return text.str();
 }
 
-std::string generate_header(const Options& options, const Program& program) {
-  HeaderSubject subject{program, bundle_identifier(options.bundle_name()), options.embed};
+std::string generate_header(const Options& options, const ir::Module& module) {
+  HeaderSubject subject{module, bundle_identifier(options.bundle_name()), options.embed};
   std::string guard = "TIC_GENERATED_" + subject.prefix + "_H";
   return "// Written by tic: the kernels and fields of " + subject.prefix + ", for C++17 and C99.\n#ifndef " +
          guard + "\n#define " + guard + "\n// NOLINTBEGIN\n#ifdef __cplusplus\n\n" + cpp_half(subject) +

@@ -1,12 +1,12 @@
 // The source files that a bundle has for the host's compiler. docs/header.md describes them.
 #pragma once
 
-#include "compiler/bundle.h"
+#include "compiler/bundle/bundle.h"
 
 namespace tic::compiler {
 
 // NAME.h, which has a half for C++ and a half for C.
-std::string generate_header(const Options& options, const Program& program);
+std::string generate_header(const Options& options, const ir::Module& module);
 
 // NAME_embedded.c, which holds these files and refers to the CPU objects' functions.
 std::string generate_embedded(const Options& options, const Files& files,

@@ -1,6 +1,6 @@
 #include "compiler/host/host_types.h"
 
-#include "compiler/signatures.h"
+#include "compiler/bundle/signatures.h"
 
 namespace tic::compiler {
 namespace {

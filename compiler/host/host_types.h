@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "compiler/host/names.h"
-#include "compiler/program.h"
+#include "compiler/interface.h"
 
 namespace tic::compiler {
 

@@ -17,7 +17,8 @@ constexpr std::string_view reserved =
     " try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor"
     " xor_eq errno far interface linux near small stderr stdin stdout unix EOF I IN NULL OUT"
     " int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t size_t std tic"
-    " TicArgument TicBuffer TicField TicInstance TicKernel TicStatus SIZE_MAX assert offsetof ";
+    " TicArgument TicBuffer TicField TicFieldView TicSettingValue TicInstance TicKernel TicStatus SIZE_MAX "
+    "assert offsetof ";
 
 // A namespace cannot share its name with these, which a program or the C library declares globally.
 constexpr std::string_view global_functions =

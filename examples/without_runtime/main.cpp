@@ -22,18 +22,27 @@ T& at(const HostBuffer& buffer, size_t offset) {
   return *reinterpret_cast<T*>(buffer.bytes + offset);
 }
 
+// An address is a buffer's index and an offset.
+template <class T>
+T& at(const std::vector<HostBuffer>& buffers, const Json& address) {
+  return at<T>(buffers.at(address["buffer"]), address["offset"]);
+}
+
 void run(const fs::path& folder, int32_t count) {
   const Json manifest = Json::parse(std::ifstream(folder / "manifest.json"));
-  if (manifest.at("format_version") != 1) throw std::runtime_error("this is another format of bundle");
+  if (manifest.at("format_version") != 2) throw std::runtime_error("this is another format of bundle");
   const Json &target = manifest["targets"].at("vulkan"), &kernel = manifest["kernels"][0];
-  if (!target["capabilities"].empty()) throw std::runtime_error("this example enables no feature");
+  const Json& code = target["kernels"][0];
+  if (!code["capabilities"].empty()) throw std::runtime_error("this example enables no feature");
+  if (!manifest["settings"].empty() || code.contains("setup"))
+    throw std::runtime_error("this example computes no sizes");
 
   Gpu gpu;
   std::vector<HostBuffer> buffers;
   for (const Json& size : target["buffers"]) buffers.push_back(make_zeroed(gpu, size));
   for (const Json& data : target["initial"]) {
     const fs::path file = folder / data["file"].get<std::string>();
-    std::ifstream(file, std::ios::binary).read(&at<char>(buffers[0], data["offset"]), file_size(file));
+    std::ifstream(file, std::ios::binary).read(&at<char>(buffers, data), file_size(file));
   }
   const HostBuffer samples = make_zeroed(gpu, count * sizeof(float));
   at<float>(samples, 0) = 256;
@@ -53,13 +62,13 @@ void run(const fs::path& folder, int32_t count) {
     std::memcpy(&arguments.at(parameter["offset"]), &values.at(parameter["name"]), sizeof(int32_t));
 
   VkCommandBuffer commands = Gpu::begin(gpu.make_commands());
-  PlanRecorder{commands, buffers[0].handle, tasks, arguments}.record(target["kernels"][0]["plan"]);
+  PlanRecorder{commands, buffers, tasks, arguments}.record(code["plan"]);
   gpu.submit(commands);
 
-  if (const uint32_t fault = at<uint32_t>(buffers[0], target["control"]["fault"]))
+  if (const uint32_t fault = at<uint32_t>(buffers, target["control"]["fault"]))
     throw std::runtime_error("check failed: " +
                              manifest["messages"][fault - 1]["condition"].get<std::string>());
-  std::cout << "peak " << at<float>(buffers[0], target["control"]["result"]) << ", last sample "
+  std::cout << "peak " << at<float>(buffers, target["control"]["result"]) << ", last sample "
             << at<float>(samples, (count - 1) * sizeof(float)) << '\n';
 }
 

@@ -23,7 +23,8 @@ struct PlanRecorder {
       } else if (op == "dispatch") {
         dispatch(step);
       } else if (op == "upload") {
-        vkCmdUpdateBuffer(commands, first_buffer, step["offset"], step["size"], &registers[step["from"][0]]);
+        vkCmdUpdateBuffer(commands, buffers.at(step["buffer"]).handle, step["offset"], step["size"],
+                          &registers[step["from"][0]]);
         Gpu::barrier(commands);
       } else {
         registers[step["to"]] = evaluate(op, step);
@@ -38,7 +39,8 @@ struct PlanRecorder {
       std::memcpy(push + part["offset"].get<size_t>(), &registers[part["from"]], part["size"]);
     tasks.at(step["task"]).bind(commands, push);
     if (step.contains("indirect"))
-      vkCmdDispatchIndirect(commands, first_buffer, step["indirect"]);
+      vkCmdDispatchIndirect(commands, buffers.at(step["indirect"]["buffer"]).handle,
+                            step["indirect"]["offset"]);
     else
       vkCmdDispatch(commands, registers[step["groups"]], 1, 1);
     Gpu::barrier(commands);
@@ -83,7 +85,7 @@ struct PlanRecorder {
   }
 
   VkCommandBuffer commands;
-  VkBuffer first_buffer;
+  const std::vector<HostBuffer>& buffers;
   const std::vector<ComputeShader>& tasks;
   const std::vector<unsigned char>& arguments;
   std::map<size_t, uint64_t> registers;

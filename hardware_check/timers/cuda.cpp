@@ -4,11 +4,10 @@
 #include <array>
 #include <vector>
 
-#include "cli/bundle.h"
-#include "cuda/context.h"
-#include "device_choice.h"
+#include "cli/data/bundle.h"
+#include "devices/cuda/context.h"
+#include "devices/device_choice.h"
 #include "hardware_check/timers/timer.h"
-#include "system/system.h"
 
 namespace tic::hardware_check {
 namespace {
@@ -50,17 +49,14 @@ class CudaTimer : public Timer {
     context.drain();
     cli::require(instance.wait());
     float elapsed = 0;
-    context.check(elapsed_time(&elapsed, events[0], events[1]), "read the time between two events");
+    context.check(context.cuEventElapsedTime(&elapsed, events[0], events[1]),
+                  "read the time between two events");
     return elapsed;
   }
 
  private:
-  using ElapsedTime = rt::cuda::Result (*)(float*, CUevent_st*, CUevent_st*);
-
   Context context;
   Context::Scope scope;
-  const ElapsedTime elapsed_time = reinterpret_cast<ElapsedTime>(
-      rt::system::find_symbol(rt::system::open_driver("libcuda.so.1", "").handle, "cuEventElapsedTime"));
   std::array<CUevent_st*, 2> events{};
   runtime::Device adopted;
 };

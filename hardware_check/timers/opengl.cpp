@@ -1,9 +1,9 @@
 // By a pair of timer queries.
 #include <array>
 
-#include "cli/bundle.h"
+#include "cli/data/bundle.h"
+#include "devices/opengl/egl_context.h"
 #include "hardware_check/timers/timer.h"
-#include "opengl/egl_context.h"
 
 namespace tic::hardware_check {
 namespace {

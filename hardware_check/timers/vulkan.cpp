@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/bundle.h"
+#include "cli/data/bundle.h"
+#include "devices/vulkan/context.h"
 #include "hardware_check/timers/timer.h"
-#include "vulkan/context.h"
 
 namespace tic::hardware_check {
 namespace {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "ir/interpreter/machine.h"
+#include "ir/views.h"
 
 namespace tic::ir::interpreter {
 namespace {
@@ -21,7 +22,7 @@ std::byte* Machine::nowhere() {
 }
 
 void Machine::bad_access(const Step& step, Reference reference) {
-  if (!options.suppresses_bad_accesses)
+  if (!options.suppresses_bad_accesses && reference != suppressed)
     trap(step, "an index is out of bounds of " + memory.describe(reference));
 }
 
@@ -33,7 +34,7 @@ std::byte* Machine::unusual_access(const Step& step, Reference reference, uint64
   }
   const Storage& storage = memory[reference];
   // A shader reaches a narrow value through its word.
-  bool is_last_word = module.stage == Stage::buffer && bytes == 4 && start % 4 == 0;
+  bool is_last_word = module.has(property::addressed) && bytes == 4 && start % 4 == 0;
   if (start >= storage.size || (start + bytes > storage.size && !is_last_word))
     trap(step, "offset " + std::to_string(static_cast<int64_t>(start)) + " is out of bounds of " +
                    memory.describe(reference) + ", which has " + std::to_string(storage.size) + " bytes");
@@ -52,19 +53,18 @@ std::byte* Machine::unusual_access(const Step& step, Reference reference, uint64
 
 void Machine::update_atomically(const Step& step, Frame& frame) {
   const Instruction& source = *step.source;
-  const Values& operands = source.operands;
   int bytes = source.result()->type.bytes();
   bool is_indexed = step.op == Op::rmw || step.op == Op::rmw_cas;
-  int64_t offset = is_indexed ? byte_offset(step.number, frame.signed_lane(operands[1]), bytes) : 0;
-  std::byte* place = access(step, frame[operands[0]], offset, bytes, true);
-  uint64_t old = frame[source.result()] = load_bits(place, bytes), updated = frame[operands.back()];
+  int64_t offset = is_indexed ? byte_offset(step.number, frame.signed_lane(source.index()), bytes) : 0;
+  std::byte* place = access(step, frame[source.reference()], offset, bytes, true);
+  uint64_t old = frame[source.result()] = load_bits(place, bytes), updated = frame[source.operands.back()];
   if (step.op == Op::update) {
-    frame[source.regions[0].arguments[0]] = old;
+    frame[source.body().arguments[0]] = old;
     run_to_end(frame, &step + 1);
-    updated = frame[source.regions[0].yields[0]];
+    updated = frame[source.body().yields[0]];
   } else if (step.arithmetic != nullptr) {
     updated = step.arithmetic(old, updated);
-  } else if (old != frame[operands[operands.size() - 2]]) {
+  } else if (old != frame[source.expected()]) {
     updated = old;
   }
   store_bits(place, bytes, updated);
@@ -73,16 +73,16 @@ void Machine::update_atomically(const Step& step, Frame& frame) {
 // Lanes go in order, so the last one wins a conflict, as in a scatter.
 void Machine::access_lanes(const Step& step, Frame& frame) {
   const Instruction& source = *step.source;
-  const Values& operands = source.operands;
   bool is_write = source.has_any(writes);
-  bool is_strided = step.op == Op::read_strided || step.op == Op::write_strided;
-  std::span<Value* const> members = source.results;
-  if (is_write) members = is_strided ? std::span(operands).subspan(3) : std::span(operands).subspan(2, 1);
-  size_t mask_position = step.op == Op::write ? 3 : 2;
-  const Value* mask = mask_position < operands.size() ? operands[mask_position] : nullptr;
-  int64_t stride = operands[1]->type.is_vector() ? 0 : 1;
-  if (is_strided) stride = source.immediates[1];
-  uint64_t positions = is_strided ? source.immediates[2] : 0b11;
+  bool has_members = has_part(step.op, OpPart::members);
+  std::span<Value* const> members = source.results, operands = source.operands;
+  if (is_write)
+    members = has_members ? operands.subspan(position_of(step.op, OpPart::values))
+                          : operands.subspan(position_of(step.op, OpPart::value), 1);
+  const Value* mask = Access(source).mask();
+  int64_t stride = source.index()->type.is_vector() ? 0 : 1;
+  if (has_part(step.op, OpPart::stride)) stride = source.stride();
+  uint64_t positions = has_members ? source.members() : 1;
   for (const Value* member : members) {
     int position = std::countr_zero(positions), bytes = member->type.bytes();
     positions &= positions - 1;
@@ -93,7 +93,7 @@ void Machine::access_lanes(const Step& step, Frame& frame) {
         continue;
       }
       int64_t offset = byte_offset(step.number + (lane * stride + position) * bytes,
-                                   frame.signed_lane(operands[1], lane), bytes);
+                                   frame.signed_lane(source.index(), lane), bytes);
       std::byte* place = access(step, frame.slots[step.a], offset, bytes, is_write);
       if (is_write)
         store_bits(place, bytes, lanes[lane]);

@@ -152,6 +152,8 @@ Arithmetic between_kinds(Op op, Type integer, Type real) {
 Arithmetic arithmetic_for(Op op, Type operand, Type result) {
   if (op == Op::trunc || op == Op::sext) return between_integers(operand, result);
   if (op == Op::fconvert) return between_floats(operand, result);
+  if (op == Op::from_half) return between_floats(f16, f32);
+  if (op == Op::to_half) return between_floats(f32, f16);
   if (op == Op::stof || op == Op::utof) return between_kinds(op, operand, result);
   if (op == Op::ftos || op == Op::ftou) return between_kinds(op, result, operand);
   Arithmetic on_bits = for_integer(operand, [&]<class U>(U) { return integer_op<U>(op); });

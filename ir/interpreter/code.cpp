@@ -4,6 +4,7 @@
 #include <span>
 
 #include "ir/interpreter/liberties.h"
+#include "ir/views.h"
 
 namespace tic::ir::interpreter {
 namespace {
@@ -107,19 +108,19 @@ class Flattener {
   }
 
   void flatten_if(const Instruction& branch) {
-    uint32_t jump = emit({.action = Action::jump_unless, .a = slot(branch.operands[0])});
-    flatten(branch.regions[0]);
-    assign(branch.results, branch.regions[0].yields);
-    if (!branch.regions[1].body.empty() || !branch.results.empty()) {
+    uint32_t jump = emit({.action = Action::jump_unless, .a = slot(branch.condition())});
+    flatten(Branch(branch).then());
+    assign(branch.results, Branch(branch).then().yields);
+    if (!Branch(branch).otherwise().body.empty() || !branch.results.empty()) {
       land(std::exchange(jump, emit({.action = Action::jump})));
-      flatten(branch.regions[1]);
-      assign(branch.results, branch.regions[1].yields);
+      flatten(Branch(branch).otherwise());
+      assign(branch.results, Branch(branch).otherwise().yields);
     }
     land(jump);
   }
 
   void flatten_loop(const Instruction& loop) {
-    const Region& body = loop.regions[0];
+    const Region& body = loop.body();
     assign(body.arguments, loop.operands);
     std::vector<uint32_t> outer_exits = std::exchange(exits, {});
     uint32_t start = next_step();
@@ -130,18 +131,18 @@ class Flattener {
   }
 
   void flatten_exit(const Instruction& exit) {
-    uint32_t stay = emit({.action = Action::jump_unless, .a = slot(exit.operands[0])});
-    assign(exit.parent->owner->results, std::span(exit.operands).subspan(1));
+    uint32_t stay = emit({.action = Action::jump_unless, .a = slot(exit.condition())});
+    assign(Exit(exit).loop().results, exit.values());
     exits.push_back(emit({.action = Action::jump}));
     land(stay);
   }
 
   void flatten_repeated(const Instruction& owner) {
-    const Region& region = owner.regions[0];
+    const Region& region = owner.body();
     uint32_t head = emit({.action = Action::repeat_region});
     if (owner.op == Op::for_groups) {
-      emit({.action = Action::group, .to = slot(region.arguments[0])});
-      emit({.action = Action::invocation, .to = slot(region.arguments[1])});
+      emit({.action = Action::group, .to = slot(GroupLoop(owner).group())});
+      emit({.action = Action::invocation, .to = slot(GroupLoop(owner).invocation())});
     }
     flatten(region);
     emit({.action = Action::end});
@@ -155,8 +156,7 @@ class Flattener {
     if (!operands.empty()) step.a = step.b = slot(operands[0]);
     if (operands.size() > 1) step.b = slot(operands[1]);
     const Value* value = results.empty() ? nullptr : results[0];
-    if (instruction.op == Op::store) value = operands[1];
-    if (instruction.op == Op::write) value = operands[2];
+    if (instruction.op == Op::store || instruction.op == Op::write) value = instruction.value();
     if (value != nullptr) {
       step.to = slot(value);
       step.lanes = value->type.lanes;
@@ -175,8 +175,9 @@ class Flattener {
     };
     switch (instruction.op) {
       case Op::field: return constant(field_reference(step.number));
+      case Op::setting: return constant(memory.setting(instruction.id()));
       case Op::table: return constant(table_reference(code.function.module, step.number));
-      case Op::function: return constant(function_reference(step.number, instruction.immediates[1]));
+      case Op::function: return constant(function_reference(step.number, instruction.parallel_id()));
       case Op::shared:
         return constant(code.shared.emplace_back(
             memory.add({memory.allocate(step.number), static_cast<uint64_t>(step.number)})));
@@ -185,28 +186,30 @@ class Flattener {
         code.local_sizes.push_back(step.number);
         return Action::local;
       case Op::member: return Action::member;
-      case Op::index: step.c = static_cast<uint32_t>(instruction.immediates[1]); return Action::index;
+      case Op::index: step.c = static_cast<uint32_t>(instruction.length()); return Action::index;
       case Op::load: step.c = instruction.result()->type.is_bool() ? 1 : 0; return Action::load;
       case Op::store: return Action::store;
       case Op::read:
       case Op::write:
-        step.c = 64 - operands[1]->type.bits();
-        if (step.lanes > 1 || operands.size() > (instruction.op == Op::read ? 2 : 3)) return Action::other;
+        step.c = 64 - instruction.index()->type.bits();
+        if (step.lanes > 1 || Access(instruction).mask() != nullptr) return Action::other;
         return instruction.op == Op::read ? Action::read : Action::write;
       case Op::atomic:
       case Op::rmw: {
         Type type = instruction.result()->type;
-        step.arithmetic = arithmetic_for(static_cast<Op>(instruction.immediates.back()), type, type);
+        step.arithmetic = arithmetic_for(instruction.combiner(), type, type);
         return Action::other;
       }
       case Op::select:
         step.number = step.a;
-        step.a = slot(operands[1]);
-        step.b = slot(operands[2]);
+        step.a = slot(instruction.if_true());
+        step.b = slot(instruction.if_false());
         return Action::select;
       case Op::group_id: return Action::group;
       case Op::local_id: return Action::invocation;
       case Op::barrier:
+      case Op::subgroup_swap:
+      case Op::subgroup_first:
       case Op::subgroup_total: return Action::wait;
       case Op::call:
       case Op::call_indirect: return Action::call;

@@ -11,12 +11,19 @@ constexpr uint64_t subgroup_size = 32, max_groups = 65535;
 
 void total_subgroups(const Step& step, std::span<Frame* const> frames) {
   Type type = step.source->result()->type;
-  Arithmetic combine = arithmetic_for(step.source->immediate_op(0), type, type);
+  Arithmetic combine = arithmetic_for(step.source->combiner(), type, type);
   for (size_t first = 0; first < frames.size(); first += subgroup_size) {
     auto subgroup = frames.subspan(first, std::min(subgroup_size, frames.size() - first));
     uint64_t total = subgroup[0]->slots[step.a];
     for (const Frame* frame : subgroup.subspan(1)) total = combine(total, frame->slots[step.a]);
     for (Frame* frame : subgroup) frame->slots[step.to] = total;
+  }
+}
+
+void shuffle_subgroups(const Step& step, std::span<Frame* const> frames) {
+  for (size_t k = 0; k < frames.size(); ++k) {
+    size_t source = step.op == Op::subgroup_swap ? k ^ step.source->stride() : k - k % subgroup_size;
+    frames[k]->slots[step.to] = frames[std::min(source, frames.size() - 1)]->slots[step.a];
   }
 }
 
@@ -47,8 +54,8 @@ void Machine::start_task(const Step& step, Frame& frame) {
     return give_back(task);
   }
   auto count_on = [&](int64_t axis) {
-    return load_bits(
-        access(step, memory.internal(FieldRole::frame), source.immediates[1] + 4 * axis, 4, false), 4);
+    return load_bits(access(step, memory.internal(FieldRole::frame), source.offset() + 4 * axis, 4, false),
+                     4);
   };
   if (step.op == Op::dispatch_indirect && (count_on(1) != 1 || count_on(2) != 1))
     trap(step, "the groups are not on one axis");
@@ -85,6 +92,7 @@ void Machine::run_together(std::span<Frame* const> frames, const Step* first) {
     }
     if (stop->action == Action::end) return;
     if (stop->op == Op::subgroup_total) total_subgroups(*stop, frames);
+    if (stop->op == Op::subgroup_swap || stop->op == Op::subgroup_first) shuffle_subgroups(*stop, frames);
     next = stop + 1;
   }
 }

@@ -25,10 +25,11 @@ enum class Liberties : uint8_t { none, vulkan, without_precise };
 
 struct Options {
   uint64_t seed = 0;
-  uint64_t max_steps = 1'000'000'000;    // for each launch
-  bool suppresses_bad_accesses = false;  // what --debug means, until a pass has spelled it out
-  bool has_partial_ops = false;          // as on hardware, where a zero divisor and the like are undefined
-  bool uses_packed_plans = false;        // as on a device with few bindings
+  std::map<std::string, uint64_t> settings;  // bits by name, for those that do not have their defaults
+  uint64_t max_steps = 1'000'000'000;        // for each launch
+  bool suppresses_bad_accesses = false;      // as the language does, until a pass has spelled it out
+  bool has_partial_ops = false;    // as on hardware, where a zero divisor and the like are undefined
+  bool uses_packed_plans = false;  // as on a device with few bindings
   Liberties liberties = Liberties::none;
 };
 
@@ -44,12 +45,13 @@ struct Arguments {
   std::vector<Array> arrays;
 };
 
-// A failed `check_index` or `check_list`, which has no message yet.
+// A failed check of an index, which has no message yet.
 struct BadIndex {
   Location location;
   bool is_array = false;
   int id = 0;  // the array's slot, or the field
   std::vector<int32_t> indices, limits;
+  std::optional<std::string> name;  // of a fixed array
 };
 
 // A record is a message's number and then the words of its values.
@@ -63,7 +65,8 @@ struct Outcome {
 
 class Machine;
 
-// The module must be verified, and must not change while an instance of it lives.
+// The module must be verified, and must not change while an instance of it lives. Settings that fail a
+// requirement are a Trap.
 class Instance {
  public:
   Instance(const Module& module, const Options& options);

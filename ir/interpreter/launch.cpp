@@ -26,7 +26,7 @@ const OpSet& Instance::executed_ops() const { return machine->executed; }
 Machine::Machine(const Module& module, const Options& options)
     : module(module),
       options(options),
-      memory(module),
+      memory(module, options),
       trees(module, memory),
       routines(module.functions.size()) {
   if (const Storage& seed = memory[memory.internal(FieldRole::seed)]; seed.size >= 8)
@@ -36,7 +36,9 @@ Machine::Machine(const Module& module, const Options& options)
 Outcome Machine::launch(int kernel, Arguments& arguments) {
   std::optional<int> packed = options.uses_packed_plans ? module.functions.at(kernel)->packed : std::nullopt;
   steps_left = options.max_steps;
+  has_strayed = false;
   argument_block = arguments.block;
+  memory.set_up(*module.functions.at(kernel), argument_block);
   std::vector<size_t> starts = bind_arrays(arguments.arrays, packed.has_value());
   if (const Storage& shared = memory[memory.internal(FieldRole::frame)]; shared.size != 0)
     std::memset(shared.data, garbage, shared.size);

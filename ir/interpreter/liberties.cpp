@@ -88,7 +88,7 @@ bool may_be_known(const Value* value, int depth = 4) {
            is_known(
                body->owner->operands[std::ranges::find(body->arguments, value) - body->arguments.begin()]);
   const Instruction& source = *value->definition;
-  if (source.op == Op::select) return is_known(source.operands[1]) || is_known(source.operands[2]);
+  if (source.op == Op::select) return is_known(source.if_true()) || is_known(source.if_false());
   return source.has_any(pure) && !source.operands.empty() && std::ranges::all_of(source.operands, is_known);
 }
 
@@ -135,9 +135,9 @@ class Driver {
     if (op != Op::fadd && op != Op::fsub) return std::nullopt;
     // (x + y) - z is x + (y - z), and (x - y) - z is x - (y + z).
     if (const Instruction* sum = merges_with(a, Op::fadd))
-      return Rewriting{loose(Op::fadd), sum->operands[0], sum->operands[1], loose(op), b};
+      return Rewriting{loose(Op::fadd), sum->left(), sum->right(), loose(op), b};
     if (const Instruction* difference = merges_with(a, Op::fsub))
-      return Rewriting{loose(Op::fsub), difference->operands[0], difference->operands[1],
+      return Rewriting{loose(Op::fsub), difference->left(), difference->right(),
                        loose(op == Op::fadd ? Op::fsub : Op::fadd), b};
     if (a->type != f32) return std::nullopt;
     // A double holds the product of two floats exactly.
@@ -146,17 +146,16 @@ class Driver {
     Arithmetic subtract =
         flushing<float, double>([](float x, double y) { return static_cast<float>(x - y); });
     if (const Instruction* product = merges_with(b, Op::fmul))
-      return Rewriting{op == Op::fadd ? add : subtract, a, product->operands[0], multiply,
-                       product->operands[1]};
+      return Rewriting{op == Op::fadd ? add : subtract, a, product->left(), multiply, product->right()};
     if (const Instruction* product = merges_with(a, Op::fmul); product != nullptr && op == Op::fadd)
-      return Rewriting{add, b, product->operands[0], multiply, product->operands[1]};
+      return Rewriting{add, b, product->left(), multiply, product->right()};
     return std::nullopt;
   }
 
   std::optional<Rewriting> select_as_extreme() const {
     const Instruction* test = a->definition;
     if (test == nullptr || (test->op != Op::flt && test->op != Op::fle)) return std::nullopt;
-    Value *low = test->operands[0], *high = test->operands[1], *yes = instruction.operands[1];
+    Value *low = test->left(), *high = test->right(), *yes = instruction.if_true();
     if (yes == low && b == high) return Rewriting{loose(Op::fmin), low, high};
     if (yes == high && b == low) return Rewriting{loose(Op::fmax), low, high};
     return std::nullopt;

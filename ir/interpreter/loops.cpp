@@ -1,19 +1,20 @@
 // Parallel loops, run in row-major order, and the random draws that are numbered by them.
 #include "ir/interpreter/machine.h"
+#include "ir/views.h"
 
 namespace tic::ir::interpreter {
 
 void Machine::run_parallel_loop(const Step& step, Frame& frame) {
   const Instruction& source = *step.source;
-  const Region& body = source.regions[0];
+  const Region& body = source.body();
   size_t rank = body.arguments.size();
   if (loop != nullptr) trap(step, "parallel loops are nested");
-  ParallelLoop running{.rank = rank};
+  RunningLoop running{.rank = rank};
   std::vector<Arithmetic> combiners;
   for (size_t k = 0; k < source.results.size(); ++k) {
     Type type = source.results[k]->type;
-    frame[source.results[k]] = empty_total(source.immediate_op(k), type);
-    combiners.push_back(arithmetic_for(source.immediate_op(k), type, type));
+    frame[source.results[k]] = empty_total(ParallelLoop(source).combiner(k), type);
+    combiners.push_back(arithmetic_for(ParallelLoop(source).combiner(k), type, type));
   }
   auto iterate = [&] {
     running.draws = 0;
@@ -25,15 +26,15 @@ void Machine::run_parallel_loop(const Step& step, Frame& frame) {
   };
   auto advance = [&] {
     for (size_t axis = rank; axis-- > 0;) {
-      if (++running.index[axis] < frame.signed_lane(source.operands[rank + axis])) return true;
-      running.index[axis] = frame.signed_lane(source.operands[axis]);
+      if (++running.index[axis] < frame.signed_lane(ParallelLoop(source).high(axis))) return true;
+      running.index[axis] = frame.signed_lane(ParallelLoop(source).low(axis));
     }
     return false;
   };
   bool has_more = true;
   for (size_t axis = 0; axis < rank; ++axis) {
-    running.index.at(axis) = frame.signed_lane(source.operands[axis]);
-    has_more &= running.index[axis] < frame.signed_lane(source.operands[rank + axis]);
+    running.index.at(axis) = frame.signed_lane(ParallelLoop(source).low(axis));
+    has_more &= running.index[axis] < frame.signed_lane(ParallelLoop(source).high(axis));
   }
   loop = &running;
   for (; has_more && !running.cells; has_more = advance()) iterate();
@@ -52,7 +53,7 @@ bool Machine::has_draw(const Region& region) {
   if (!is_new) return known->second;
   walk(region, [&](const Instruction& instruction) {
     if (instruction.op == Op::draw ||
-        (instruction.op == Op::call && has_draw(module.functions[instruction.immediates[0]]->body)))
+        (instruction.op == Op::call && has_draw(module.functions[instruction.callee()]->body)))
       known->second = true;
   });
   return known->second;

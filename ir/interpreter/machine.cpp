@@ -107,6 +107,9 @@ void Machine::run_other(const Step& step, Frame& frame) {
         trap(step, "it lies outside the block of arguments");
       *result = load_bits(argument_block.data() + step.number, step.bytes);
       break;
+    case Op::size:
+      *result = memory.sizes(module.sizes[source.id()]) & source.result()->type.all_ones();
+      break;
     case Op::array: *result = array_references.at(step.number); break;
     case Op::element: *result = element(step, frame); break;
     case Op::extent: *result = grid_of(step, slots[step.a]).shape.at(step.number); break;
@@ -120,14 +123,22 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::rmw_cas: return update_atomically(step, frame);
     case Op::read:
     case Op::write:
-    case Op::read_pair:
+    case Op::read_row:
+    case Op::write_row:
     case Op::read_strided:
     case Op::write_strided: return access_lanes(step, frame);
     case Op::check:
     case Op::print: return report(step, frame);
     case Op::check_index:
     case Op::check_list: return check_index(step, frame);
-    case Op::check_room: *result = frame[source.operands[1]]; break;
+    case Op::check_fixed: return check_fixed(step, frame);
+    case Op::guard: *result = frame[source.condition()] != 0 ? slots[step.a] : suppressed; break;
+    case Op::in_range: *result = slots[step.a] < slots[step.b] ? 1 : 0; break;
+    case Op::fail: return fail(step, frame);
+    case Op::has_strayed: *result = has_strayed ? 1 : 0; break;
+    case Op::watch: *result = watch(step, frame); break;
+    case Op::check_room: *result = frame[source.index()]; break;
+    case Op::accept_races:
     case Op::prefetch:
     case Op::texture_use: break;
     case Op::draw: return draw(step, frame);
@@ -141,26 +152,29 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::deactivate_all:
     case Op::clear_list: use_structure(step, slots[step.a]); break;
     case Op::save_tree:
-    case Op::load_tree:
-    case Op::resize_list: use_structure(step, slots[step.a], frame.signed_lane(source.operands[1])); break;
+    case Op::load_tree: use_structure(step, slots[step.a], frame.signed_lane(source.index())); break;
+    case Op::resize_list: use_structure(step, slots[step.a], frame.signed_lane(source.count())); break;
     case Op::derive: *result = slots[step.a]; break;
     case Op::differentiate:
     case Op::companion:
     case Op::pair_arrays: trap(step, "gradients can be interpreted only from the stage 'differentiate' on");
     case Op::parallel_for: return run_parallel_loop(step, frame);
     case Op::for_groups:
-      return run_groups(frame,
-                        {frame[source.operands[0]], static_cast<int>(source.immediates[0]), &step + 1});
+      return run_groups(frame, {frame[source.count()], static_cast<int>(source.group_size()), &step + 1});
     case Op::broadcast: std::fill_n(result, step.lanes, slots[step.a]); break;
     case Op::lane_ids:
       for (int k = 0; k < step.lanes; ++k) result[k] = k;
       break;
     case Op::mask_bits:
       *result = 0;
-      for (int k = 0; k < source.operands[0]->type.lanes; ++k) *result |= slots[step.a + k] << k;
+      for (int k = 0; k < source.operand()->type.lanes; ++k) *result |= slots[step.a + k] << k;
       break;
     case Op::any_lane:
-      *result = *std::max_element(slots + step.a, slots + step.a + source.operands[0]->type.lanes);
+      *result = *std::max_element(slots + step.a, slots + step.a + source.operand()->type.lanes);
+      break;
+    case Op::pick_lanes:
+      for (int k = 0; k < step.lanes; ++k)
+        result[k] = slots[step.a + frame.lane(source.index(), k) % step.lanes];
       break;
     case Op::rotate_lanes:
       std::rotate_copy(slots + step.a, slots + step.a + 1, slots + step.a + step.lanes, result);
@@ -174,7 +188,7 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::subgroup_lane:
     case Op::subgroup_count: *result = about_subgroup(step.op); break;
     case Op::upload: {
-      int bytes = source.operands[0]->type.bytes();
+      int bytes = source.value()->type.bytes();
       return store_bits(in_frame(bytes, true), bytes, slots[step.a]);
     }
     case Op::read_back: *result = load_bits(in_frame(4, false), 4); break;

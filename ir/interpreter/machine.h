@@ -44,7 +44,7 @@ class Machine {
     std::optional<int64_t> cell;  // without one, all
   };
 
-  struct ParallelLoop {
+  struct RunningLoop {
     size_t rank = 0;
     Coordinates index{};
     uint32_t draws = 0;  // in this iteration
@@ -58,6 +58,11 @@ class Machine {
   void collect_messages();
   void report(const Step& step, Frame& frame);
   bool has_failed() const { return !outcome.failed_check.empty() || outcome.bad_index; }
+
+  // failures.cpp
+  void fail(const Step& step, Frame& frame);
+  void check_fixed(const Step& step, Frame& frame);
+  uint32_t watch(const Step& step, Frame& frame);
 
   // machine.cpp
   // Runs up to an `end` or a `wait`, and returns that step.
@@ -120,13 +125,17 @@ class Machine {
 
   // Of the running launch.
   Outcome outcome;
+  bool has_strayed = false;
+  // For each scalar and kind of access, the iterations that made it and their sites.
+  std::map<std::vector<uint64_t>, std::map<uint64_t, uint32_t>> watched;
+  uint64_t watched_iteration = 0;
   uint64_t steps_left = 0;
   int call_depth = 0;
   std::vector<std::byte> argument_block;
   std::vector<Reference> array_references;  // by slot
   std::deque<Grid> array_grids;
   std::vector<std::byte> array_bytes;
-  ParallelLoop* loop = nullptr;
+  RunningLoop* loop = nullptr;
   uint64_t group = 0, invocation = 0, group_size = 1, copies_claimed = 0;
 };
 

@@ -1,16 +1,48 @@
 #include "ir/interpreter/memory.h"
 
 #include <algorithm>
+#include <set>
 
-#include "ir/text.h"
+#include "ir/text/text.h"
 
 namespace tic::ir::interpreter {
+namespace {
 
-Memory::Memory(const Module& module) : module(module) {
-  std::vector<std::byte*> buffers;
-  if (module.stage == Stage::buffer)
-    for (int64_t size : module.buffers) buffers.push_back(allocate(size));
-  for (int id = 0; id < std::ssize(module.fields); ++id) add_field(id, buffers);
+void add_sized_fields(const Function& function, std::set<int>& found) {
+  walk(function.body, [&](const Instruction& instruction) {
+    const Module& module = function.module;
+    if (instruction.op == Op::field && follows_arguments(module.fields[instruction.id()]))
+      found.insert(static_cast<int>(instruction.id()));
+    if (has_part(instruction.op, OpPart::callee) && instruction.op != Op::call)
+      add_sized_fields(*module.functions[instruction.callee()], found);
+  });
+}
+
+// Those that follow from the kernel's arguments.
+std::set<int> fields_sized_for(const Function& kernel) {
+  std::set<int> found;
+  if (std::ranges::any_of(kernel.module.fields, follows_arguments)) add_sized_fields(kernel, found);
+  return found;
+}
+
+}  // namespace
+
+Memory::Memory(const Module& module, const Options& options)
+    : sizes([this](const Formula& formula) { return leaf_of(formula); }), module(module) {
+  for (const Setting& setting : module.settings) {
+    auto given = options.settings.find(setting.name);
+    settings.push_back(given != options.settings.end() ? given->second : setting.default_bits);
+  }
+  require(module.requirements);
+  if (module.has(property::addressed))
+    for (int64_t size : sizes(module.buffers)) buffers.emplace_back(allocate(size), size);
+  for (int id = 0; id < std::ssize(module.fields); ++id) {
+    const Field& field = module.fields[id];
+    by_role[field.role] = field_reference(id);
+    grids.push_back({{}, field.origin, std::max<int64_t>(field.element_size, 1), field.node, false, id});
+    add({.grid = &grids.back()});
+    if (!follows_arguments(field)) (*this)[field_reference(id)] = storage_for(id);
+  }
   for (const std::vector<uint8_t>& table : module.tables) {
     std::byte* copy = allocate(table.size());
     std::ranges::copy(table, reinterpret_cast<uint8_t*>(copy));
@@ -23,29 +55,61 @@ Memory::Memory(const Module& module) : module(module) {
   }
 }
 
-void Memory::add_field(int id, const std::vector<std::byte*>& buffers) {
+uint64_t Memory::leaf_of(const Formula& formula) const {
+  if (formula.op == Op::setting) return settings.at(formula.immediate);
+  // Another kernel's argument may lie outside the block.
+  return formula.immediate >= 0 && formula.immediate + 4 <= std::ssize(arguments)
+             ? load_bits(&arguments[formula.immediate], 4)
+             : 0;
+}
+
+void Memory::require(const std::vector<Requirement>& requirements) {
+  for (const Requirement& requirement : requirements)
+    if (sizes(requirement.condition) == 0) throw Trap(requirement.text);
+}
+
+Storage Memory::storage_for(int id) {
   const Field& field = module.fields[id];
-  by_role[field.role] = field_reference(id);
-  Storage storage{
-      .grid = &grids.emplace_back(
-          Grid{field.shape, field.origin, std::max<int64_t>(field.element_size, 1), field.node, false, id})};
+  grids[id].shape = sizes(field.shape);
+  Storage storage{.grid = &grids[id]};
   if (is_sparse(module.nodes, field.node)) {
     storage.kind = Storage::Kind::sparse;
-  } else if (module.stage == Stage::buffer) {
+  } else if (module.has(property::addressed)) {
     // The compiler's own fields grow after they have been placed.
     const Placement& placement = field.placement;
-    int64_t size = std::max(placement.span, field.element_size);
-    if (placement.buffer >= std::ssize(buffers) || placement.base + size > module.buffers[placement.buffer])
-      throw Trap(describe(add(storage)) + " does not fit its buffer");
-    storage.data = buffers[placement.buffer] + placement.base;
-    storage.size = size;
+    int64_t end =
+        sizes(placement.base) + std::max(sizes(placement.span), field.shape.empty() ? field.element_size : 0);
+    if (placement.buffer >= std::ssize(buffers) || end > buffers[placement.buffer].second)
+      throw Trap(describe(field_reference(id)) + " does not fit its buffer");
+    // They have a buffer to themselves, whose size may follow settings.
+    if (field.role == FieldRole::copies) end = buffers[placement.buffer].second;
+    storage.data = buffers[placement.buffer].first + placement.constant_base();
+    storage.size = end - placement.constant_base();
   } else {
     storage.size = field.element_size;
-    for (int64_t extent : field.shape)
+    for (int64_t extent : grids[id].shape)
       if (__builtin_mul_overflow(storage.size, extent, &storage.size)) storage.size = UINT64_MAX;
     storage.data = allocate(storage.size);
   }
-  add(storage);
+  return storage;
+}
+
+void Memory::set_up(const Function& kernel, std::vector<std::byte>& block) {
+  const Setup& setup = kernel.setup;
+  arguments = block;
+  sizes.forget();
+  require(setup.requirements);
+  if (!setup.passed.empty()) block.resize(kernel.argument_size);
+  for (const Setup::Passed& passed : setup.passed)
+    store_bits(&block[passed.offset], passed.type.bytes(), sizes(passed.size));
+  if (setup.reserved) {
+    int64_t bytes = sizes(setup.reserved->bytes);
+    buffers.at(setup.reserved->buffer) = {allocate(bytes), bytes};
+  }
+  for (int id : fields_sized_for(kernel)) {
+    const Storage& storage = (*this)[field_reference(id)] = storage_for(id);
+    std::memset(storage.data, garbage, storage.size);
+  }
 }
 
 Reference Memory::add(Storage storage) {

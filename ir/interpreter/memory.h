@@ -13,6 +13,8 @@ using Reference = uint64_t;
 inline constexpr int offset_bits = 41;
 // Making a reference with a bad index is harmless. This marks it, for the access to find.
 inline constexpr Reference out_of_bounds = uint64_t{1} << 63;
+// What a failed `guard` gives.
+inline constexpr Reference suppressed = ~uint64_t{0};
 
 constexpr Reference reference_to(uint64_t storage) { return storage << offset_bits; }
 constexpr uint64_t offset_of(Reference reference) { return reference & (reference_to(1) - 1); }
@@ -44,7 +46,13 @@ struct Storage {
 
 class Memory {
  public:
-  explicit Memory(const Module& module);
+  Memory(const Module& module, const Options& options);
+
+  uint64_t setting(int64_t id) const { return settings[id]; }
+  // Makes the storage whose size follows from a launch's arguments, and adds what the kernel's Setup passes.
+  void set_up(const Function& kernel, std::vector<std::byte>& block);
+  // For the arguments of the latest launch.
+  SizeValues sizes;
 
   // A reference that names no storage gives an empty one.
   Storage& operator[](Reference reference) {
@@ -60,13 +68,18 @@ class Memory {
   std::string describe(Reference reference);
 
  private:
-  void add_field(int id, const std::vector<std::byte*>& buffers);
+  uint64_t leaf_of(const Formula& formula) const;
+  void require(const std::vector<Requirement>& requirements);
+  Storage storage_for(int id);
 
   struct Free {
     void operator()(std::byte* block) const { std::free(block); }
   };
 
   const Module& module;
+  std::vector<uint64_t> settings;
+  std::vector<std::byte> arguments;
+  std::vector<std::pair<std::byte*, int64_t>> buffers;  // each with its size
   std::vector<Storage> storages{1};
   std::deque<Grid> grids;
   std::vector<std::unique_ptr<std::byte, Free>> blocks;

@@ -35,7 +35,7 @@ Reference Machine::element(const Step& step, Frame& frame) {
 }
 
 void Machine::check_index(const Step& step, Frame& frame) {
-  const Instruction* element = step.source->operands[0]->made_by(Op::element);
+  const Instruction* element = step.source->reference()->made_by(Op::element);
   if (element == nullptr) trap(step, "its operand is not an element");
   Reference reference = frame.slots[step.a];
   const Grid& grid = grid_of(step, reference);
@@ -88,8 +88,9 @@ uint64_t Machine::use_structure(const Step& step, Reference reference, int64_t n
   if (step.op == Op::activate) return activate(node, cell) ? 1 : 0;
   if (node == no_node) trap(step, memory.describe(reference) + " is in no tree");
   if (step.op == Op::save_tree || step.op == Op::load_tree) {
-    if (number < 0 || number >= step.source->immediates[1]) trap(step, "there is no such copy");
-    Trees::CopyKey key(step.source->immediates[0], number);
+    if (number < 0 || number >= memory.sizes(module.sizes[step.source->copies()]))
+      trap(step, "there is no such copy");
+    Trees::CopyKey key(step.source->set(), number);
     step.op == Op::save_tree ? trees.save(node, key) : trees.load(node, key);
     return 0;
   }

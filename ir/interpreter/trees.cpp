@@ -15,19 +15,19 @@ void require_room(size_t cells) {
 }  // namespace
 
 Trees::Trees(const Module& module, Memory& memory) : module(module), memory(memory) {
-  for (const LayoutNode& layout : module.nodes) {
-    Node node{.is_sparse = is_sparse(module.nodes, static_cast<int>(nodes.size())), .shape = layout.extents};
-    if (layout.parent != no_node)
-      for (size_t axis = 0; axis < nodes[layout.parent].shape.size(); ++axis)
-        node.shape[axis] *= nodes[layout.parent].shape[axis];
-    nodes.push_back(std::move(node));
+  for (int id = 0; id < std::ssize(module.nodes); ++id) {
+    const LayoutNode& layout = module.nodes[id];
+    nodes.push_back({.is_sparse = is_sparse(module.nodes, id),
+                     .shape = memory.sizes(shape_of(module.nodes, id)),
+                     .extents = memory.sizes(layout.extents),
+                     .capacity = layout.capacity != 0 ? memory.sizes(layout.capacity) : INT64_MAX});
   }
 }
 
 int64_t Trees::cell_at(int node, const Coordinates& coordinates) {
   if (node == no_node) return 0;
   Node& own = nodes[node];
-  const std::vector<int64_t>& extents = own.is_sparse ? module.nodes[node].extents : own.shape;
+  const std::vector<int64_t>& extents = own.is_sparse ? nodes[node].extents : own.shape;
   Coordinates above{};
   int64_t position = 0;
   for (size_t axis = 0; axis < extents.size(); ++axis) {
@@ -76,7 +76,8 @@ bool Trees::is_active(int node, int64_t cell) const {
 }
 
 void Trees::add_cells_under(int node, const Coordinates& parent, std::vector<Coordinates>& cells) const {
-  const std::vector<int64_t>& extents = module.nodes[node].extents;
+  const std::vector<int64_t>& extents = nodes[node].extents;
+  if (std::ranges::count(extents, 0) != 0) return;
   for (int64_t position = 0;; ++position) {
     Coordinates cell{};
     int64_t rest = position;
@@ -114,7 +115,7 @@ std::optional<int> Trees::activate(int node, int64_t cell) {
   Cell& own = nodes[node].cells[cell];
   if (std::optional<int> full = activate(layout.parent, own.parent)) return full;
   if (layout.kind == NodeKind::dense || layout.kind == NodeKind::dynamic) return std::nullopt;
-  if (layout.capacity != 0 && nodes[node].cells_on == layout.capacity) return node;
+  if (nodes[node].cells_on == nodes[node].capacity) return node;
   own.is_on = true;
   ++nodes[node].cells_on;
   return std::nullopt;

@@ -51,7 +51,8 @@ class Trees {
 
   struct Node {
     bool is_sparse = false;
-    std::vector<int64_t> shape;
+    std::vector<int64_t> shape, extents;
+    int64_t capacity = 0;
     std::unordered_map<int64_t, Block> blocks;  // by the parent's cell
     std::vector<Cell> cells;
     int64_t cells_on = 0;

@@ -1,6 +1,6 @@
 #include "passes/analysis/handovers.h"
 
-#include "ir/builder.h"
+#include "ir/views.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -12,10 +12,11 @@ void for_each_handover(const Instruction& instruction, const Edge& visit) {
   if (instruction.op == Op::if_) {
     for (const Region& arm : instruction.regions) hand_over(arm.yields, instruction.results);
   } else if (instruction.op == Op::loop) {
-    hand_over(instruction.operands, instruction.regions[0].arguments);
-    hand_over(instruction.regions[0].yields, instruction.regions[0].arguments);
+    Loop loop(instruction);
+    hand_over(loop.initial(), loop.carried());
+    hand_over(loop.next(), loop.carried());
   } else if (instruction.op == Op::break_if) {
-    hand_over(tail(instruction.operands, 1), instruction.parent->owner->results);
+    hand_over(instruction.values(), Exit(instruction).loop().results);
   }
 }
 

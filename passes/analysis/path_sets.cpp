@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "passes/analysis/handovers.h"
 #include "passes/analysis/place.h"
 
 namespace tic::passes {
 using namespace ir;
 
 bool is_step(const Instruction* instruction) {
-  return instruction != nullptr &&
-         (instruction->op == Op::member || instruction->op == Op::index || instruction->op == Op::element);
+  return instruction != nullptr && instruction->has_any(place_step);
 }
 
 PathSets::PathSets(const Function& function) {
@@ -26,10 +26,10 @@ bool PathSets::is_known_merge(const Value* value) const {
 }
 
 bool PathSets::can_resolve(const Instruction& instruction) const {
-  if (!info(instruction.op).operands.starts_with('r') || is_step(&instruction)) return false;
+  if (!has_part(instruction.op, OpPart::reference) || is_step(&instruction)) return false;
   // Split by choice, it would no longer tell which textures are used together.
   if (instruction.op == Op::texture_use) return false;
-  const Value* root = place_of(instruction.operands[0]).root;
+  const Value* root = place_of(instruction.reference()).root;
   // A constant reference is a local's initial zero, which only code that never runs can follow.
   return root->is_constant() || is_known_merge(root);
 }
@@ -50,31 +50,22 @@ std::optional<Paths> PathSets::paths(const Value* value) const {
   if (value->is_constant()) return Paths{};
   if (source != nullptr && source->has_any(storage)) return Paths{{source}};
   if (is_known_merge(value)) return of_merge(value);
-  std::optional<Paths> extended = is_step(source) ? paths(source->operands[0]) : std::nullopt;
+  std::optional<Paths> extended = is_step(source) ? paths(source->reference()) : std::nullopt;
   if (extended)
     for (Path& path : *extended) path.push_back(source);
   return extended;
 }
 
-void PathSets::connect(const Values& targets, const Values& sources, size_t skip) {
-  for (size_t k = 0; k < targets.size(); ++k) {
-    if (!targets[k]->type.is_ref()) continue;
-    merges[targets[k]];
-    flows.emplace_back(targets[k], sources[k + skip]);
-  }
-}
-
 void PathSets::collect_sources(const Instruction& instruction) {
-  if (instruction.op == Op::select) {
-    for (size_t arm : {1, 2}) connect(instruction.results, instruction.operands, arm);
-  } else if (instruction.op == Op::if_) {
-    for (const Region& arm : instruction.regions) connect(instruction.results, arm.yields);
-  } else if (instruction.op == Op::loop) {
-    connect(instruction.regions[0].arguments, instruction.operands);
-    connect(instruction.regions[0].arguments, instruction.regions[0].yields);
-  } else if (instruction.op == Op::break_if) {
-    connect(instruction.parent->owner->results, instruction.operands, 1);
-  }
+  auto connect = [&](const Value* source, const Value* target) {
+    if (!target->type.is_ref()) return;
+    merges[target];
+    flows.emplace_back(target, source);
+  };
+  for_each_handover(instruction, connect);
+  if (instruction.op == Op::select)
+    for (const Value* arm : {instruction.if_true(), instruction.if_false()})
+      connect(arm, instruction.result());
 }
 
 bool PathSets::absorb(Merge& merge, const Value* source) const {

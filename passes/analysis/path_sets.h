@@ -35,7 +35,6 @@ class PathSets {
   };
 
   std::optional<Paths> paths(const ir::Value* value) const;
-  void connect(const ir::Values& targets, const ir::Values& sources, size_t skip = 0);
   void collect_sources(const ir::Instruction& instruction);
   bool absorb(Merge& merge, const ir::Value* source) const;
 

@@ -2,35 +2,11 @@
 
 #include <algorithm>
 
-#include "ir/builder.h"
+#include "passes/analysis/affine.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
-
-// Splits a value into base + constant; the base of a constant is null.
-std::pair<const Value*, uint64_t> split_constant(const Value* value) {
-  if (value->is_constant()) return {nullptr, value->bits};
-  const Instruction* sum = value->made_by(Op::add);
-  if (sum != nullptr && sum->operands[1]->is_constant()) return {sum->operands[0], sum->operands[1]->bits};
-  return {value, 0};
-}
-
-bool always_differ(const Value* a, const Value* b) {
-  auto [base_a, constant_a] = split_constant(a);
-  auto [base_b, constant_b] = split_constant(b);
-  return base_a == base_b && constant_a != constant_b;
-}
-
-// A long kernel writes the same few places again and again. Looking back only a little keeps this linear.
-void add_if_new(std::vector<Place>& places, const Place& place) {
-  constexpr size_t recent = 16;
-  auto is_same = [&](const Place& known) {
-    return must_alias(known, place) && known.offset_end() == place.offset_end();
-  };
-  if (std::none_of(places.end() - std::min(recent, places.size()), places.end(), is_same))
-    places.push_back(place);
-}
 
 bool is_invariant(const Value& value, const Region& region, int& budget) {
   if (!region.defines(value)) return true;
@@ -47,19 +23,21 @@ Instruction* Place::storage() const {
 
 int64_t Place::offset_end() const {
   int64_t end = offset + type.bytes();
-  for (const Instruction* step : steps) end += step->immediates[0] * (step->immediates[1] - 1);
+  for (const Instruction* step : steps) end += step->stride() * (step->length() - 1);
   return end;
 }
 
 Place place_of(Value* reference) {
   Place place{.root = reference};
-  for (Instruction* step; (step = place.root->definition) != nullptr; place.root = step->operands[0]) {
+  for (Instruction* step; (step = place.root->definition) != nullptr; place.root = step->reference()) {
     if (step->op == Op::member)
-      place.offset += step->immediates[0];
+      place.offset += step->offset();
     else if (step->op == Op::index)
       place.steps.push_back(step);
     else if (step->op == Op::element)
-      place.indices = tail(step->operands, 1);
+      place.indices = step->indices();
+    else if (step->op == Op::guard)
+      place.guard = step->condition();
     else
       break;
   }
@@ -67,18 +45,18 @@ Place place_of(Value* reference) {
 }
 
 Place accessed_place(const Instruction& access) {
-  Place place = place_of(access.operands[0]);
-  place.type = (access.op == Op::store ? access.operands[1] : access.result())->type;
+  Place place = place_of(access.reference());
+  place.type = Access(access).type();
   return place;
 }
 
 const Field* field_of(const Place& place, const Module& module) {
   const Instruction* root = place.root->made_by(Op::field);
-  return root != nullptr ? &module.fields[root->immediates[0]] : nullptr;
+  return root != nullptr ? &module.fields[root->id()] : nullptr;
 }
 
 StorageKey storage_key(const Instruction& storage) {
-  return {storage.op, storage.has_any(pure) ? storage.immediates[0] : storage.result()->id};
+  return {storage.op, storage.has_any(pure) ? storage.id() : storage.result()->id};
 }
 
 bool may_share_scalar(const Place& a, const Place& b) {
@@ -93,53 +71,40 @@ bool may_alias(const Place& a, const Place& b) {
   if (!may_share_scalar(a, b)) return false;
   if (a.storage() == nullptr || b.storage() == nullptr) return true;
   for (size_t axis = 0; axis < std::min(a.indices.size(), b.indices.size()); ++axis)
-    if (always_differ(a.indices[axis], b.indices[axis])) return false;
+    if (constant_difference(a.indices[axis], b.indices[axis]).value_or(0) != 0) return false;
   return true;
 }
 
 bool must_alias(const Place& a, const Place& b) {
   auto same_step = [](const Instruction* x, const Instruction* y) {
-    return x->operands[1] == y->operands[1] && x->immediates[0] == y->immediates[0];
+    return x->index() == y->index() && x->stride() == y->stride();
   };
-  return a.offset == b.offset && a.type == b.type && a.indices == b.indices && a.storage() != nullptr &&
-         b.storage() != nullptr && storage_key(*a.storage()) == storage_key(*b.storage()) &&
+  return a.offset == b.offset && a.type == b.type && a.indices == b.indices && a.guard == b.guard &&
+         a.storage() != nullptr && b.storage() != nullptr &&
+         storage_key(*a.storage()) == storage_key(*b.storage()) &&
          std::ranges::equal(a.steps, b.steps, same_step);
+}
+
+bool is_list_item(const Place& place, const Module& module) {
+  const Field* field = field_of(place, module);
+  return field != nullptr && field->role == FieldRole::user && field->node != no_node &&
+         module.nodes[field->node].kind == NodeKind::dynamic && place.indices.size() == field->shape.size();
 }
 
 bool is_always_in_bounds(const Place& place, const Module& module) {
   if (!place.steps.empty() || place.offset < 0) return false;
-  if (const Instruction* local = place.local()) return place.offset_end() <= local->immediates[0];
+  if (const Instruction* local = place.local()) return place.offset_end() <= local->bytes();
   const Instruction* root = place.root->made_by(Op::field);
   if (root == nullptr) return false;
-  const Field& field = module.fields[root->immediates[0]];
+  const Field& field = module.fields[root->id()];
+  if (is_list_item(place, module)) return false;
   for (size_t axis = 0; axis < place.indices.size(); ++axis) {
     int64_t from_origin = place.indices[axis]->signed_bits() - field.origin[axis];
-    if (!place.indices[axis]->is_constant() || from_origin < 0 || from_origin >= field.shape[axis])
+    if (!place.indices[axis]->is_constant() || !field.shape[axis].is_constant() || from_origin < 0 ||
+        from_origin >= field.shape[axis].constant())
       return false;
   }
   return place.offset_end() <= field.element_size;
-}
-
-Writes::Writes(const Instruction& instruction) {
-  auto note = [&](const Instruction& inner) {
-    if (inner.op == Op::call || inner.op == Op::call_indirect || is_deactivation(inner)) anything = true;
-    if (inner.op == Op::differentiate) differentiates = true;
-    if (!is_place_access(inner) || !inner.has_any(writes)) return;
-    Place place = accessed_place(inner);
-    if (place.storage() == nullptr)
-      anything = true;
-    else
-      add_if_new(places[storage_key(*place.storage())], place);
-  };
-  note(instruction);
-  for (const Region& region : instruction.regions) walk(region, note);
-}
-
-bool Writes::may_change(const Place& place) const {
-  if (anything || differentiates || place.storage() == nullptr) return true;
-  auto found = places.find(storage_key(*place.storage()));
-  return found != places.end() &&
-         std::ranges::any_of(found->second, [&](const Place& written) { return may_alias(written, place); });
 }
 
 bool is_invariant(const Value& value, const Region& region) {

@@ -13,6 +13,7 @@ struct Place {
   int64_t offset = 0;                   // within the element
   std::vector<ir::Instruction*> steps;  // `index` ops, which add to the offset at run time
   ir::Type type;                        // of the scalar accessed
+  ir::Value* guard = nullptr;           // an access takes effect only if this holds
 
   // The storage op at the root, or null while the reference is unresolved.
   ir::Instruction* storage() const;
@@ -32,13 +33,9 @@ inline bool is_atomic_access(const ir::Instruction& instruction) {
   return instruction.has_any(ir::reads) && instruction.has_any(ir::writes);
 }
 
-inline bool is_structure_op(const ir::Instruction& instruction) {
-  return instruction.op >= ir::Op::visits && instruction.op <= ir::Op::clear_list;
-}
-// Whether it sets elements of sparse fields to zero.
+inline bool is_structure_op(const ir::Instruction& instruction) { return instruction.has_any(ir::structure); }
 inline bool is_deactivation(const ir::Instruction& instruction) {
-  return instruction.op == ir::Op::deactivate || instruction.op == ir::Op::deactivate_all ||
-         instruction.op == ir::Op::clear_list || instruction.op == ir::Op::load_tree;
+  return instruction.has_any(ir::deactivates);
 }
 
 // Null unless the place is known to be in a field.
@@ -53,17 +50,9 @@ bool may_alias(const Place& a, const Place& b);
 // Whether any two elements could share the scalar, whatever their indices.
 bool may_share_scalar(const Place& a, const Place& b);
 bool must_alias(const Place& a, const Place& b);
+// Whether the place is an item of a list, which ends at its length and not at its extent.
+bool is_list_item(const Place& place, const ir::Module& module);
 bool is_always_in_bounds(const Place& place, const ir::Module& module);
-
-// What a region writes. Unresolved references, calls and deactivations may write anything.
-struct Writes {
-  explicit Writes(const ir::Instruction& instruction);
-  bool may_change(const Place& place) const;
-
-  bool anything = false;
-  bool differentiates = false;  // `places` then lacks the derivatives, and no value may pass in or out
-  std::map<StorageKey, std::vector<Place>> places;
-};
 
 // Whether the value is the same in every run of `region`: computed by pure ops from values outside it.
 bool is_invariant(const ir::Value& value, const ir::Region& region);

@@ -1,30 +1,25 @@
 // Passes that turn a kernel into GPU tasks and the plan that dispatches them.
 #pragma once
 
-#include <functional>
-
-#include "ir/ir.h"
+#include "passes/pass.h"
 
 namespace tic::passes {
-
-// Joins the constant tables that kernels index at run time into one, which is the initial content of a field.
-// A table inside a shader would be copied for every invocation. Runs before storage is assigned.
-bool move_tables_to_buffer(ir::Module& module);
 
 // Many devices have 64-bit integers and no atomics on them. Where a loop only adds to or masks such an
 // integer, and does not look at the old value, atomics on its two words give the same result.
 bool split_wide_atomics(ir::Function& function);
+TIC_PASS(split_wide_atomics, .needs = addressed, .before = grouped);
 
-// A GPU has little memory for each invocation. This moves the locals that do not fit to a buffer of at most
-// `buffer_limit` bytes. It has a copy for each of a number of invocations, which `form_grids` keeps to.
-bool move_large_locals(ir::Module& module, int64_t buffer_limit);
+// A GPU has little memory for each invocation. This moves the locals that do not fit to a buffer, which has a
+// copy for each of a number of invocations. `form_grids` keeps to that number.
+bool move_large_locals(ir::Module& module);
+TIC_PASS(move_large_locals, .needs = addressed, .before = grouped);
 
 // Divides each parallel loop among workgroups, within the limits that every device has. Invocations stride
 // through the indices, with no 64-bit arithmetic. If the host knows the count, it cuts a loop that would take
 // too long, or make too many trips for Mesa, into slices of one dispatch each.
 bool form_grids(ir::Function& function);
-// The same for larger GPUs, with no limit on trips.
-bool form_cuda_grids(ir::Function& function);
+TIC_PASS(form_grids, .needs = addressed, .gives = grouped);
 // What Vulkan and OpenGL guarantee.
 constexpr int grid_group_size = 128;
 
@@ -32,65 +27,94 @@ constexpr int grid_group_size = 128;
 // tasks of one invocation. The host runs the control flow that arguments decide. A condition on device data
 // becomes a predicate and a count an indirect dispatch; a loop's exit is read back.
 bool split_tasks(ir::Function& function);
+TIC_PASS(split_tasks, .needs = grouped | sizes_passed, .gives = split);
 
 // Where a task has more buffers than the smallest devices can bind, gives its plan a stand-in that takes all
 // arrays in one, and their offsets after the kernel's own arguments.
 bool add_packed_plans(ir::Module& module);
+TIC_PASS(add_packed_plans, .needs = split);
 
 // Drops the tasks and task arguments that simplification has left idle, and lays the remaining arguments out
 // in push constants. Those that do not fit are uploaded to the frame.
 bool pack_task_arguments(ir::Function& function);
+TIC_PASS(pack_task_arguments, .needs = split);
 
 // CUDA has no indirect dispatch. Launches a fixed number of groups, which read the real count and share it.
 bool make_dispatches_direct(ir::Function& function);
+TIC_PASS(make_dispatches_direct, .needs = split);
+
+// PTX has no total of a warp for most types. Builds it from exchanges between its 32 lanes.
+bool expand_subgroup_totals(ir::Function& function);
+TIC_PASS(expand_subgroup_totals, .needs = split);
+
+// In shader text the memory's type, and not the op, says whether an atomic minimum or maximum compares with a
+// sign. This does the others by compare-and-swap.
+bool expand_mismatched_extremes(ir::Function& function);
+TIC_PASS(expand_mismatched_extremes, .needs = addressed);
+
+// Mesa 22.3's GLSL compiler crashes on a 64-bit `min` inside a `max`, if both have a constant. This makes
+// them selects, which nothing may fold back.
+bool expand_wide_extremes(ir::Function& function);
+TIC_PASS(expand_wide_extremes, .needs = guarded);
 
 // Without AVX-512, Mesa's software driver for Vulkan leaves a double above 2^24 as it is in `trunc` and
 // `rint`. The one for OpenGL rounds up just below a half. This builds both from `floor` and `ceil`.
 bool expand_double_rounding(ir::Function& function);
+TIC_PASS(expand_double_rounding, .needs = split, .before = guarded);
 
 // Drivers fold x * 0, x + 0, x - x and x != x, and turn a comparison and a select into `min`, and so lose
 // NaNs and the sign of zero. Unless the task has fast ops, this hides from them the constants and comparisons
 // that they would need, and handles signs and tests for NaN on the bits.
 bool protect_special_floats(ir::Function& function);
+TIC_PASS(protect_special_floats, .needs = split, .before = guarded);
 
 // A driver may divide as a * (1 / b), be some ulp off in that and in a square root, and convert a 64-bit
 // integer to float through double. Unless the op is fast, this makes its result the correctly rounded one.
 bool ensure_correct_rounding(ir::Function& function);
+TIC_PASS(ensure_correct_rounding, .needs = split, .before = guarded);
 
 // Without `precise`, a driver may turn (a + b) - b into a. This hides each sum and product that is not fast
 // from the ops that use it.
 bool pin_float_order(ir::Function& function);
+TIC_PASS(pin_float_order, .needs = split, .before = guarded);
 
 // Mesa's software driver for Vulkan follows every path from a buffer's index back to the push constants,
 // which takes time exponential in the length of a chain such as a hash. It stops at a value that depends on
 // the group. So where such a chain may exist, this makes the task's arguments seem to.
 bool hide_chained_arguments(ir::Function& function);
+TIC_PASS(hide_chained_arguments, .needs = split, .before = guarded);
 
 // Mesa's software driver runs a task of one invocation in a whole vector, whose other lanes read zero. They
 // may never leave a loop, and so use up the budget of all loops. This gives a serial task with a loop a
 // second invocation, so that the driver cannot fold the branch that keeps all but the first out.
 bool mask_idle_lanes(ir::Function& function);
+TIC_PASS(mask_idle_lanes, .needs = split, .before = guarded);
 constexpr int largest_serial_group = 2;
 
 // In Mesa 22's software drivers, a lane that has left a loop goes on computing the loop's values, and code
 // after the loop sees the latest. Only a result that depends on which exit was taken is kept for each lane.
 // So this gives loops an exit that is never taken.
 bool pin_loop_results(ir::Function& function);
+TIC_PASS(pin_loop_results, .needs = split, .before = guarded);
 
 // Before version 25, Mesa's software drivers end all loops once the invocations of one vector have made
-// 65,535 trips in total. Where a task may make that many, this fails the launch if it has. `add_message`
-// gives the number of the message for a loop. Those must come after all others, and win over them. Runs last.
-bool report_cut_loops(ir::Module& module, const std::function<int64_t(ir::Location)>& add_message);
+// 65,535 trips in total. Where a task may make that many, this fails the launch if it has. Its messages must
+// come after all others, and win over them. Runs last.
+bool report_cut_loops(ir::Module& module);
+TIC_PASS(report_cut_loops, .needs = split);
 
 // Unrolls the loops that fill or copy a large array, which would otherwise use up that budget by themselves.
 bool unroll_long_fills(ir::Function& function);
+TIC_PASS(unroll_long_fills, .needs = addressed);
 
 // Gives a short loop of pure arithmetic one exit for every two trips, so that a trip need not wait for the
 // test of the one before. The second may be wasted.
 bool pair_loop_trips(ir::Function& function);
+TIC_PASS(pair_loop_trips, .needs = addressed, .runs = if_optimizing);
 
 // Replaces deeply nested branches, as from a long `else if` chain, by one condition on each effect.
 // Does the same around barriers, which HLSL refuses under a condition that was read from a buffer.
 bool flatten_deep_branches(ir::Function& function);
+TIC_PASS(flatten_deep_branches, .needs = split, .before = guarded);
 
 }  // namespace tic::passes

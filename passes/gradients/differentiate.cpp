@@ -2,10 +2,13 @@
 
 #include "ir/activity.h"
 #include "ir/rewriter.h"
-#include "passes/gradients/boundary.h"
-#include "passes/gradients/companions.h"
-#include "passes/gradients/modes.h"
-#include "passes/gradients/normalize.h"
+#include "passes/analysis/effects.h"
+#include "passes/gradients/analysis/refusals.h"
+#include "passes/gradients/forward/tangents.h"
+#include "passes/gradients/normalize/boundary.h"
+#include "passes/gradients/normalize/normalize.h"
+#include "passes/gradients/reverse/reverse.h"
+#include "passes/gradients/twin_trees.h"
 #include "passes/optimize/optimize.h"
 
 namespace tic::passes {
@@ -20,12 +23,11 @@ ArrayPairs take_pairs(Function& kernel) {
   ArrayPairs pairs;
   expand_each(kernel, [&](Rewriter&, Instruction& pair) {
     if (pair.op != Op::pair_arrays) return false;
-    const Instruction *values = pair.operands[0]->made_by(Op::array),
-                      *derivatives = pair.operands[1]->made_by(Op::array);
+    const Instruction *values = pair.reference()->made_by(Op::array),
+                      *derivatives = pair.derivative()->made_by(Op::array);
     if (values == nullptr || derivatives == nullptr || pair.parent != &kernel.body ||
-        values->immediates == derivatives->immediates ||
-        pairs.emplace(values->immediates[0], derivatives).first->second->immediates !=
-            derivatives->immediates)
+        values->id() == derivatives->id() ||
+        pairs.emplace(values->id(), derivatives).first->second->id() != derivatives->id())
       throw SourceError(pair.location,
                         "ad::pair holds for the whole kernel; call it outside any branch or loop, with "
                         "two of the kernel's arrays, and give each array one partner");
@@ -45,15 +47,13 @@ void check_position(const Instruction& root) {
 void clear_companions(Builder& b) {
   Module& module = b.function.module;
   for (int id = 0; id < std::ssize(module.fields); ++id) {
-    if (module.fields[id].role != FieldRole::user || !primal_field(module, id)) continue;
+    if (module.fields[id].role != FieldRole::user || !module.fields[id].derivative_of) continue;
     if (int node = module.fields[id].node; node != no_node) {
       deactivate_tree(b, node);
       continue;
     }
-    Values extents;
-    for (int64_t extent : module.fields[id].shape) extents.push_back(b.word(extent));
-    for_each_index(b, extents, [&](const Values& indices) {
-      Value* element = b.make(Op::element, ref, joined({b.field(id)}, indices));
+    for_each_index(b, b.words(module.fields[id].shape), [&](const Values& indices) {
+      Value* element = b.element(b.field(id), indices);
       for (auto [offset, type] : module.fields[id].scalars)
         b.store(b.member(element, offset), b.constant(type, 0));
     });
@@ -62,7 +62,7 @@ void clear_companions(Builder& b) {
 
 class Differentiator {
  public:
-  Differentiator(Module& module, const GradientOptions& options) : module(module), options(options) {}
+  explicit Differentiator(Module& module) : module(module) {}
 
   bool run() {
     bool changed = false;
@@ -97,6 +97,9 @@ class Differentiator {
     simplify(kernel);
     demote_differentiated_atomics(kernel);
     normalize_writes(kernel);
+    for (const Instruction* root : find_all(kernel.body, Op::differentiate))
+      if (has_derivatives(*root) && root->enclosing(Op::parallel_for) != nullptr)
+        claim_updates(kernel, *root, activity_of(kernel, *root));
     if (forward_memory(kernel)) simplify(kernel);
     share_ties(kernel, [&](const Instruction& root) { return activity_of(kernel, root); });
     remove_dead_code(kernel);
@@ -104,7 +107,7 @@ class Differentiator {
   }
 
   Activity activity_of(const Function& kernel, const Instruction& root) {
-    return {module, root.regions[0], kind_of(root), pairs.at(&kernel)};
+    return {module, root.body(), kind_of(root), pairs.at(&kernel)};
   }
 
   void for_each_call(const std::function<void(Function&, Instruction&, const Activity&)>& visit) {
@@ -129,34 +132,43 @@ class Differentiator {
 
   void check_boundaries() {
     if (kernels.empty()) return;
-    Consumers consumers;
-    for (const Function* kernel : module.functions_of(FunctionKind::kernel)) consumers.add(*kernel);
+    std::map<const Function*, Consumers> consumers;
+    std::set<StorageKey> seeded;
+    for (const Function* kernel : module.functions_of(FunctionKind::kernel)) {
+      const Consumers& own = consumers.try_emplace(kernel, *kernel).first->second;
+      seeded.insert(own.seeded.begin(), own.seeded.end());
+    }
     for_each_call([&](Function& kernel, Instruction& root, const Activity& activity) {
       check_custom_derivatives(kernel, root, activity);
       check_bit_casts(root, activity);
-      settle_outputs(kernel, root, activity, consumers);
+      settle_outputs(root, activity, consumers.at(&kernel), seeded);
     });
   }
 
   void replace_all(Function& kernel) {
     std::map<const Instruction*, std::vector<const Instruction*>> backward_calls;  // by parallel loop
-    for (Instruction* root : find_all(kernel.body, Op::differentiate)) {
+    std::vector<Instruction*> roots = find_all(kernel.body, Op::differentiate);
+    std::map<const Instruction*, int> call_counts;
+    for (const Instruction* root : roots) ++call_counts[root->enclosing(Op::parallel_for)];
+    for (Instruction* root : roots) {
       const Instruction* loop = root->enclosing(Op::parallel_for);
-      const Instruction& call = replace(kernel, *root);
+      Scratch scratch(kernel, shared, root->location);
+      if (loop != nullptr && call_counts[loop] > 1) scratch.share_log();
+      const Instruction& call = replace(kernel, *root, scratch);
       if (loop != nullptr && mode_of(*root) == Differentiation::backward)
         backward_calls[loop].push_back(&call);
     }
     for (const Instruction* loop : find_all(kernel.body, Op::parallel_for)) {
       if (!backward_calls.contains(loop)) continue;
-      Scratch scratch(kernel, shared, options, loop->location);
+      Scratch scratch(kernel, shared, loop->location);
       restore_trees_after(kernel, *loop, backward_calls[loop], scratch);
       scratch.settle();
     }
   }
 
-  const Instruction& replace(Function& kernel, Instruction& root) {
-    Scratch scratch(kernel, shared, options, root.location);
+  const Instruction& replace(Function& kernel, Instruction& root, Scratch& scratch) {
     if (has_derivatives(root)) {
+      refuse_shown_races(kernel, root, activity_of(kernel, root));
       if (add_terms_of_repeated_values(kernel, root, scratch)) {
         remove_dead_code(kernel);
         normalize_loops(kernel);
@@ -168,7 +180,7 @@ class Differentiator {
     Instruction& branch = *kernel.create(Op::if_);
     branch.location = root.location;
     branch.parent = root.parent;
-    b.inside(branch.regions[0], [&] { build(b, root, scratch); });
+    b.inside(Branch(branch).then(), [&] { build(b, root, scratch); });
     scratch.settle();
     expand_each(kernel, [&](Rewriter& rewriter, const Instruction& instruction) {
       if (&instruction != &root) return false;
@@ -193,7 +205,8 @@ class Differentiator {
   void free_log_after_loops(Function& kernel) {
     int top = Scratch::log_top(module, shared);
     expand_each(kernel, [&](Rewriter& b, Instruction& loop) {
-      if (loop.op != Op::parallel_for || !Writes(loop).places.contains({Op::field, top})) return false;
+      if (loop.op != Op::parallel_for || !Effects::writes_of(loop).uses.contains({Op::field, top}))
+        return false;
       Value* before = b.load(i32, b.field(top));
       b.insert(loop);
       b.store(b.field(top), before);
@@ -203,13 +216,12 @@ class Differentiator {
 
   static bool drop_rules(Function& kernel) {
     return expand_each(kernel, [](Rewriter& rewriter, Instruction& rule) {
-      if (rule.op == Op::derive) rewriter.replace(rule, {rule.operands[0]});
+      if (rule.op == Op::derive) rewriter.replace(rule, {rule.value()});
       return rule.op == Op::derive;
     });
   }
 
   Module& module;
-  const GradientOptions& options;
   std::vector<Function*> kernels;
   std::map<const Function*, ArrayPairs> pairs;
   ScratchFields shared;
@@ -217,10 +229,16 @@ class Differentiator {
 
 }  // namespace
 
-bool differentiate_with(Module& module, const GradientOptions& options) {
-  return Differentiator(module, options).run();
+bool differentiate(Module& module) {
+  bool changed = Differentiator(module).run();
+  for (int id = 0; id < std::ssize(module.fields); ++id) {
+    const auto& link = module.fields[id].derivative_of;
+    if (!link || !module.field_types.contains(link->first)) continue;
+    int primal = link->first;
+    module.field_types[id] = module.field_types[primal];
+    if (module.field_formats.contains(primal)) module.field_formats[id] = module.field_formats[primal];
+  }
+  return changed;
 }
-
-bool differentiate(Module& module) { return differentiate_with(module, {}); }
 
 }  // namespace tic::passes

@@ -31,19 +31,19 @@ inline ir::Value* add_mark(ir::Builder& builder, ir::Value* value, Mark mark) {
 
 inline std::optional<Mark> mark_of(const ir::Value& value) {
   const ir::Instruction* derive = value.made_by(ir::Op::derive);
-  if (derive == nullptr || !derive->operands[1]->is_constant()) return std::nullopt;
-  uint64_t number = guide_bits(value.type, Mark::argument) - derive->operands[1]->bits;
+  if (derive == nullptr || !derive->derivative()->is_constant()) return std::nullopt;
+  uint64_t number = guide_bits(value.type, Mark::argument) - derive->derivative()->bits;
   if (number > static_cast<uint64_t>(Mark::bits)) return std::nullopt;
   return static_cast<Mark>(number);
 }
 
 inline bool is_stop(const ir::Instruction& instruction) {
-  return instruction.op == ir::Op::derive && instruction.operands[1]->is_constant() &&
+  return instruction.op == ir::Op::derive && instruction.derivative()->is_constant() &&
          !mark_of(*instruction.result());
 }
 
 inline bool stores_result(const ir::Instruction* each) {
-  return each->op == ir::Op::store && mark_of(*each->operands[1]) == Mark::result;
+  return each->op == ir::Op::store && mark_of(*each->value()) == Mark::result;
 }
 
 // The instructions that give this mark, in program order.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ir/arithmetic.h"
 #include "passes/gradients/marks.h"
 
 namespace tic::passes {
@@ -51,14 +52,14 @@ bool has_derivative(const Instruction& instruction, size_t k) {
 }
 
 Values partial_inputs(const Instruction& instruction, size_t k) {
-  const Values& operands = instruction.operands;
   switch (instruction.op) {
-    case Op::fmul: return {operands[1 - k]};
-    case Op::fdiv: return k == 0 ? Values{operands[1]} : Values{operands[1], instruction.result()};
+    case Op::fmul: return {k == 0 ? instruction.right() : instruction.left()};
+    case Op::fdiv:
+      return k == 0 ? Values{instruction.right()} : Values{instruction.right(), instruction.result()};
     case Op::fmin:
-    case Op::fmax: return operands;
-    case Op::fabs:
-    case Op::select: return {operands[0]};
+    case Op::fmax: return instruction.operands;
+    case Op::fabs: return {instruction.operand()};
+    case Op::select: return {instruction.condition()};
     case Op::sqrt: return {instruction.result()};
     default: return {};
   }
@@ -66,48 +67,50 @@ Values partial_inputs(const Instruction& instruction, size_t k) {
 
 Value* times_partial(Builder& b, const Instruction& instruction, size_t k, Value* factor,
                      const std::function<Value*(Value*)>& primal) {
-  Values inputs = partial_inputs(instruction, k), known;
-  for (Value* input : inputs) known.push_back(primal(input));
-  Value* zero = b.constant(factor->type, 0);
-  auto only_if = [&](Value* condition, bool holds) {
-    return holds ? b.select(condition, factor, zero) : b.select(condition, zero, factor);
+  Values inputs = partial_inputs(instruction, k);
+  std::vector<Real> known;
+  for (Value* input : inputs) known.emplace_back(b, primal(input));
+  const Real change(b, factor), zero(b, b.constant(factor->type, 0));
+  auto only_if = [&](Truth condition, bool holds) {
+    return holds ? select(condition, change, zero) : select(condition, zero, change);
   };
-  auto guarded = [&](Value* product) { return b.select(b.apply(Op::feq, factor, zero), zero, product); };
+  auto guarded = [&](Real product) { return select(change == zero, zero, product); };
   b.mode = instruction.mode;
   switch (instruction.op) {
-    case Op::fsub: return k == 0 ? factor : b.apply(Op::fneg, factor);
-    case Op::fneg: return b.apply(Op::fneg, factor);
+    case Op::fsub: return k == 0 ? change : -change;
+    case Op::fneg: return -change;
     case Op::fmul: {
-      Value* product = b.apply(Op::fmul, factor, known[0]);
+      Real product = change * known[0];
       return is_surely_finite(*inputs[0], instruction.mode) ? product : guarded(product);
     }
     case Op::fdiv: {
-      Value* quotient = b.apply(Op::fdiv, factor, known[0]);
+      Real quotient = change / known[0];
       if (k == 0) return guarded(quotient);
       // In `1 / (1 + exp(100))` the divisor and its tangent are both infinite.
-      return b.select(b.apply(Op::feq, known[1], zero), zero,
-                      guarded(b.apply(Op::fneg, b.apply(Op::fmul, quotient, known[1]))));
+      return select(known[1] == zero, zero, guarded(-(quotient * known[1])));
     }
     case Op::fmin:
     case Op::fmax: {
-      bool is_min = instruction.op == Op::fmin;
-      Value* second_wins = b.apply(Op::flt, known[is_min ? 1 : 0], known[is_min ? 0 : 1]);
-      Value* share = only_if(second_wins, k == 1);
-      return b.select(b.apply(Op::feq, known[0], known[1]), b.apply(Op::fmul, factor, half(b, factor->type)),
-                      share);
+      Truth second_wins = instruction.op == Op::fmin ? known[1] < known[0] : known[1] > known[0];
+      Real share = only_if(second_wins, k == 1);
+      return select(known[0] == known[1], change * half(b, factor->type), share);
     }
-    case Op::select: return only_if(known[0], k == 1);
+    case Op::select: return only_if(Truth(b, known[0].value()), k == 1);
     case Op::fabs: {
-      Value* if_not_negative = only_if(b.apply(Op::flt, zero, known[0]), true);
-      return b.select(b.apply(Op::flt, known[0], zero), b.apply(Op::fneg, factor), if_not_negative);
+      Real if_not_negative = only_if(known[0] > zero, true);
+      return select(known[0] < zero, -change, if_not_negative);
     }
-    case Op::sqrt: return guarded(b.apply(Op::fdiv, factor, b.apply(Op::fadd, known[0], known[0])));
+    case Op::sqrt: return guarded(change / (known[0] + known[0]));
     default: return factor;
   }
 }
 
+Value* derived(Builder& builder, Value* value, Value* guide) {
+  return builder.apply(Op::derive, value, guide);
+}
+
 Value* stopped(Builder& builder, Value* value) {
-  return builder.apply(Op::derive, value, builder.constant(value->type, 0));
+  return derived(builder, value, builder.constant(value->type, 0));
 }
 
 Value* convert_float(Builder& builder, Value* value, Type to) {

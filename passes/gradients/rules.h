@@ -16,6 +16,8 @@ ir::Values partial_inputs(const ir::Instruction& instruction, size_t k);
 ir::Value* times_partial(ir::Builder& builder, const ir::Instruction& instruction, size_t k,
                          ir::Value* factor, const std::function<ir::Value*(ir::Value*)>& primal);
 
+// The value, with the derivative of the guide.
+ir::Value* derived(ir::Builder& builder, ir::Value* value, ir::Value* guide);
 // The value without its derivative.
 ir::Value* stopped(ir::Builder& builder, ir::Value* value);
 ir::Value* convert_float(ir::Builder& builder, ir::Value* value, ir::Type to);

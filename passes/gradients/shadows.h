@@ -1,21 +1,19 @@
 // Where the derivative of each place is kept.
 #pragma once
 
-#include "passes/gradients/activity.h"
-#include "passes/gradients/scratch.h"
+#include "passes/gradients/analysis/activity.h"
+#include "passes/gradients/checkpoints/scratch.h"
 
 namespace tic::passes {
 
-using Current = std::function<ir::Value*(ir::Value*)>;
-
-// A table like the example's storage, in which these parts of every element start at zero.
-Scratch::Table add_zeroed_table(ir::Builder& builder, Scratch& scratch, const Place& example,
-                                const std::set<Part>& parts);
+// Sets these parts of every element to zero, in a table like the example's storage, and returns the table.
+Scratch::Table zeroed(ir::Builder& builder, Scratch::Table table, const Place& example,
+                      const std::set<Part>& parts);
 
 class Shadows {
  public:
-  // Builds the zeroed shadows of the outer locals, and of the arrays that have no pair. The gradient of
-  // the function's result, if that is still stored, starts at 1.
+  // Builds the zeroed shadows of the outer locals, of the arrays that have no pair, and of the tables that
+  // last for one launch. The gradient of the function's result, if that is still stored, starts at 1.
   Shadows(ir::Builder& builder, const ir::Instruction& root, const Activity& activity,
           const ArrayPairs& pairs, Scratch& scratch);
 

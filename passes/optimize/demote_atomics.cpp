@@ -2,9 +2,9 @@
 #include <unordered_set>
 
 #include "ir/rewriter.h"
-#include "passes/analysis/iterations.h"
-#include "passes/lower/support.h"
+#include "passes/analysis/dependence.h"
 #include "passes/optimize/optimize.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -12,18 +12,18 @@ namespace {
 
 bool demote(Function& function, bool (*is_wanted)(const Instruction&)) {
   std::unordered_set<const Instruction*> contended;
+  Ranges ranges;
   for (const Instruction* loop : find_all(function.body, Op::parallel_for)) {
     // Only writes matter: a load that races with an update may see either value anyway.
-    Writes written(*loop);
-    walk(loop->regions[0], [&](const Instruction& instruction) {
+    Effects written = Effects::writes_of(*loop);
+    Iterations iterations(ranges, *loop);
+    walk(loop->body(), [&](const Instruction& instruction) {
       if (!is_place_access(instruction) || !is_atomic_access(instruction)) return;
-      Place place = accessed_place(instruction);
-      auto stays_apart = [&](const Place& other) {
-        return !may_share_scalar(place, other) || keep_apart(place, other, *loop);
-      };
+      Use update = Use::of(instruction);
+      auto stays_apart = [&](const Use& other) { return iterations.between(update, other).is_distinct(); };
       // A deactivation that could meet the update would be a race, which has no derivative anyway.
-      if ((written.anything && instruction.enclosing(Op::differentiate) == nullptr) ||
-          !std::ranges::all_of(written.places[storage_key(*place.storage())], stays_apart))
+      if ((written.writes_anything && instruction.enclosing(Op::differentiate) == nullptr) ||
+          !std::ranges::all_of(written.uses[storage_key(*update.place.storage())], stays_apart))
         contended.insert(&instruction);
     });
   }

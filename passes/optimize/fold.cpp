@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "ir/rewriter.h"
+#include "passes/analysis/conditions.h"
 #include "passes/optimize/fold_expression.h"
 #include "passes/optimize/optimize.h"
 
@@ -22,6 +23,13 @@ bool is_cheap_to_speculate(const Instruction& branch) {
   return cost <= speculation_budget;
 }
 
+bool has_constants_in_range(const Instruction& check) {
+  FixedIndices fixed(check);
+  return std::ranges::equal(fixed.indices(), fixed.extents(), [](const Value* index, const Value* extent) {
+    return index->is_constant() && index->bits < extent->bits;
+  });
+}
+
 class Folder : public Rewriter {
  public:
   using Rewriter::Rewriter;
@@ -33,12 +41,16 @@ class Folder : public Rewriter {
       case Op::loop: return fold_loop(instruction);
       case Op::break_if:
       case Op::check:
-        if (instruction.operands[0]->is(instruction.op == Op::check ? 1 : 0)) {
+        if (instruction.condition()->is(instruction.op == Op::check ? 1 : 0)) {
           changed = true;
           return;
         }
         insert(instruction);
-        if (instruction.op == Op::break_if) learn(instruction.operands[0], false);
+        if (instruction.op == Op::break_if) learn(instruction.condition(), false);
+        return;
+      case Op::check_fixed:
+        if (!has_constants_in_range(instruction)) return insert(instruction);
+        changed = true;
         return;
       default:
         if (Value* simpler = fold_expression(*this, instruction)) return replace(instruction, {simpler});
@@ -58,10 +70,10 @@ class Folder : public Rewriter {
     if (auto fact = facts.find(value); fact != facts.end()) return truth(fact->second);
     const Instruction* choice = value->definition;
     if (choice == nullptr || (choice->op != Op::select && choice->op != Op::if_)) return nullptr;
-    auto fact = facts.find(choice->operands[0]);
+    auto fact = facts.find(choice->condition());
     if (fact == facts.end()) return nullptr;
-    if (choice->op == Op::select) return choice->operands[fact->second ? 1 : 2];
-    const Region& arm = choice->regions[fact->second ? 0 : 1];
+    if (choice->op == Op::select) return fact->second ? choice->if_true() : choice->if_false();
+    const Region& arm = Branch(*choice).arm(fact->second);
     Value* yielded =
         Rewriter::current(arm.yields[std::ranges::find(choice->results, value) - choice->results.begin()]);
     return arm.defines(*yielded) ? nullptr : yielded;
@@ -81,12 +93,12 @@ class Folder : public Rewriter {
   }
 
   void fold_if(Instruction& branch) {
-    Value* condition = branch.operands[0];
-    if (condition->is_constant()) return replace(branch, splice(branch.regions[condition->is(0) ? 1 : 0]));
-    for (int arm : {0, 1}) {
+    Value* condition = branch.condition();
+    if (condition->is_constant()) return replace(branch, splice(Branch(branch).arm(!condition->is(0))));
+    for (bool holds : {true, false}) {
       size_t mark = learnt.size();
-      learn(condition, arm == 0);
-      rewrite(branch.regions[arm]);
+      learn(condition, holds);
+      rewrite(Branch(branch).arm(holds));
       forget_since(mark);
     }
     location = branch.location;
@@ -103,13 +115,13 @@ class Folder : public Rewriter {
 
   // A result needs no branch when both arms yield values from outside them.
   void select_outside_values(Instruction& branch, bool all) {
-    Region &then = branch.regions[0], &otherwise = branch.regions[1];
+    Region &then = Branch(branch).then(), &otherwise = Branch(branch).otherwise();
     size_t kept = 0;
     for (size_t k = 0; k < branch.results.size(); ++k) {
       Value *yes = Rewriter::current(then.yields[k]), *no = Rewriter::current(otherwise.yields[k]);
       bool has_lanes = yes->type.is_vector() && yes != no;
       if (all || (!has_lanes && !then.defines(*yes) && !otherwise.defines(*no))) {
-        replace(branch.results[k], choose(branch.operands[0], yes, no));
+        replace(branch.results[k], choose(branch.condition(), yes, no));
         continue;
       }
       branch.results[kept] = branch.results[k];
@@ -129,32 +141,32 @@ class Folder : public Rewriter {
   }
 
   void fold_loop(Instruction& loop) {
-    Region& body = loop.regions[0];
+    Region& body = loop.body();
+    Values& initial = Loop(loop).initial();
     size_t mark = learnt.size();
     rewrite(body);
     forget_since(mark);
     std::vector<Instruction*> exits = exits_of(loop);
-    if (!exits.empty() && exits[0]->operands[0]->is(1)) {
-      for (size_t k = 0; k < loop.operands.size(); ++k) replace(body.arguments[k], loop.operands[k]);
+    if (!exits.empty() && exits[0]->condition()->is(1)) {
+      for (size_t k = 0; k < initial.size(); ++k) replace(body.arguments[k], initial[k]);
       for (Instruction* instruction : body.body) {
         if (instruction == exits[0]) break;
         insert(*instruction);
       }
-      return replace(loop, tail(exits[0]->operands, 1));
+      return replace(loop, exits[0]->values());
     }
-    for (size_t k = loop.operands.size(); k-- > 0;) {
-      if (body.yields[k] != body.arguments[k] && body.yields[k] != loop.operands[k]) continue;
-      replace(body.arguments[k], loop.operands[k]);
-      for (Values* values : {&loop.operands, &body.arguments, &body.yields})
-        values->erase(values->begin() + k);
+    for (size_t k = initial.size(); k-- > 0;) {
+      if (body.yields[k] != body.arguments[k] && body.yields[k] != initial[k]) continue;
+      replace(body.arguments[k], initial[k]);
+      for (Values* values : {&initial, &body.arguments, &body.yields}) values->erase(values->begin() + k);
     }
     // What follows a loop without exits never runs.
     if (exits.empty())
       for (Value* result : std::exchange(loop.results, {})) replace(result, constant(result->type, 0));
     for (size_t k = loop.results.size(); k-- > 0;) {
-      Value* first = Rewriter::current(exits[0]->operands[k + 1]);
+      Value* first = Rewriter::current(Exit(*exits[0]).result(k));
       auto gives_first = [&](const Instruction* exit) {
-        return Rewriter::current(exit->operands[k + 1]) == first;
+        return Rewriter::current(Exit(*exit).result(k)) == first;
       };
       if (body.defines(*first) || !std::ranges::all_of(exits, gives_first)) continue;
       replace(loop.results[k], first);

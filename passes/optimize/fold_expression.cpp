@@ -4,8 +4,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "passes/analysis/conditions.h"
 #include "passes/analysis/place.h"
-#include "passes/gradients/gradients.h"
+#include "passes/support/companions.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -24,12 +25,14 @@ class ExpressionFolder {
         b(instruction.operands.size() > 1 ? instruction.operands[1] : a) {}
 
   Value* fold() {
-    if (op == Op::select) return fold_select(a, b, instruction.operands[2]);
+    if (op == Op::select)
+      return fold_select(instruction.condition(), instruction.if_true(), instruction.if_false());
     if (instruction.has_any(field_stage)) return fold_place();
     if (!instruction.has_any(pure)) return nullptr;
     if (a->is_constant() && b->is_constant())
       if (auto bits = evaluate(op, a->type, type, a->bits, b->bits)) return build.constant(type, *bits);
     if (op == Op::second) return b;
+    if (op == Op::any_lane && a->is_constant()) return constant(a->bits);
     if (instruction.operands.size() == 1) return fold_unary();
     if (instruction.has_any(commutative) && a->is_constant() && !b->is_constant()) return again(op, b, a);
     if (a->type.is_float())
@@ -52,20 +55,20 @@ class ExpressionFolder {
     const Instruction* inner = a->definition;
     // So that `float x = c ? 1.0 : 0.5` asks no device for double.
     if (a->made_by(Op::select) != nullptr && a->type.bytes() > type.bytes() &&
-        inner->operands[1]->is_constant() && inner->operands[2]->is_constant()) {
+        inner->if_true()->is_constant() && inner->if_false()->is_constant()) {
       auto converted = [&](Value* arm) { return refold(build.make(op, type, {arm})); };
-      Value* yes = converted(inner->operands[1]);
-      return build.select(inner->operands[0], yes, converted(inner->operands[2]));
+      Value* yes = converted(inner->if_true());
+      return build.select(inner->condition(), yes, converted(inner->if_false()));
     }
     // So that the lower word of an integer made of two asks no device for 64 bits.
     if (op == Op::trunc && a->made_by(Op::or_) != nullptr) {
-      const Instruction* upper = inner->operands[0]->made_by(Op::shl);
-      if (upper != nullptr && upper->operands[1]->is_constant() &&
-          std::cmp_greater_equal(upper->operands[1]->bits % a->type.bits(), type.bits()))
-        return refold(build.make(op, type, {inner->operands[1]}));
+      const Instruction* upper = inner->left()->made_by(Op::shl);
+      if (upper != nullptr && upper->right()->is_constant() &&
+          std::cmp_greater_equal(upper->right()->bits % a->type.bits(), type.bits()))
+        return refold(build.make(op, type, {inner->right()}));
     }
     if (inner == nullptr || inner->operands.size() != 1) return nullptr;
-    Value* source = inner->operands[0];
+    Value* source = inner->operands.front();
     if (op == Op::bitcast && inner->op == op) return build.bitcast(source, type);
     if (op == Op::fneg && inner->op == op) return source;
     if ((op == Op::trunc || op == inner->op) && (inner->op == Op::zext || inner->op == Op::sext))
@@ -97,8 +100,8 @@ class ExpressionFolder {
     if (instruction.has_any(associative)) {
       if (reduction_identity(op, type) == b->bits) return a;
       const Instruction* inner = a->made_by(op);
-      if (inner != nullptr && inner->operands[1]->is_constant())
-        return again(op, inner->operands[0], again(op, inner->operands[1], b));
+      if (inner != nullptr && inner->right()->is_constant())
+        return again(op, inner->left(), again(op, inner->right(), b));
     }
     if (instruction.has_any(shifts)) return b->bits % type.bits() == 0 ? a : nullptr;
     switch (op) {
@@ -123,7 +126,7 @@ class ExpressionFolder {
     const Instruction* inner = a->definition;
     for (auto [first, second] : opposites)
       if (inner != nullptr && (inner->op == first || inner->op == second))
-        return again(inner->op == first ? second : first, inner->operands[1], inner->operands[0]);
+        return again(inner->op == first ? second : first, inner->right(), inner->left());
     return nullptr;
   }
 
@@ -131,14 +134,14 @@ class ExpressionFolder {
     bool is_eq = op == Op::eq;
     if (a->type.is_bool()) return b->is(1) == is_eq ? a : negate(a);
     const Instruction* widened = a->made_by(Op::zext);
-    if (widened != nullptr && widened->operands[0]->type.is_bool()) {
+    if (widened != nullptr && widened->operand()->type.is_bool()) {
       if (b->bits > 1) return constant(is_eq ? 0 : 1);
-      return again(op, widened->operands[0], constant(b->bits));
+      return again(op, widened->operand(), constant(b->bits));
     }
     const Instruction* choice = a->made_by(Op::select);
-    if (choice != nullptr && choice->operands[1]->is_constant() && choice->operands[2]->is_constant())
-      return refold(build.select(choice->operands[0], again(op, choice->operands[1], b),
-                                 again(op, choice->operands[2], b)));
+    if (choice != nullptr && choice->if_true()->is_constant() && choice->if_false()->is_constant())
+      return refold(build.select(choice->condition(), again(op, choice->if_true(), b),
+                                 again(op, choice->if_false(), b)));
     return nullptr;
   }
 
@@ -171,16 +174,16 @@ class ExpressionFolder {
       return no->is(0) ? again(Op::and_, condition, yes) : again(Op::or_, negate(condition), yes);
     for (Value* arm : {yes, no}) {
       const Instruction* inner = arm->made_by(Op::select);
-      if (inner == nullptr || inner->operands[0] != condition) continue;
-      return refold(arm == yes ? build.select(condition, inner->operands[1], no)
-                               : build.select(condition, yes, inner->operands[2]));
+      if (inner == nullptr || inner->condition() != condition) continue;
+      return refold(arm == yes ? build.select(condition, inner->if_true(), no)
+                               : build.select(condition, yes, inner->if_false()));
     }
     return fold_extreme(condition->definition, yes, no);
   }
 
   Value* fold_extreme(const Instruction* comparison, Value* yes, Value* no) {
-    if (comparison == nullptr || comparison->operands.size() != 2) return nullptr;
-    Value *low = comparison->operands[0], *high = comparison->operands[1];
+    if (comparison == nullptr || !comparison->has_any(compares)) return nullptr;
+    Value *low = comparison->left(), *high = comparison->right();
     bool is_min = yes == low && no == high;
     if (!is_min && (yes != high || no != low)) return nullptr;
     switch (comparison->op) {
@@ -197,28 +200,29 @@ class ExpressionFolder {
     const Module& module = build.function.module;
     switch (op) {
       case Op::member: {
-        if (instruction.immediates[0] == 0) return a;
+        if (instruction.offset() == 0) return a;
         const Instruction* inner = a->made_by(Op::member);
         if (inner == nullptr) return nullptr;
-        return build.member(inner->operands[0], inner->immediates[0] + instruction.immediates[0]);
+        return build.member(inner->reference(), inner->offset() + instruction.offset());
       }
       case Op::index:
         // An index out of bounds has to stay visible, for its accesses to be suppressed.
-        if (module.settings.checks_bounds != 0 && std::cmp_greater_equal(b->bits, instruction.immediates[1]))
+        if (module.options.checks_bounds != 0 && std::cmp_greater_equal(b->bits, instruction.length()))
           return nullptr;
-        return b->is_constant() ? build.member(a, b->signed_bits() * instruction.immediates[0]) : nullptr;
+        return b->is_constant() ? build.member(a, b->signed_bits() * instruction.stride()) : nullptr;
+      case Op::guard: return b->is(1) ? a : nullptr;
       case Op::extent:
       case Op::origin: {
         if (op == Op::origin && a->made_by(Op::array) != nullptr) return constant(0);
         if (a->made_by(Op::field) == nullptr) return nullptr;
-        const Field& field = module.fields[a->definition->immediates[0]];
-        return constant((op == Op::extent ? field.shape : field.origin)[instruction.immediates[0]]);
+        const Field& field = module.fields[a->definition->id()];
+        return op == Op::extent ? build.word(field.shape[instruction.axis()])
+                                : constant(field.origin[instruction.axis()]);
       }
       case Op::companion:
         if (a->made_by(Op::field) == nullptr) return nullptr;
-        return build.field(companion_field(build.function.module,
-                                           static_cast<int>(a->definition->immediates[0]),
-                                           static_cast<Companion>(instruction.immediates[0])));
+        return build.field(companion_field(build.function.module, static_cast<int>(a->definition->id()),
+                                           static_cast<Companion>(instruction.kind())));
       case Op::visits: {
         Place place = place_of(a);
         const Field* field = field_of(place, module);
@@ -228,7 +232,7 @@ class ExpressionFolder {
       case Op::load: {
         Place place = place_of(a);
         if (place.root->made_by(Op::table) == nullptr || !place.steps.empty()) return nullptr;
-        const auto& bytes = module.tables[place.storage()->immediates[0]];
+        const auto& bytes = module.tables[place.storage()->id()];
         uint64_t bits = 0;
         if (place.offset >= 0 && place.offset + type.bytes() <= std::ssize(bytes))
           std::memcpy(&bits, &bytes[place.offset], type.bytes());
@@ -246,11 +250,6 @@ class ExpressionFolder {
 };
 
 }  // namespace
-
-Value* negated(const Value* value) {
-  const Instruction* flip = value->made_by(Op::xor_);
-  return flip != nullptr && value->type.is_bool() && flip->operands[1]->is(1) ? flip->operands[0] : nullptr;
-}
 
 Value* fold_expression(Builder& builder, const Instruction& instruction) {
   if (instruction.results.size() != 1 || instruction.operands.empty()) return nullptr;

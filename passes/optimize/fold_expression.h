@@ -8,7 +8,4 @@ namespace tic::passes {
 // Returns a simpler value that equals the instruction's one result, building it if need be, or null.
 ir::Value* fold_expression(ir::Builder& builder, const ir::Instruction& instruction);
 
-// x, if the value is the bool "not x".
-ir::Value* negated(const ir::Value* value);
-
 }  // namespace tic::passes

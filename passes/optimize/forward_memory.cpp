@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "ir/rewriter.h"
-#include "passes/analysis/place.h"
+#include "passes/analysis/effects.h"
 #include "passes/optimize/optimize.h"
 
 namespace tic::passes {
@@ -32,7 +32,7 @@ class Forwarder : public Rewriter {
     }
     insert(instruction);
     if (instruction.has_any(pure)) return;
-    Writes written(instruction);
+    Effects written = Effects::writes_of(instruction);
     auto forget = [&] {
       std::erase_if(known, [&](const Known& entry) { return written.may_change(entry.place); });
     };
@@ -44,7 +44,17 @@ class Forwarder : public Rewriter {
       known = std::move(outside);
     }
     if (instruction.op == Op::if_) forget();
-    if (instruction.op == Op::store) remember(accessed_place(instruction), instruction.operands[1]);
+    if (instruction.op == Op::store) remember_store(accessed_place(instruction), instruction.value());
+  }
+
+  // A bad write leaves nothing to read back.
+  void remember_store(Place place, Value* value) {
+    const Module& module = function.module;
+    if (module.options.checks_bounds != 0 && !module.has(property::bounded) &&
+        !is_always_in_bounds(place, module))
+      return;
+    if (place.guard != nullptr) value = select(place.guard, value, constant(value->type, 0));
+    remember(std::move(place), value);
   }
 
   void remember(Place place, Value* value) {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "ir/rewriter.h"
-#include "passes/analysis/footprint.h"
+#include "passes/analysis/dependence.h"
 #include "passes/optimize/optimize.h"
 
 namespace tic::passes {
@@ -15,14 +15,6 @@ constexpr size_t max_fused_body = 400;
 constexpr size_t max_between = 200;
 
 using Instructions = std::vector<Instruction*>;
-
-// The constant by which `index` differs from `argument`, if that is all it does.
-std::optional<uint64_t> shift_from(const Value* argument, const Value* index) {
-  if (index == argument) return 0;
-  const Instruction* sum = index->made_by(Op::add);
-  if (sum == nullptr || sum->operands[0] != argument || !sum->operands[1]->is_constant()) return std::nullopt;
-  return sum->operands[1]->bits;
-}
 
 bool has_parallel_loop(const Instruction& instruction) {
   return std::ranges::any_of(instruction.regions,
@@ -37,13 +29,16 @@ class Pair {
 
   // Empty if they can be fused.
   std::string obstacle() {
-    const Region &a = first.regions[0], &b = second.regions[0];
-    if (first.operands != second.operands) return "their ranges differ";
+    const Region &a = first.body(), &b = second.body();
+    if (!std::ranges::equal(first.operands, second.operands, is_same_value)) return "their ranges differ";
     if (contains_op(a, Op::loop) || contains_op(b, Op::loop)) return "one of them has an inner loop";
+    if (contains_op(a, Op::watch) || contains_op(b, Op::watch)) return "the race checker watches one of them";
     if (count_instructions(a) + count_instructions(b) > max_fused_body) return "together they are too long";
-    Footprint early(first), late(second);
-    auto is_own = [&](const Place& x, const Place& y) { return meet_in_one_iteration(x, y); };
-    if (const Access* conflict = early.find_conflict(late, is_own))
+    Effects early(first), late(second);
+    Ranges ranges;
+    Iterations iterations(ranges, first, second);
+    auto is_own = [&](const Use& x, const Use& y) { return iterations.between(x, y).is_distinct(); };
+    if (const Use* conflict = early.find_conflict(late, is_own))
       return "different iterations of the two may meet in " + name_of(conflict->place);
     if (needs_too_many_buffers(early, late)) return "together they bind too many buffers";
     if (!clear_the_way(early, late)) return "it needs a result of that loop, or of the code between them";
@@ -52,7 +47,7 @@ class Pair {
 
   // Makes `first` do the work of both.
   void fuse(Rewriter& rewriter) {
-    Region &a = first.regions[0], &b = second.regions[0];
+    Region &a = first.body(), &b = second.body();
     for (size_t axis = 0; axis < b.arguments.size(); ++axis)
       rewriter.replace(b.arguments[axis], a.arguments[axis]);
     rewriter.inside(a, [&] {
@@ -71,19 +66,6 @@ class Pair {
   Instructions before, after;  // where the code between goes
 
  private:
-  bool meet_in_one_iteration(const Place& early, const Place& late) const {
-    const Values &mine = first.regions[0].arguments, &theirs = second.regions[0].arguments;
-    for (size_t axis = 0; axis < mine.size(); ++axis) {
-      bool is_pinned = false;
-      for (size_t k = 0; k < early.indices.size() && !is_pinned; ++k) {
-        std::optional<uint64_t> shift = shift_from(mine[axis], early.indices[k]);
-        is_pinned = shift && shift == shift_from(theirs[axis], late.indices[k]);
-      }
-      if (!is_pinned) return false;
-    }
-    return true;
-  }
-
   std::string name_of(const Place& place) const {
     const Field* field = field_of(place, module);
     if (field == nullptr) return place.local() != nullptr ? "a local" : "an array";
@@ -92,30 +74,30 @@ class Pair {
                                                                                  : "the log";
   }
 
-  bool needs_too_many_buffers(const Footprint& early, const Footprint& late) const {
-    if (module.settings.binding_limit == 0) return false;
-    auto count = [&](std::initializer_list<const Footprint*> loops) {
+  bool needs_too_many_buffers(const Effects& early, const Effects& late) const {
+    if (module.target.binding_limit == 0) return false;
+    auto count = [&](std::initializer_list<const Effects*> loops) {
       std::set<StorageKey> bound{{Op::field, 0}};
-      for (const Footprint* loop : loops)
-        for (const auto& [key, accesses] : loop->accesses)
+      for (const Effects* loop : loops)
+        for (const auto& [key, uses] : loop->uses)
           if (key.first != Op::local)
             bound.emplace(key.first,
                           key.first == Op::field ? module.fields[key.second].placement.buffer : key.second);
       return static_cast<int>(bound.size());
     };
     return count({&early, &late}) >
-           std::max({module.settings.binding_limit, count({&early}), count({&late})});
+           std::max({static_cast<int>(module.target.binding_limit), count({&early}), count({&late})});
   }
 
-  bool clear_the_way(const Footprint& early, const Footprint& late) {
+  bool clear_the_way(const Effects& early, const Effects& late) {
     std::set<const Value*> delayed(first.results.begin(), first.results.end());
     auto uses_delayed = [&](Instruction& user) {
       return std::ranges::any_of(free_values(user),
                                  [&](const Value* value) { return delayed.contains(value); });
     };
-    Footprint passed = early;
+    Effects passed = early;
     for (Instruction* instruction : between) {
-      Footprint own(*instruction);
+      Effects own(*instruction);
       if (!uses_delayed(*instruction) && passed.find_conflict(own) == nullptr) {
         before.push_back(instruction);
         continue;

@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <unordered_map>
 
 #include "ir/rewriter.h"
 #include "passes/analysis/place.h"
-#include "passes/lower/support.h"
 #include "passes/optimize/optimize.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -25,7 +26,7 @@ bool may_write_as_value(const Instruction& access, const Instruction& local) {
 bool make_private_atomics_plain(Function& function) {
   return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
     if (!is_place_access(instruction) || !is_atomic_access(instruction)) return false;
-    const Instruction* local = place_of(instruction.operands[0]).local();
+    const Instruction* local = place_of(instruction.reference()).local();
     if (local == nullptr || !is_private(instruction, *local)) return false;
     make_plain(rewriter, instruction);
     return true;
@@ -58,9 +59,10 @@ class Promoter : public Rewriter {
     for (Value* yielded : function.body.yields) escape(yielded);
     walk(function.body, [&](Instruction& instruction) {
       bool is_access = is_place_access(instruction);
-      bool follows_reference = is_access || instruction.op == Op::member || instruction.op == Op::index;
-      for (size_t k = follows_reference ? 1 : 0; k < instruction.operands.size(); ++k)
-        escape(instruction.operands[k]);
+      bool follows_reference =
+          is_access || (instruction.has_any(place_step) && instruction.op != Op::element);
+      for (Value* operand : instruction.operands | std::views::drop(follows_reference ? 1 : 0))
+        escape(operand);
       for (const Region& inner : instruction.regions)
         for (Value* yielded : inner.yields) escape(yielded);
       if (!is_access) return;
@@ -92,7 +94,7 @@ class Promoter : public Rewriter {
 
   void visit(Instruction& instruction) override {
     if (auto found = slot_of.find(&instruction); found != slot_of.end()) {
-      if (instruction.op == Op::store) values[found->second] = instruction.operands[1];
+      if (instruction.op == Op::store) values[found->second] = instruction.value();
       return replace(instruction, {values[found->second]});
     }
     auto slots = written.find(instruction.op == Op::break_if ? region->owner : &instruction);

@@ -3,7 +3,7 @@
 namespace tic::passes {
 
 bool simplify(ir::Function& function) {
-  bool has_places = function.module.stage == ir::Stage::field;
+  bool has_places = !function.module.has(ir::property::addressed);
   for (bool ever_changed = false;; ever_changed = true) {
     bool changed = has_places && promote_locals(function);
     changed |= fold(function);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/analysis/affine.h"
+
 namespace tic::passes {
 using namespace ir;
 namespace {
@@ -16,12 +18,9 @@ std::optional<Offsets> offsets_from(const Visit& visit, const Field& field, cons
   if (visit.node == no_node || place.indices.size() != visit.indices.size()) return std::nullopt;
   Offsets offsets;
   for (size_t axis = 0; axis < place.indices.size(); ++axis) {
-    offsets.push_back(visit.origin[axis] - field.origin[axis]);
-    if (place.indices[axis] == visit.indices[axis]) continue;
-    const Instruction* sum = place.indices[axis]->made_by(Op::add);
-    if (sum == nullptr || sum->operands[0] != visit.indices[axis] || !sum->operands[1]->is_constant())
-      return std::nullopt;
-    offsets.back() += sum->operands[1]->signed_bits();
+    std::optional<int64_t> distance = constant_difference(place.indices[axis], visit.indices[axis]);
+    if (!distance) return std::nullopt;
+    offsets.push_back(visit.origin[axis] - field.origin[axis] + *distance);
   }
   return offsets;
 }
@@ -30,8 +29,9 @@ std::optional<Offsets> offsets_from(const Visit& visit, const Field& field, cons
 bool is_near(const LayoutNode& visited, const LayoutNode& target, const Offsets& offsets) {
   return visited.extents == target.extents && visited.kind != NodeKind::dynamic &&
          target.kind != NodeKind::dynamic &&
-         std::ranges::equal(offsets, target.extents,
-                            [](int64_t offset, int64_t extent) { return std::abs(offset) <= extent; });
+         std::ranges::equal(offsets, target.extents, [](int64_t offset, const Size& extent) {
+           return extent.is_constant() && std::abs(offset) <= extent.constant();
+         });
 }
 
 }  // namespace
@@ -44,12 +44,11 @@ bool is_visited(const Visit& visit, const Place& place, const Module& module) {
 std::set<int> grown_nodes(const Region& region, const Visit& visit, const Module& module) {
   std::set<int> nodes;
   walk(region, [&](const Instruction& instruction) {
-    bool changes_list = instruction.op == Op::extend_list || instruction.op == Op::resize_list ||
-                        instruction.op == Op::clear_list;
+    bool changes_list = instruction.has_any(on_list) && instruction.op != Op::list_length;
     bool activates =
         instruction.op == Op::activate || (is_place_access(instruction) && instruction.has_any(writes));
     if (!changes_list && !activates) return;
-    Place place = place_of(instruction.operands[0]);
+    Place place = place_of(instruction.reference());
     const Field* field = field_of(place, module);
     if (field == nullptr || (activates && is_visited(visit, place, module))) return;
     for (int node = field->node; node != no_node; node = module.nodes[node].parent) nodes.insert(node);
@@ -90,7 +89,7 @@ Values Locator::with_cell(const Place& place, Walk walk, const Use& use) {
     return with_neighbour(field.node, *offsets, walk, remember);
   Values coordinates;
   for (size_t axis = 0; axis < place.indices.size(); ++axis)
-    coordinates.push_back(b.apply(Op::sub, place.indices[axis], field.origin[axis]));
+    coordinates.push_back(Int(b, place.indices[axis]) - field.origin[axis]);
   return remember(tree.find(field.node, coordinates, walk));
 }
 
@@ -100,14 +99,13 @@ Values Locator::with_neighbour(int node, const Offsets& offsets, Walk walk, cons
   Values of_container = visit.of_container, locals = visit.locals;
   Value* stays = b.truth(tree[node].parent == tree[visit.node].parent);
   auto leaves = [&](size_t axis) {
-    return b.apply(Op::ule, b.word(tree[node].extents[axis]),
-                   b.apply(Op::add, visit.locals[axis], offsets[axis]));
+    return Word(b, visit.locals[axis]) + offsets[axis] >= tree[node].extents[axis];
   };
   auto move = [&](size_t axis, Value* leaving) {
-    Value* blocks = b.select(leaving, b.word(offsets[axis] < 0 ? -1 : 1), b.word(0));
-    of_container[axis] = b.apply(Op::add, visit.of_container[axis], blocks);
-    Value* moved = b.apply(Op::add, visit.locals[axis], offsets[axis]);
-    locals[axis] = b.apply(Op::sub, moved, b.apply(Op::mul, blocks, tree[node].extents[axis]));
+    Int blocks(b, b.select(leaving, b.word(offsets[axis] < 0 ? -1 : 1), b.word(0)));
+    of_container[axis] = visit.of_container[axis] + blocks;
+    Int moved = Int(b, visit.locals[axis]) + offsets[axis];
+    locals[axis] = moved - blocks * tree[node].extents[axis];
   };
   auto finish = [&](Value* in_own_container) {
     Values parent = b.branch(
@@ -122,9 +120,9 @@ Values Locator::with_neighbour(int node, const Offsets& offsets, Walk walk, cons
   size_t last = offsets.size() - 1;
   for (size_t axis = 0; axis < last; ++axis) {
     if (offsets[axis] == 0) continue;
-    Value* leaving = leaves(axis);
+    Truth leaving = leaves(axis);
     move(axis, leaving);
-    stays = b.apply(Op::and_, stays, b.invert(leaving));
+    stays = stays & !leaving;
   }
   if (offsets[last] == 0) return finish(stays);
   auto along_row = [&](bool leaving) {

@@ -7,23 +7,23 @@ namespace {
 Value* count_payloads(Tree& tree, int node) {
   if (node == no_node) return tree.b.word(1);
   if (tree[node].kind == NodeKind::pointer) return tree.get(node, NodeTable::live, tree.b.word(0));
-  return tree.b.apply(Op::mul, count_payloads(tree, tree[node].parent), cell_count(tree[node]));
+  return tree.word(count_payloads(tree, tree[node].parent)) * tree.cells_in(node);
 }
 
 Value* nth_payload(Tree& tree, int node, Value* n) {
   Builder& b = tree.b;
   if (node == no_node) return b.word(0);
   if (tree[node].kind == NodeKind::pointer) return tree.get(node, NodeTable::list, n);
-  int64_t cells = cell_count(tree[node]);
-  Value* container = nth_payload(tree, tree[node].parent, b.apply(Op::udiv, n, cells));
-  return tree.number_of(node, {container, b.apply(Op::urem, n, cells)});
+  if (!tree.cells_in(node).is_constant()) return n;
+  Value* container = nth_payload(tree, tree[node].parent, Word(b, n) / tree.cells_in(node));
+  return tree.number_of(node, {container, Word(b, n) % tree.cells_in(node)});
 }
 
 }  // namespace
 
 void parallel_range(Tree& tree, const Values& extents, const std::function<void(const Values&)>& body) {
   Builder& b = tree.b;
-  Region& inner = b.emit(Op::parallel_for, joined(Values(extents.size(), b.word(0)), extents)).regions[0];
+  Region& inner = b.emit(Op::parallel_for, joined(Values(extents.size(), b.word(0)), extents)).body();
   while (inner.arguments.size() < extents.size()) b.function.add_argument(inner, i32);
   tree.is_parallel = true;
   b.inside(inner, [&] { body(inner.arguments); });
@@ -39,14 +39,15 @@ void for_each_cell(Tree& tree, int node, const std::function<void(const Cell&, c
     });
   }
   // A row of a block is an axis of the loop, so that its cells share one walk and lie side by side.
-  int64_t row_length = tree[node].extents.back(), rows = cell_count(tree[node]) / row_length;
-  Value* all_rows = b.apply(Op::mul, count_payloads(tree, tree[node].parent), rows);
+  const Sizes& extents = tree[node].extents;
+  Size row_length = extents.back(), rows = product({extents.begin(), extents.end() - 1});
+  Value* all_rows = Word(b, count_payloads(tree, tree[node].parent)) * rows;
   parallel_range(tree, {all_rows, b.word(row_length)}, [&](const Values& index) {
-    Value* container = nth_payload(tree, tree[node].parent, b.apply(Op::udiv, index[0], rows));
-    Value* row_start = b.apply(Op::mul, b.apply(Op::urem, index[0], rows), row_length);
+    Value* container = nth_payload(tree, tree[node].parent, Word(b, index[0]) / rows);
+    Word row_start = Word(b, index[0]) % rows * row_length;
     Values locals = tree.unflatten(node, row_start);
     locals.back() = index[1];
-    Cell cell{container, b.apply(Op::add, row_start, index[1]), nullptr, b.truth(true)};
+    Cell cell{container, row_start + index[1], nullptr, b.truth(true)};
     cell.payload = tree.number_of(node, cell);
     body(cell, locals);
   });
@@ -54,10 +55,10 @@ void for_each_cell(Tree& tree, int node, const std::function<void(const Cell&, c
 
 void for_each_word(Tree& tree, int node, const std::function<void(Value*, Value*)>& body) {
   Builder& b = tree.b;
-  int64_t words = word_count(tree[node]);
+  Size words = word_count(tree.module, node);
   parallel_range(tree, {count_payloads(tree, tree[node].parent), b.word(words)}, [&](const Values& index) {
     Value* container = nth_payload(tree, tree[node].parent, index[0]);
-    body(container, b.apply(Op::add, b.apply(Op::mul, container, words), index[1]));
+    body(container, Word(b, container) * words + index[1]);
   });
 }
 

@@ -17,8 +17,8 @@ void zero_fields(Tree& tree, int node, const Cell& cell) {
     const Field field = tree.module.fields[id];
     Values indices = field.pool ? Values{cell.payload} : tree.coordinates(node, cell);
     for (size_t axis = 0; !field.pool && axis < indices.size(); ++axis)
-      indices[axis] = b.apply(Op::add, indices[axis], field.origin[axis]);
-    Value* element = b.make(Op::element, ref, joined({b.field(field.pool.value_or(id))}, indices));
+      indices[axis] = Int(b, indices[axis]) + field.origin[axis];
+    Value* element = b.element(b.field(field.pool.value_or(id)), indices);
     for (auto [offset, type] : field.scalars) b.store(b.member(element, offset), b.constant(type, 0));
   }
 }
@@ -39,7 +39,7 @@ void free_slot(Tree& tree, int node, const Cell& cell) {
   Builder& b = tree.b;
   clear_contents(tree, node, cell);
   disown(tree, node, cell);
-  Value* left = b.apply(Op::sub, tree.get(node, live, b.word(0)), 1);
+  Value* left = tree.get(node, live, b.word(0)) - 1;
   Value* position = tree.get(node, positions, cell.payload);
   Value* last = tree.get(node, list, left);
   tree.set(node, list, position, last);
@@ -51,21 +51,21 @@ void rebuild_list(Tree& tree, int node) {
   Builder& b = tree.b;
   tree.set(node, live, b.word(0), b.word(0));
   parallel_range(tree, {b.word(tree[node].slots)}, [&](const Values& index) {
-    Value* slot = b.apply(Op::add, index[0], 1);
-    b.when(b.apply(Op::ne, tree.get(node, owners, slot), 0), [&] { tree.enlist(node, slot); });
+    Value* slot = Word(b, index[0]) + 1;
+    b.when(tree.get(node, owners, slot) != 0, [&] { tree.enlist(node, slot); });
   });
 }
 
 // The cell's word in `coordinate_marks`, and its bit there.
 std::pair<Value*, Value*> coordinate_mark(Tree& tree, int node, const Values& coordinates) {
   Builder& b = tree.b;
-  Value* number = b.word(0);
+  Word number(b, b.word(0));
+  Sizes shape = shape_of(tree.module.nodes, node);
   for (size_t axis = 0; axis < coordinates.size(); ++axis) {
-    int64_t extent = 1;
-    for (int above = node; above != no_node; above = tree[above].parent) extent *= tree[above].extents[axis];
-    number = b.apply(Op::add, b.apply(Op::mul, number, extent), b.apply(Op::urem, coordinates[axis], extent));
+    Word outer = number * shape[axis];
+    number = outer + Word(b, coordinates[axis]) % shape[axis];
   }
-  Value* word = tree.entry(node, coordinate_marks, b.apply(Op::udiv, number, word_bits));
+  Value* word = tree.entry(node, coordinate_marks, number / word_bits);
   return {word, tree.bit_of({.local = number})};
 }
 
@@ -88,8 +88,8 @@ class Sweep {
     bool has_state = kind == NodeKind::bitmasked || kind == NodeKind::dynamic;
     if (only_marked && node == top) {
       for_each_word(tree, node, [&](Value*, Value* word) {
-        Value* spared = b.invert(tree.get(node, marks, word));
-        if (has_state) tree.set(node, state, word, b.apply(Op::and_, tree.get(node, state, word), spared));
+        Word spared = ~tree.get(node, marks, word);
+        if (has_state) tree.set(node, state, word, tree.get(node, state, word) & spared);
         tree.set(node, marks, word, b.word(0));
       });
     } else if (has_state) {
@@ -108,8 +108,8 @@ class Sweep {
 
   void clear_cells(int node) {
     for_each_cell(tree, node, [&](const Cell& cell, const Values&) {
-      Value* is_active = tree.is_active(node, cell);
-      b.when(b.apply(Op::and_, is_active, is_doomed(node, cell)), [&] {
+      Truth is_active = tree.is_active(node, cell);
+      b.when(is_active & is_doomed(node, cell), [&] {
         zero_fields(tree, node, cell);
         if (tree[node].kind == NodeKind::pointer) disown(tree, node, cell);
       });
@@ -127,19 +127,19 @@ class Sweep {
 void clear_cell(Tree& tree, int node, const Cell& cell) {
   Builder& b = tree.b;
   if (tree[node].kind == NodeKind::pointer)
-    return b.when(b.apply(Op::ne, cell.payload, 0), [&] { free_slot(tree, node, cell); });
+    return b.when(Word(b, cell.payload) != 0, [&] { free_slot(tree, node, cell); });
   if (tree[node].kind != NodeKind::bitmasked) return clear_contents(tree, node, cell);
   b.when(tree.has_bit(node, state, cell), [&] {
     clear_contents(tree, node, cell);
     Value* word = tree.word_of(node, state, cell);
-    tree.update(Op::xor_, word, tree.bit_of(cell));
+    b.atomic(Op::xor_, word, tree.bit_of(cell));
   });
 }
 
 void clear_container(Tree& tree, int node, Value* container) {
   Builder& b = tree.b;
   bool is_list = tree[node].kind == NodeKind::dynamic;
-  Value* count = is_list ? tree.length_of(node, container) : b.word(cell_count(tree[node]));
+  Value* count = is_list ? tree.length_of(node, container) : b.word(tree.cells_in(node));
   b.for_range(b.word(0), count, [&](Value* local) {
     clear_cell(tree, node,
                tree.step(node, {.payload = container, .exists = b.truth(true)}, local, Walk::look));
@@ -149,9 +149,7 @@ void clear_container(Tree& tree, int node, Value* container) {
 
 void free_late_slots(Tree& tree, int node) {
   Builder& b = tree.b;
-  auto is_set = [&](NodeTable table, Value* index) {
-    return b.apply(Op::ne, tree.get(node, table, index), 0);
-  };
+  auto is_set = [&](NodeTable table, Value* index) { return tree.get(node, table, index) != 0; };
   b.when(is_set(late, b.word(0)), [&] {
     // Slot 0 has no owner, and clearing its flag ends the repair.
     b.for_range(b.word(0), b.word(tree[node].slots + 1), [&](Value* slot) {
@@ -165,16 +163,16 @@ void free_late_slots(Tree& tree, int node) {
 
 void mark_coordinates(Tree& tree, int node, const Values& coordinates) {
   auto [word, bit] = coordinate_mark(tree, node, coordinates);
-  tree.update(Op::or_, word, bit);
+  tree.b.atomic(Op::or_, word, bit);
 }
 
 void move_marks_to_cells(Tree& tree, int node) {
   Builder& b = tree.b;
   for_each_cell(tree, node, [&](const Cell& cell, const Values&) {
     auto [word, bit] = coordinate_mark(tree, node, tree.coordinates(node, cell));
-    b.when(b.apply(Op::ne, b.apply(Op::and_, b.load(i32, word), bit), 0), [&] { tree.mark(node, cell); });
+    b.when((Word(b, b.load(i32, word)) & bit) != 0, [&] { tree.mark(node, cell); });
   });
-  int64_t words = tree.module.fields[table_field(tree.module, node, coordinate_marks)].shape[0];
+  Size words = tree.module.fields[table_field(tree.module, node, coordinate_marks)].shape[0];
   parallel_range(tree, {b.word(words)},
                  [&](const Values& index) { tree.set(node, coordinate_marks, index[0], b.word(0)); });
 }
@@ -186,8 +184,8 @@ void clear_marked_cells(Tree& tree, int node) { Sweep(tree, node, true).run(node
 void free_reserved_slots(Tree& tree, int node) {
   Builder& b = tree.b;
   for_each_cell(tree, node, [&](const Cell& cell, const Values&) {
-    Value* published = tree.get(node, children, tree.number_of(node, cell));
-    b.when(b.apply(Op::eq, published, 0), [&] { tree.set(node, owners, cell.payload, b.word(0)); });
+    Word published = tree.get(node, children, tree.number_of(node, cell));
+    b.when(published == 0, [&] { tree.set(node, owners, cell.payload, b.word(0)); });
   });
   rebuild_list(tree, node);
 }

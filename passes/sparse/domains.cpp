@@ -12,12 +12,11 @@ namespace {
 
 // The outermost branch that picks among a loop's domains. The choice was made before the loop.
 Value* domain_choice(const Instruction& loop) {
-  for (const Instruction* guard : find_all(loop.regions[0], Op::visits)) {
-    if (guard->immediates[0] == 0 || is_loop_domain(guard)) continue;
+  for (const Instruction* guard : find_all(loop.body(), Op::visits)) {
+    if (!guard->is_parallel() || is_loop_domain(guard)) continue;
     const Instruction* branch = guard->parent->owner;
     while (branch->parent->owner != &loop) branch = branch->parent->owner;
-    if (branch->op == Op::if_ && is_invariant(*branch->operands[0], loop.regions[0]))
-      return branch->operands[0];
+    if (branch->op == Op::if_ && is_invariant(*branch->condition(), loop.body())) return branch->condition();
   }
   return nullptr;
 }
@@ -38,12 +37,11 @@ const Value* merged_result(const Instruction& guard) {
 
 bool is_loop_domain(const Instruction* guard) {
   const Instruction* owner = guard->parent->owner;
-  return guard->op == Op::visits && guard->immediates[0] != 0 && owner != nullptr &&
-         owner->op == Op::parallel_for;
+  return guard->op == Op::visits && guard->is_parallel() && owner != nullptr && owner->op == Op::parallel_for;
 }
 
 Visit visit_of(const Instruction& guard, const Module& module) {
-  Place place = place_of(guard.operands[0]);
+  Place place = place_of(guard.reference());
   const Field& field = *field_of(place, module);
   return {field.node, field.origin, place.indices};
 }
@@ -53,12 +51,12 @@ void split_loops_by_domain(Function& kernel) {
     Value* choice = loop.op == Op::parallel_for ? domain_choice(loop) : nullptr;
     if (choice == nullptr) return false;
     Cloner outside(b);
-    Value* condition = recompute(outside, loop.regions[0], choice);
+    Value* condition = recompute(outside, loop.body(), choice);
     auto copy_for = [&](bool holds) {
       Instruction& copy = Cloner(b).clone(loop);
       Value* inner = domain_choice(copy);
-      for (Instruction* branch : find_all(copy.regions[0], Op::if_))
-        if (branch->operands[0] == inner) branch->operands[0] = b.truth(holds);
+      for (Instruction* branch : find_all(copy.body(), Op::if_))
+        if (branch->condition() == inner) branch->condition() = b.truth(holds);
       return copy.results;
     };
     b.replace(loop, b.branch(condition, [&] { return copy_for(true); }, [&] { return copy_for(false); }));
@@ -74,8 +72,8 @@ void refuse_growth_while_testing(const Function& kernel) {
     Visit visit = visit_of(*guard, kernel.module);
     const Value* condition = merged_result(*guard);
     for (const Instruction* branch : branches)
-      if (branch->operands[0] == condition &&
-          grown_nodes(branch->regions[0], visit, kernel.module).contains(gate_of(kernel.module, visit.node)))
+      if (branch->condition() == condition && grown_nodes(Branch(*branch).then(), visit, kernel.module)
+                                                  .contains(gate_of(kernel.module, visit.node)))
         throw SourceError(guard->location ? guard->location : kernel.location,
                           "this inner loop may activate cells that it has yet to reach; only a parallel loop "
                           "keeps to the cells that were active at its start");

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "passes/lower/support.h"
-
 namespace tic::passes {
 using namespace ir;
 namespace {
@@ -11,46 +9,58 @@ namespace {
 // Leaves room for a slot's number, which is one more than its cell's.
 constexpr int64_t max_cells = INT32_MAX - 1;
 
-int64_t checked_product(int64_t a, int64_t b, const LayoutNode& node) {
-  if (a > max_cells / b)
-    throw SourceError(node.location, "the node '" + node.name + "' would store more than " +
-                                         std::to_string(max_cells) +
-                                         " cells; put a pointer node with a capacity above it");
+Size checked_product(Module& module, int id, const Size& a, const Size& b) {
+  const LayoutNode& node = module.nodes[id];
+  Size fits = is_at_most(a, max_cells / max(b, 1));
+  if (!fits.is_constant() || fits.constant() == 0)
+    module.require(fits, node.location,
+                   "the node '" + node.name + "' would store more than " + std::to_string(max_cells) +
+                       " cells; put a pointer node with a capacity above it");
   return a * b;
 }
 
-int64_t table_length(const Module& module, int id, NodeTable table) {
-  const LayoutNode& node = module.nodes[id];
+Size in_all_containers(Module& module, int node, const Size& in_each) {
+  return checked_product(module, node, payload_count(module, module.nodes[node].parent), in_each);
+}
+
+Size table_length(Module& module, int node, NodeTable table) {
   switch (table) {
-    case NodeTable::children:
-      return checked_product(payload_count(module, node.parent), cell_count(node), node);
-    case NodeTable::coordinate_marks: return round_up(whole_cell_count(module, id), word_bits) / word_bits;
+    case NodeTable::children: return in_all_containers(module, node, cell_count(module, node));
+    case NodeTable::coordinate_marks: {
+      Size cells = 1;
+      for (const Size& extent : shape_of(module.nodes, node))
+        cells = checked_product(module, node, cells, extent);
+      return round_up(cells, word_bits) / word_bits;
+    }
     case NodeTable::live:
     case NodeTable::all_marked: return 1;
     case NodeTable::state:
     case NodeTable::snapshot:
-    case NodeTable::marks: return checked_product(payload_count(module, node.parent), word_count(node), node);
-    default: return node.slots + 1;
+    case NodeTable::marks: return in_all_containers(module, node, word_count(module, node));
+    default: return module.nodes[node].slots + 1;
   }
 }
 
+// Where settings decide whether the capacity covers all cells, the code is that of a pool which can run out.
 void size_pool(Module& module, int id) {
   LayoutNode& node = module.nodes[id];
-  int64_t possible = table_length(module, id, NodeTable::children) - dead_cell_count(module, id);
+  Size possible = table_length(module, id, NodeTable::children) - dead_cell_count(module, id);
+  Size is_short = is_less(node.capacity, possible);
+  node.can_run_out = node.capacity != 0 && (!is_short.is_constant() || is_short.constant() != 0);
+  node.capacity = node.can_run_out ? min(node.capacity, possible) : possible;
   // A quarter spare keeps probes short.
-  if (node.capacity > 0 && node.capacity < possible)
-    node.slots = checked_product(node.capacity + node.capacity / 4 + 1, 1, node);
-  else
-    node.slots = node.capacity = possible;
+  node.slots =
+      node.can_run_out ? checked_product(module, id, node.capacity + node.capacity / 4 + 1, 1) : possible;
 }
 
 void add_pool(Module& module, int id) {
   Field pool = module.fields[id];
   pool.role = FieldRole::pool;
-  const LayoutNode& node = module.nodes[pool.node];
-  int64_t scratch = node.kind == NodeKind::pointer ? 1 : dead_cell_count(module, pool.node);
+  pool.derivative_of.reset();
+  Size scratch = module.nodes[pool.node].kind == NodeKind::pointer ? 1 : dead_cell_count(module, pool.node);
   pool.shape = {checked_product(
-      payload_count(module, pool.node) + (may_lose_writes(module, pool.node) ? scratch : 0), 1, node)};
+      module, pool.node,
+      payload_count(module, pool.node) + (may_lose_writes(module, pool.node) ? scratch : 0), 1)};
   pool.origin = {0};
   pool.location = module.nodes[pool.node].location;
   pool.node = no_node;
@@ -60,39 +70,41 @@ void add_pool(Module& module, int id) {
 
 }  // namespace
 
-int64_t cell_count(const LayoutNode& node) {
-  int64_t cells = 1;
-  for (int64_t extent : node.extents) cells = checked_product(cells, extent, node);
+Size cell_count(Module& module, int node) {
+  Size cells = 1;
+  for (const Size& extent : module.nodes[node].extents) cells = checked_product(module, node, cells, extent);
   return cells;
 }
 
-int64_t payload_count(const Module& module, int id) {
-  if (id == no_node) return 1;
-  const LayoutNode& node = module.nodes[id];
-  if (node.kind == NodeKind::pointer) return node.slots + 1;
-  return checked_product(payload_count(module, node.parent), cell_count(node), node);
+Size payload_count(Module& module, int node) {
+  if (node == no_node) return 1;
+  if (module.nodes[node].kind == NodeKind::pointer) return module.nodes[node].slots + 1;
+  return in_all_containers(module, node, cell_count(module, node));
 }
 
 bool may_lose_writes(const Module& module, int node) {
   return node != no_node &&
-         (can_run_out(module.nodes[node]) || may_lose_writes(module, module.nodes[node].parent));
+         (module.nodes[node].can_run_out || may_lose_writes(module, module.nodes[node].parent));
 }
 
-int64_t whole_cell_count(const Module& module, int node) {
-  if (node == no_node) return 1;
-  int64_t above = whole_cell_count(module, module.nodes[node].parent), own = cell_count(module.nodes[node]);
-  return above > INT64_MAX / own ? INT64_MAX : above * own;
+int64_t typical_whole_cell_count(const Module& module, int node) {
+  int64_t cells = 1;
+  for (const Size& extent : shape_of(module.nodes, node))
+    if (__builtin_mul_overflow(cells, extent.typical(), &cells)) return INT64_MAX;
+  return cells;
 }
 
-int64_t word_count(const LayoutNode& node) {
-  return node.kind == NodeKind::dynamic ? 1 : round_up(cell_count(node), word_bits) / word_bits;
+Size word_count(Module& module, int node) {
+  return module.nodes[node].kind == NodeKind::dynamic
+             ? 1
+             : round_up(cell_count(module, node), word_bits) / word_bits;
 }
 
-int64_t dead_cell_count(const Module& module, int node) {
+Size dead_cell_count(Module& module, int node) {
   int parent = module.nodes[node].parent;
   if (parent == no_node) return 0;
-  int64_t containers = module.nodes[parent].kind == NodeKind::pointer ? 1 : dead_cell_count(module, parent);
-  return containers * cell_count(module.nodes[node]);
+  Size containers = module.nodes[parent].kind == NodeKind::pointer ? 1 : dead_cell_count(module, parent);
+  return containers * cell_count(module, node);
 }
 
 int gate_of(const Module& module, int node) {

@@ -1,4 +1,5 @@
 // Sizes and storage of sparse nodes. docs/bundles.md defines containers, cells, payloads and slots.
+// What takes a mutable module refuses a node that is too large, or has the host do so.
 #pragma once
 
 #include "ir/ir.h"
@@ -8,15 +9,14 @@ namespace tic::passes {
 inline constexpr int64_t word_bits = 32;
 
 // Of one container.
-int64_t cell_count(const ir::LayoutNode& node);
-// Of the node's whole shape, or INT64_MAX.
-int64_t whole_cell_count(const ir::Module& module, int node);
+ir::Size cell_count(ir::Module& module, int node);
+// Of the node's whole shape with the default settings, or INT64_MAX.
+int64_t typical_whole_cell_count(const ir::Module& module, int node);
 // Of `state`, `snapshot` or `marks`, for one container.
-int64_t word_count(const ir::LayoutNode& node);
-int64_t payload_count(const ir::Module& module, int id);
+ir::Size word_count(ir::Module& module, int node);
+ir::Size payload_count(ir::Module& module, int node);
 // How many of the node's first cells are under slot 0 of a pool, and so are never active.
-int64_t dead_cell_count(const ir::Module& module, int node);
-inline bool can_run_out(const ir::LayoutNode& node) { return node.capacity < node.slots; }
+ir::Size dead_cell_count(ir::Module& module, int node);
 // Whether a pool on the path can run out. The fields' pools then end in scratch elements, which take such
 // writes.
 bool may_lose_writes(const ir::Module& module, int node);

@@ -6,74 +6,69 @@ using namespace ir;
 using enum NodeTable;
 
 Value* Tree::entry(int node, NodeTable table, Value* index) {
-  return b.make(Op::element, ref, {b.field(table_field(module, node, table)), index});
-}
-
-Value* Tree::update(Op op, Value* word, Value* operand) {
-  return b.make(Op::atomic, i32, {word, operand}, {static_cast<int64_t>(op)});
+  return b.element(b.field(table_field(module, node, table)), {index});
 }
 
 Value* Tree::word_of(int node, NodeTable table, const Cell& cell) {
-  int64_t words = word_count((*this)[node]);
+  Size words = word_count(module, node);
   if (words == 1) return entry(node, table, cell.container);
-  Value* first = b.apply(Op::mul, cell.container, words);
-  return entry(node, table, b.apply(Op::add, first, b.apply(Op::udiv, cell.local, word_bits)));
+  Word first = word(cell.container) * words;
+  return entry(node, table, first + word(cell.local) / word_bits);
 }
 
-Value* Tree::bit_of(const Cell& cell) {
-  return b.apply(Op::shl, b.word(1), b.apply(Op::and_, cell.local, word_bits - 1));
-}
+Value* Tree::bit_of(const Cell& cell) { return 1 << (word(cell.local) & (word_bits - 1)); }
 
-Value* Tree::has_bit(int node, NodeTable table, const Cell& cell) {
-  Value* word = b.load(i32, word_of(node, table, cell));
-  return b.apply(Op::ne, b.apply(Op::and_, word, bit_of(cell)), 0);
+Truth Tree::has_bit(int node, NodeTable table, const Cell& cell) {
+  Word bits = word(b.load(i32, word_of(node, table, cell)));
+  return (bits & bit_of(cell)) != 0;
 }
 
 void Tree::mark(int node, const Cell& cell) {
-  Value* word = word_of(node, marks, cell);
-  update(Op::or_, word, bit_of(cell));
+  Value* bits = word_of(node, marks, cell);
+  b.atomic(Op::or_, bits, bit_of(cell));
 }
 
 // Appends that race for the last place leave the count past the end.
 Value* Tree::length_of(int node, Value* container, NodeTable table) {
-  return b.apply(Op::umin, get(node, table, container), cell_count((*this)[node]));
+  return min(get(node, table, container), cells_in(node));
 }
 
-Value* Tree::is_active(int node, const Cell& cell, NodeTable table) {
+Truth Tree::is_active(int node, const Cell& cell, NodeTable table) {
   int gate = gate_of(module, node);
-  if (gate == no_node || (*this)[gate].kind == NodeKind::pointer) return b.truth(true);
+  if (gate == no_node || (*this)[gate].kind == NodeKind::pointer) return {b, b.truth(true)};
   if (gate != node)
     return is_active((*this)[node].parent, cell_with((*this)[node].parent, cell.container), table);
   if ((*this)[node].kind == NodeKind::bitmasked) return has_bit(node, table, cell);
-  return b.apply(Op::ult, cell.local, length_of(node, cell.container, table));
+  return word(cell.local) < length_of(node, cell.container, table);
 }
 
-Value* Tree::number_of(int node, const Cell& cell) {
-  return b.apply(Op::add, b.apply(Op::mul, cell.container, cell_count((*this)[node])), cell.local);
+Word Tree::number_of(int node, const Cell& cell) {
+  return word(cell.container) * cells_in(node) + cell.local;
 }
 
 Value* Tree::flatten(int node, const Values& locals) {
-  Value* local = b.word(0);
+  Word local = word(b.word(0));
   for (size_t axis = 0; axis < locals.size(); ++axis)
-    local = b.apply(Op::add, b.apply(Op::mul, local, (*this)[node].extents[axis]), locals[axis]);
+    local = local * (*this)[node].extents[axis] + locals[axis];
   return local;
 }
 
 Values Tree::unflatten(int node, Value* local) {
-  const std::vector<int64_t>& extents = (*this)[node].extents;
+  const Sizes& extents = (*this)[node].extents;
   Values locals(extents.size());
   for (size_t axis = extents.size(); axis-- > 0;) {
-    locals[axis] = b.apply(Op::urem, local, extents[axis]);
-    local = b.apply(Op::udiv, local, extents[axis]);
+    locals[axis] = axis == 0 && !extents[0].is_constant() ? local : (word(local) % extents[axis]).value();
+    local = word(local) / extents[axis];
   }
   return locals;
 }
 
 Cell Tree::cell_with(int node, Value* payload) {
-  Value* number =
-      (*this)[node].kind == NodeKind::pointer ? b.apply(Op::sub, get(node, owners, payload), 1) : payload;
-  int64_t cells = cell_count((*this)[node]);
-  return {b.apply(Op::udiv, number, cells), b.apply(Op::urem, number, cells), payload, b.truth(true)};
+  Word number = (*this)[node].kind == NodeKind::pointer ? get(node, owners, payload) - 1 : word(payload);
+  Size cells = cells_in(node);
+  // Only an outermost node follows from settings, and it has one container.
+  if (!cells.is_constant()) return {b.word(0), number, payload, b.truth(true)};
+  return {number / cells, number % cells, payload, b.truth(true)};
 }
 
 Values Tree::container_coordinates(int node, Value* container) {
@@ -86,8 +81,7 @@ Values Tree::container_coordinates(int node, Value* container) {
 Values Tree::coordinates(int node, const Values& of_container, const Values& locals) {
   Values whole;
   for (size_t axis = 0; axis < locals.size(); ++axis)
-    whole.push_back(
-        b.apply(Op::add, b.apply(Op::mul, of_container[axis], (*this)[node].extents[axis]), locals[axis]));
+    whole.push_back(word(of_container[axis]) * (*this)[node].extents[axis] + locals[axis]);
   return whole;
 }
 
@@ -96,12 +90,18 @@ Values Tree::coordinates(int node, const Cell& cell) {
   return coordinates(node, above, unflatten(node, cell.local));
 }
 
+// Vectors have no integer division, so a root whose extent is not constant clamps where another wraps.
+std::pair<Value*, Value*> Tree::divide(int node, size_t axis, Value* coordinate) {
+  const Size& extent = (*this)[node].extents[axis];
+  if (!extent.is_constant()) return {b.word(0), min(word(coordinate), max(extent - 1, 0))};
+  Value* above = word(coordinate) / extent;
+  return {above, word(coordinate) % extent};
+}
+
 Cell Tree::find(int node, const Values& coordinates, Walk walk) {
-  Values above, locals;
-  for (size_t axis = 0; axis < coordinates.size(); ++axis) {
-    above.push_back(b.apply(Op::udiv, coordinates[axis], (*this)[node].extents[axis]));
-    locals.push_back(b.apply(Op::urem, coordinates[axis], (*this)[node].extents[axis]));
-  }
+  Values above(coordinates.size()), locals(coordinates.size());
+  for (size_t axis = 0; axis < coordinates.size(); ++axis)
+    std::tie(above[axis], locals[axis]) = divide(node, axis, coordinates[axis]);
   Cell parent = find_parent(node, above, walk);
   return step(node, parent, flatten(node, locals), walk);
 }
@@ -123,53 +123,52 @@ Cell Tree::step(int node, const Cell& parent, Value* local, Walk walk) {
       auto fill = [&] {
         Value* slot = claim(node, number);
         // Every contender that gets a slot gets the same one.
-        if (walk == Walk::activate)
-          b.when(b.apply(Op::ne, slot, 0), [&] { set(node, children, number, slot); });
+        if (walk == Walk::activate) b.when(word(slot) != 0, [&] { set(node, children, number, slot); });
         return Values{slot};
       };
-      Value* is_empty = b.apply(Op::and_, b.apply(Op::eq, cell.payload, 0), parent.exists);
+      Truth is_empty = (word(cell.payload) == 0) & parent.exists;
       cell.payload = b.branch(is_empty, fill, [&] { return Values{cell.payload}; })[0];
     }
-    if (walk == Walk::look || can_run_out((*this)[node])) cell.exists = b.apply(Op::ne, cell.payload, 0);
+    if (walk == Walk::look || (*this)[node].can_run_out) cell.exists = word(cell.payload) != 0;
   } else if (walk == Walk::activate && kind != NodeKind::dense) {
-    b.when(b.apply(Op::and_, b.invert(is_active(node, cell)), cell.exists), [&] {
-      Value* word = word_of(node, state, cell);
+    b.when((!is_active(node, cell)) & cell.exists, [&] {
+      Value* bits = word_of(node, state, cell);
       if (kind == NodeKind::bitmasked)
-        update(Op::or_, word, bit_of(cell));
+        b.atomic(Op::or_, bits, bit_of(cell));
       else
-        update(Op::umax, word, b.apply(Op::add, local, 1));
+        b.atomic(Op::umax, bits, word(local) + 1);
     });
   }
   return cell;
 }
 
-Value* Tree::enlist(int node, Value* slot) {
-  Value* position = update(Op::add, entry(node, live, b.word(0)), b.word(1));
+Word Tree::enlist(int node, Value* slot) {
+  Value* position = b.atomic(Op::add, entry(node, live, b.word(0)), b.word(1));
   set(node, list, position, slot);
   set(node, positions, slot, position);
-  return position;
+  return word(position);
 }
 
 // Gives the slot to the cell if it is free, and returns whether the cell has it now.
 Value* Tree::take(int node, Value* slot, Value* number) {
-  Value* mine = b.apply(Op::add, number, 1);
-  Value* earlier = b.make(Op::cas, i32, {entry(node, owners, slot), b.word(0), mine});
-  Value* was_free = b.apply(Op::eq, earlier, 0);
+  Word mine = word(number) + 1;
+  Word earlier = word(b.make(Op::cas, i32, {entry(node, owners, slot), b.word(0), mine}));
+  Truth was_free = earlier == 0;
   b.when(was_free, [&] {
-    Value* position = enlist(node, slot);
-    if (!is_parallel || !can_run_out((*this)[node])) return;
+    Word position = enlist(node, slot);
+    if (!is_parallel || !(*this)[node].can_run_out) return;
     // Others may be using the slot already, so it is given back only when the loop has ended.
-    b.when(b.apply(Op::ule, b.word((*this)[node].capacity), position), [&] {
+    b.when(position >= (*this)[node].capacity, [&] {
       for (Value* index : {slot, b.word(0)}) set(node, late, index, b.word(1));
       b.emit(Op::check, {b.truth(false)}, {(*this)[node].full_message});
     });
   });
-  return b.apply(Op::or_, was_free, b.apply(Op::eq, earlier, mine));
+  return was_free | (earlier == mine);
 }
 
 Value* Tree::claim(int node, Value* number) {
-  if (can_run_out((*this)[node])) return probe(node, number);
-  Value* slot = b.apply(Op::add, number, 1 - dead_cell_count(module, node));
+  if ((*this)[node].can_run_out) return probe(node, number);
+  Value* slot = word(number) + (1 - dead_cell_count(module, node));
   take(node, slot, number);
   return slot;
 }
@@ -177,19 +176,21 @@ Value* Tree::claim(int node, Value* number) {
 // Gives 0 if the pool has run out.
 Value* Tree::probe(int node, Value* number) {
   constexpr int64_t golden_ratio = 0x9e3779b1;
-  int64_t slots = (*this)[node].slots;
-  // In a parallel loop the last slot within the capacity may be this very cell's.
-  int64_t most_live = (*this)[node].capacity - (is_parallel ? 0 : 1);
-  Value* hash = b.apply(Op::mul, number, golden_ratio);
-  Value* start = b.apply(Op::urem, b.apply(Op::xor_, hash, b.apply(Op::lshr, hash, 15)), slots);
+  const Size &slots = (*this)[node].slots, &capacity = (*this)[node].capacity;
+  Word hash = word(number) * golden_ratio;
+  Word start = (hash ^ (hash >> 15)) % slots;
   Value* found = b.loop({b.word(0)}, [&](const Values& tried) {
-    Value* is_over = b.apply(Op::ult, b.word(most_live), get(node, live, b.word(0)));
-    b.break_if(b.apply(Op::or_, is_over, b.apply(Op::eq, tried[0], slots)), {b.word(0)});
-    Value* slot = b.apply(Op::add, b.apply(Op::urem, b.apply(Op::add, start, tried[0]), slots), 1);
+    Word taken = get(node, live, b.word(0));
+    // In a parallel loop the last slot within the capacity may be this very cell's.
+    Truth is_over = is_parallel              ? taken > capacity
+                    : capacity.is_constant() ? taken > capacity - 1
+                                             : taken >= capacity;
+    b.break_if(is_over | (word(tried[0]) == slots), {b.word(0)});
+    Value* slot = (start + tried[0]) % slots + 1;
     b.break_if(take(node, slot, number), {slot});
-    return Values{b.apply(Op::add, tried[0], 1)};
+    return Values{word(tried[0]) + 1};
   })[0];
-  b.emit(Op::check, {b.apply(Op::ne, found, 0)}, {(*this)[node].full_message});
+  b.emit(Op::check, {word(found) != 0}, {(*this)[node].full_message});
   return found;
 }
 

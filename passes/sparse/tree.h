@@ -1,7 +1,7 @@
 // Builds the code that finds and activates the cells of layout trees.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/arithmetic.h"
 #include "passes/sparse/pools.h"
 
 namespace tic::passes {
@@ -20,25 +20,27 @@ class Tree {
 
   const ir::LayoutNode& operator[](int node) const { return module.nodes[node]; }
 
+  ir::Size cells_in(int node) const { return cell_count(module, node); }
+  ir::Word word(ir::Value* value) const { return {b, value}; }
+
   ir::Value* entry(int node, ir::NodeTable table, ir::Value* index);
-  ir::Value* get(int node, ir::NodeTable table, ir::Value* index) {
-    return b.load(ir::i32, entry(node, table, index));
+  ir::Word get(int node, ir::NodeTable table, ir::Value* index) {
+    return word(b.load(ir::i32, entry(node, table, index)));
   }
   void set(int node, ir::NodeTable table, ir::Value* index, ir::Value* value) {
     b.store(entry(node, table, index), value);
   }
-  ir::Value* update(ir::Op op, ir::Value* word, ir::Value* operand);
 
   // A cell's bit in a table with one bit per cell.
   ir::Value* word_of(int node, ir::NodeTable table, const Cell& cell);
   ir::Value* bit_of(const Cell& cell);
-  ir::Value* has_bit(int node, ir::NodeTable table, const Cell& cell);
+  ir::Truth has_bit(int node, ir::NodeTable table, const Cell& cell);
   void mark(int node, const Cell& cell);
   ir::Value* length_of(int node, ir::Value* container, ir::NodeTable table = ir::NodeTable::state);
   // For a cell that exists.
-  ir::Value* is_active(int node, const Cell& cell, ir::NodeTable table = ir::NodeTable::state);
+  ir::Truth is_active(int node, const Cell& cell, ir::NodeTable table = ir::NodeTable::state);
 
-  ir::Value* number_of(int node, const Cell& cell);
+  ir::Word number_of(int node, const Cell& cell);
   ir::Value* flatten(int node, const ir::Values& locals);
   ir::Values unflatten(int node, ir::Value* local);
   Cell cell_with(int node, ir::Value* payload);
@@ -47,13 +49,14 @@ class Tree {
   ir::Values coordinates(int node, const ir::Values& of_container, const ir::Values& locals);
   ir::Values coordinates(int node, const Cell& cell);
 
-  // Coordinates wrap at the root, so that none leads outside the tables.
+  // Gives a coordinate's container and its place in that. The root keeps it inside the tables.
+  std::pair<ir::Value*, ir::Value*> divide(int node, size_t axis, ir::Value* coordinate);
   Cell find(int node, const ir::Values& coordinates, Walk walk);
   // The cell of the node's parent that holds the container at these coordinates.
   Cell find_parent(int node, ir::Values of_container, Walk walk);
   Cell step(int node, const Cell& parent, ir::Value* local, Walk walk);
   // Adds a slot to the pool's list, and returns its position.
-  ir::Value* enlist(int node, ir::Value* slot);
+  ir::Word enlist(int node, ir::Value* slot);
 
   ir::Builder& b;
   ir::Module& module;

@@ -27,38 +27,44 @@ bool is_tree_copy(const Instruction& instruction) {
 }
 
 std::pair<int, int64_t> set_of(const Instruction& copy, const Module& module) {
-  return {root_of(module.nodes, field_of(place_of(copy.operands[0]), module)->node), copy.immediates[0]};
+  return {root_of(module.nodes, field_of(place_of(copy.reference()), module)->node), copy.set()};
 }
 
 }  // namespace
 
-int64_t tree_bytes(const Module& module, int root) {
+Size tree_bytes(const Module& module, int root) {
   Module pooled;
   pooled.fields = module.fields;
   pooled.nodes = module.nodes;
   allocate_pools(pooled);
-  int64_t total = 0;
-  for (int id : fields_holding(pooled, root)) {
-    int64_t bytes = pooled.fields[id].element_size;
-    for (int64_t extent : pooled.fields[id].shape) bytes *= extent;
-    total += bytes;
-  }
+  Size total = 0;
+  for (int id : fields_holding(pooled, root))
+    total += product(pooled.fields[id].shape) * pooled.fields[id].element_size;
   return total;
 }
 
+void set_copy_count(Module& module, Instruction& copy, const Size& count) {
+  auto found = std::ranges::find(module.sizes, count);
+  if (found == module.sizes.end()) found = module.sizes.insert(found, count);
+  copy.copies() = found - module.sizes.begin();
+}
+
 TreeCopies::TreeCopies(Module& module) {
-  std::map<std::pair<int, int64_t>, std::pair<int64_t, Location>> counts;
+  std::map<std::pair<int, int64_t>, std::pair<Size, Location>> counts;
   for (const Function* kernel : module.functions_of(FunctionKind::kernel))
     walk(kernel->body, [&](const Instruction& copy) {
       if (!is_tree_copy(copy)) return;
-      auto& most = counts[set_of(copy, module)];
-      most = std::max(most, {copy.immediates[1], copy.location});
+      const Size& count = module.sizes[copy.copies()];
+      auto& [most, location] = counts.try_emplace(set_of(copy, module), count, copy.location).first->second;
+      if (count.typical() > most.typical()) location = copy.location;
+      if (count != most) most = max(most, count);
     });
   for (const auto& [set, count] : counts) {
     for (int id : fields_holding(module, set.first)) {
       Field copies = module.fields[id];
       copies.role = FieldRole::scratch;
       copies.node = no_node;
+      copies.derivative_of.reset();
       copies.location = count.second;
       copies.shape.insert(copies.shape.begin(), count.first);
       copies.origin.insert(copies.origin.begin(), 0);
@@ -80,12 +86,12 @@ void TreeCopies::lower(Builder& b, const Instruction& copy) const {
       low.push_back(b.word(field.origin[axis]));
       high.push_back(b.word(field.origin[axis] + field.shape[axis]));
     }
-    Region& body = b.emit(Op::parallel_for, joined(low, high)).regions[0];
+    Region& body = b.emit(Op::parallel_for, joined(low, high)).body();
     while (body.arguments.size() < low.size()) b.function.add_argument(body, i32);
     Builder inner = b;
     inner.region = &body;
-    Value* from = inner.make(Op::element, ref, joined({inner.field(id)}, body.arguments));
-    Value* to = inner.make(Op::element, ref, joined({inner.field(copies), copy.operands[1]}, body.arguments));
+    Value* from = inner.element(inner.field(id), body.arguments);
+    Value* to = inner.element(inner.field(copies), joined({copy.index()}, body.arguments));
     if (copy.op == Op::load_tree) std::swap(from, to);
     for (auto [offset, type] : module.fields[copies].scalars) {
       Value* value = inner.load(type, inner.member(from, offset));

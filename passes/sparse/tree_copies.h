@@ -6,7 +6,11 @@
 namespace tic::passes {
 
 // Of one copy, before pools are allocated.
-int64_t tree_bytes(const ir::Module& module, int root);
+ir::Size tree_bytes(const ir::Module& module, int root);
+
+// Says how many copies the set of a `save_tree` or `load_tree` has at least. Its `copies` names that Size in
+// Module::sizes.
+void set_copy_count(ir::Module& module, ir::Instruction& copy, const ir::Size& count);
 
 class TreeCopies {
  public:

@@ -12,11 +12,31 @@
 #include <string_view>
 #include <vector>
 
+#include "bundle/arena.h"
+#include "bundle/plan/formulas.h"
+#include "bundle/plan/plan.h"
 #include "bundle/types.h"
 #include "bytes.h"
-#include "plan/plan.h"
+#include "error.h"
 
 namespace tic::rt {
+
+class Json;
+
+constexpr size_t max_argument_size = size_t{1} << 24;
+
+// The values of a bundle's settings, by index.
+struct Settings {
+  std::vector<uint64_t> bits;      // zero-extended
+  std::vector<uint32_t> is_given;  // by the host, rather than left at the default
+};
+
+// The numbers that follow from settings.
+struct Sizes {
+  Formulas plan;
+  std::vector<uint64_t> values;  // by register
+  std::vector<uint32_t> used;    // the registers that stand for a shape or a place in memory
+};
 
 struct Parameter : TicParameter {
   size_t offset = 0;  // in the argument block
@@ -42,13 +62,9 @@ struct Kernel : TicKernel {
   std::vector<const Parameter*> arrays;  // by slot
 
   const Parameter& parameter(size_t i) const { return *static_cast<const Parameter*>(parameters[i]); }
-  // With packed arrays, the block ends with each array's offset.
-  size_t packed_argument_size() const {
-    return round_up(argument_size, word_size) + arrays.size() * word_size;
-  }
 };
 
-enum class MessageKind { print, check, assertion, bounds, pool };
+enum class MessageKind { print, check, assertion, bounds, pool, race };
 
 struct Message {
   bool is_fault() const { return kind != MessageKind::print; }
@@ -62,18 +78,17 @@ struct Message {
   size_t value_words = 0;
 };
 
-// Offsets in buffer 0.
 struct Control {
-  size_t seed = 0, random_counter = 0;
-  std::optional<size_t> test_end;
-  size_t fault = 0, fault_size = 0;    // the word, and room for any check's values
-  size_t result = 0, result_size = 0;  // room for any kernel's result
-  size_t log = 0, log_words = 0;
+  Address seed, random_counter, fault, result, log;
+  std::optional<Address> test_end;
+  size_t fault_size = 0;   // the word, and room for any check's values
+  size_t result_size = 0;  // room for any kernel's result
+  size_t log_words = 0;
 };
 
-// What buffer 0 holds in place of zeros when an instance starts.
+// What a buffer holds in place of zeros when an instance starts.
 struct InitialData {
-  size_t offset = 0;
+  Address at;
   std::string_view bytes;
 };
 
@@ -111,6 +126,14 @@ struct Binding {
   bool writable = false;
 };
 
+// Other code for a task, with the same bindings and arguments.
+struct Variant {
+  std::string_view code;
+  const char* entry;
+  std::span<const char* const> capabilities;
+  std::span<const char* const> unless;  // faults of drivers
+};
+
 struct Task {
   Site site;
   std::string_view code;
@@ -119,9 +142,15 @@ struct Task {
   uint32_t group_size = 0;
   uint32_t push_size = 0;
   std::vector<Binding> bindings;
+  const char* unknown_binding = nullptr;  // a kind that this runtime cannot bind, so the task never runs
+  std::vector<uint32_t> reads, writes;    // resources
+  std::span<const Variant> variants;      // best first
 };
 
 struct KernelCode : TicKernelCode {
+  Formulas setup;
+  // With what the setup passes. If the arrays are packed, it also has a last word for each one's offset.
+  size_t argument_size = 0;
   std::vector<Site> sites;
   std::map<std::string, std::string, std::less<>> symbols;  // CPU: by variant
   std::vector<size_t> tasks;                                // GPU: the target's task for each site
@@ -135,37 +164,33 @@ struct Cubin {
 };
 
 struct Target : TicTarget {
+  Sizes sizes;
   std::vector<size_t> buffers;
   std::vector<InitialData> initial;
   Control control;
   std::vector<Placement> placements;  // by field
   std::vector<NodeTables> nodes;
-  std::string_view library;   // CPU
-  std::vector<Task> tasks;    // GPU
-  std::vector<Cubin> cubins;  // CUDA
+  std::string_view library;            // CPU
+  std::vector<Task> tasks;             // GPU
+  std::vector<std::string> resources;  // GPU: the names of what tasks read and write
+  std::vector<Cubin> cubins;           // CUDA
 
   const KernelCode& code(size_t kernel) const { return *static_cast<const KernelCode*>(kernels[kernel]); }
 };
 
-// Owns what the C structs point to.
-class Arena {
- public:
-  template <class T>
-  T& make() {
-    auto object = std::make_shared<T>();
-    objects_.push_back(object);
-    return *object;
-  }
-  const char* keep(std::string_view text) { return make<std::string>().assign(text).c_str(); }
-
- private:
-  std::vector<std::shared_ptr<void>> objects_;
-};
-
 struct Bundle : TicBundleInfo {
+  // The bundle with the default settings. This one shares its kernels, its types and its names.
+  const Bundle& as_loaded() const { return loaded ? *loaded : *this; }
+
   Arena arena;
-  bool lists_enumerators = false;  // otherwise any integer type may be an enum
-  std::vector<Message> messages;
+  std::shared_ptr<const Bundle> loaded;  // null unless this one has been given other settings
+  std::shared_ptr<const Json> manifest;  // kept only if there are settings
+  Settings values;
+  Sizes sizes;
+  std::map<std::string, Error, std::less<>> refused_targets;  // those that are not among `targets`
+  bool lists_enumerators = true;                              // otherwise any integer type may be an enum
+  std::span<const Message> messages;
+  // These two, and the manifest, only in the bundle as loaded.
   std::map<std::string, std::string_view, std::less<>> files;           // contents, by path in the bundle
   std::map<std::string, void (*)(const void*), std::less<>> functions;  // CPU code linked into the program
 
@@ -179,6 +204,7 @@ std::shared_ptr<const Bundle> load_bundle(const TicBundleDesc& desc);
 const TicKernel& find_kernel(const Bundle& bundle, std::string_view name);
 const TicField& find_field(const Bundle& bundle, std::string_view name);
 const TicNode& find_node(const Bundle& bundle, std::string_view name);
+const TicSetting& find_setting(const Bundle& bundle, std::string_view name);
 const Target& find_target(const Bundle& bundle, std::string_view name);
 
 // Each fails unless the bundle has the symbol as its header knew it.

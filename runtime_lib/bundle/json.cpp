@@ -2,76 +2,124 @@
 
 #include <charconv>
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 namespace tic::rt {
-namespace {
 
-// The library's destructor allocates unless a value is empty, and so would end the process when memory is
-// short.
-void dismantle(nlohmann::json& value, int depth = 0) {
-  constexpr int deeper_than_any_manifest = 1024;
-  if (!value.is_structured() || depth == deeper_than_any_manifest) return;
-  for (nlohmann::json& part : value) dismantle(part, depth + 1);
-  value.clear();
-}
+// Takes the events of the library's parser. The library's own tree is far more code, and allocates as it is
+// destroyed, which would end the process when memory is short.
+class Json::Builder {
+ public:
+  explicit Builder(Json& holder) : open_(&holder) {}
 
-struct Document {
-  ~Document() { dismantle(root); }
-
-  nlohmann::json root;
-};
-
-}  // namespace
-
-Json Json::parse(std::string_view text) {
-  const auto document = std::make_shared<Document>();
-  std::istringstream stream{std::string(text)};
-  try {
-    // Unlike parse(), this leaves a half-built value to us.
-    stream >> document->root;
-  } catch (const nlohmann::json::exception& error) {
+  bool null() { return add(Kind::null); }
+  bool boolean(bool value) { return add(Kind::boolean, value); }
+  bool number_integer(int64_t value) { return add(value < 0 ? Kind::negative : Kind::natural, value); }
+  bool number_unsigned(uint64_t value) { return add(Kind::natural, value); }
+  bool number_float(double, const std::string&) { return add(Kind::real); }
+  bool string(const std::string& text) { return add(Kind::string, 0, text); }
+  bool binary(const nlohmann::json::binary_t&) { return add(Kind::null); }
+  bool key(std::string& text) {
+    key_.swap(text);
+    return true;
+  }
+  bool start_object(size_t) { return open(Kind::object); }
+  bool start_array(size_t) { return open(Kind::list); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+  static bool parse_error(size_t, const std::string&, const std::exception& error) {
     fail(TIC_BAD_BUNDLE, "manifest.json is not valid JSON: ", error.what());
   }
-  if (char more = 0; stream >> more)
-    fail(TIC_BAD_BUNDLE, "manifest.json is not valid JSON: it goes on after its end");
-  return {{document, &document->root}, ""};
+
+ private:
+  bool add(Kind kind, uint64_t bits = 0, std::string_view text = {}) {
+    open_->add(key_, kind, bits, text);
+    return true;
+  }
+  bool open(Kind kind) {
+    constexpr int deeper_than_any_manifest = 1024;
+    if (++depth_ > deeper_than_any_manifest) fail(TIC_BAD_BUNDLE, "manifest.json is nested too deeply");
+    open_ = &open_->add(key_, kind);
+    return true;
+  }
+  bool close() {
+    --depth_;
+    open_ = open_->parent_;
+    return true;
+  }
+
+  Json* open_;
+  std::string key_;
+  int depth_ = 0;
+};
+
+// Flattened, so that the library's readers of binary formats are seen to be unused.
+[[gnu::flatten]] std::unique_ptr<Json> Json::parse(std::string_view text) {
+  Json holder;
+  holder.kind_ = Kind::list;
+  Builder builder(holder);
+  nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
+  holder.parts_[0]->parent_ = nullptr;
+  return std::move(holder.parts_[0]);
 }
 
-Json Json::member(const nlohmann::json& value, std::string_view key) const {
-  return {{value_, &value}, concat(path_, path_.empty() ? "" : ".", key)};
+Json::~Json() = default;
+
+Json& Json::add(std::string_view key, Kind kind, uint64_t bits, std::string_view text) {
+  if (kind_ != Kind::list) require(Kind::object, "an object");
+  Json& part = *parts_.emplace_back(std::make_unique<Json>());
+  part.kind_ = kind;
+  part.bits_ = bits;
+  if (is_object()) part.key_ = key;
+  part.text_ = text;
+  part.parent_ = this;
+  return part;
 }
 
-void Json::reject_with(std::initializer_list<Piece> problem) const {
-  fail(TIC_BAD_BUNDLE, "manifest.json is damaged: ", path_.empty() ? "the top level" : path_, " ",
-       join(problem));
+std::string Json::path() const {
+  if (!parent_) return "";
+  const std::string above = parent_->path();
+  if (parent_->is_object()) return concat(above, above.empty() ? "" : ".", key_);
+  size_t position = 0;
+  while (parent_->parts_[position].get() != this) ++position;
+  return concat(above, "[", position, "]");
 }
 
-Json Json::operator[](const char* key) const {
-  if (!has(key)) reject("has no '", key, "'");
-  return member(*value_->find(key), key);
+void Json::reject_with(const Piece::Kind* kinds, const Piece* problem) const {
+  fail(TIC_BAD_BUNDLE, damaged, parent_ ? path() : "the top level", " ", join(kinds, problem));
 }
 
-bool Json::has(const char* key) const {
-  if (!value_->is_object()) reject("must be an object");
-  return value_->contains(key);
+void Json::require(Kind kind, const char* noun) const {
+  if (kind_ != kind) reject("must be ", noun);
 }
 
-bool Json::is_null() const { return value_->is_null(); }
+Json* Json::find(const char* key) const {
+  require(Kind::object, "an object");
+  for (size_t i = parts_.size(); i-- > 0;)
+    if (parts_[i]->key_ == key) return parts_[i].get();
+  return nullptr;
+}
+
+Json& Json::operator[](const char* key) const {
+  Json* member = find(key);
+  if (!member) reject("has no '", key, "'");
+  return *member;
+}
 
 bool Json::boolean() const {
-  if (!value_->is_boolean()) reject("must be true or false");
-  return value_->get<bool>();
+  require(Kind::boolean, "true or false");
+  return bits_ != 0;
 }
 
 const std::string& Json::text() const {
-  if (!value_->is_string()) reject("must be a string");
-  return value_->get_ref<const std::string&>();
+  require(Kind::string, "a string");
+  return text_;
 }
 
+bool Json::is(const char* text) const { return this->text() == text; }
+
 uint64_t Json::bits() const {
-  if (!value_->is_number_integer()) reject("must be an integer");
-  return value_->get<uint64_t>();
+  if (kind_ != Kind::negative) require(Kind::natural, "an integer");
+  return bits_;
 }
 
 uint64_t Json::hash() const {
@@ -85,34 +133,26 @@ uint64_t Json::hash() const {
 
 int64_t Json::integer(int64_t low, int64_t high) const {
   const auto number = static_cast<int64_t>(bits());
-  const bool wrapped = value_->is_number_unsigned() && number < 0;
+  const bool wrapped = kind_ == Kind::natural && number < 0;
   if (wrapped || number < low || number > high) reject("must be from ", low, " to ", high);
   return number;
 }
 
-std::vector<Json> Json::list() const {
-  if (!value_->is_array()) reject("must be a list");
-  std::vector<Json> items;
-  items.reserve(value_->size());
-  for (const nlohmann::json& item : *value_) {
-    items.push_back({{value_, &item}, concat(path_, "[", items.size(), "]")});
-  }
-  return items;
+Json::Items Json::list() const {
+  require(Kind::list, "a list");
+  return Items(parts_);
 }
 
-std::vector<Json> Json::list(size_t length) const {
-  std::vector<Json> items = list();
-  if (items.size() != length) reject("must have length ", length, ", not ", items.size());
-  return items;
+Json::Items Json::list(size_t length) const {
+  if (list().size() != length) reject("must have length ", length, ", not ", parts_.size());
+  return Items(parts_);
 }
 
-std::vector<std::pair<std::string, Json>> Json::members() const {
-  if (!value_->is_object()) reject("must be an object");
-  std::vector<std::pair<std::string, Json>> members;
-  for (const auto& [key, value] : value_->get_ref<const nlohmann::json::object_t&>()) {
-    members.emplace_back(key, member(value, key));
-  }
-  return members;
+Json::Items Json::optional_list(const char* key) const { return has(key) ? (*this)[key].list() : Items(); }
+
+Json::Items Json::members() const {
+  require(Kind::object, "an object");
+  return Items(parts_);
 }
 
 }  // namespace tic::rt

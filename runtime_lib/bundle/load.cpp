@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t supported_format = 1;
+constexpr uint32_t latest_format = 2;
 constexpr const char* manifest_name = "manifest.json";
 
 std::string read_file(const char* folder, const std::string& name) {
@@ -55,7 +55,8 @@ void take_embedded(const TicEmbeddedBundle& embedded, Bundle& bundle) {
 
 // A bundle in memory, which has no folder, needs only the files that hold code.
 void read_files(const Json& files, const char* folder, Bundle& bundle) {
-  for (const auto& [name, hash] : files.members()) {
+  for (const Json& hash : files.members()) {
+    const std::string& name = hash.key();
     const fs::path path = utf8_path(name).lexically_normal();
     if (path.empty() || path.has_root_path() || *path.begin() == "..") hash.reject("is outside the bundle");
     if (folder) bundle.files[name] = bundle.arena.make<std::string>() = read_file(folder, name);
@@ -77,28 +78,39 @@ std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
   if (!desc.path) take_embedded(*desc.embedded, *bundle);
   const std::string text =
       desc.path ? read_file(desc.path, manifest_name) : std::string(bundle->files[manifest_name]);
-  const Json manifest = Json::parse(text);
+  std::unique_ptr<const Json> document = Json::parse(text);
+  const Json& manifest = *document;
   bundle->format_version = manifest["format_version"].size(UINT32_MAX);
-  if (bundle->format_version != supported_format) {
+  if (bundle->format_version < 1 || bundle->format_version > latest_format) {
     fail(TIC_BAD_BUNDLE, "its format_version is ", bundle->format_version,
-         ", but this runtime reads version ", supported_format,
+         ", but this runtime reads versions up to ", latest_format,
          "; use a compiler and a runtime of the same release");
   }
   check_manifest(manifest, text);
+  if (bundle->format_version == 1) upgrade_format_1(manifest, *bundle);
+  require_known_features(manifest);
   bundle->name = bundle->arena.keep(manifest["name"].text());
   bundle->compiler = bundle->arena.keep(manifest["compiler"].text());
   bundle->fast_math = manifest["options"]["fast_math"].boolean();
   bundle->optimize = manifest["options"]["optimize"].boolean();
-  bundle->debug = manifest["options"].has("debug") && manifest["options"]["debug"].boolean();
+  bundle->debug = manifest["options"]["debug"].boolean();
+  bundle->unchecked =
+      manifest["options"].has("unchecked") ? manifest["options"]["unchecked"].boolean() : !bundle->debug;
   read_files(manifest["files"], desc.path, *bundle);
-  read_nodes(manifest, *bundle);
   read_interface(manifest, *bundle);
+  read_sized_parts(manifest, *bundle, nullptr);
   if (desc.expected) check_interface(*bundle, *desc.expected);
-  read_targets(manifest["targets"], *bundle);
+  if (bundle->setting_count > 0) bundle->manifest = std::move(document);
   return bundle;
 }
 
 }  // namespace
+
+void require_known_features(const Json& json) {
+  if (const Json::Items features = json.optional_list("features"); features.size() > 0)
+    fail(TIC_UNSUPPORTED, "this runtime lacks the feature '", features[0].text(),
+         "'; use a runtime of the compiler's release");
+}
 
 std::shared_ptr<const Bundle> load_bundle(const TicBundleDesc& desc) {
   if (!desc.path && !desc.embedded) fail(TIC_INVALID_ARGUMENT, "'path' is null, and so is 'embedded'");

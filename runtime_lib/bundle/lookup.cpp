@@ -38,20 +38,31 @@ std::string short_list(std::vector<std::string_view> names) {
   return comma_list(names);
 }
 
-template <class T>
-const T& find_named(const Bundle& bundle, std::span<const T* const> items, const char* noun,
-                    std::string_view wanted) {
-  for (const T* item : items) {
-    if (item->name == wanted) return *item;
+using NameAt = const char* (*)(const void* items, size_t index);
+
+size_t index_named(const Bundle& bundle, const void* items, size_t count, NameAt name_at, const char* noun,
+                   std::string_view wanted) {
+  for (size_t i = 0; i < count; ++i) {
+    if (name_at(items, i) == wanted) return i;
   }
   std::vector<std::string_view> all, near;
-  for (const T* item : items) {
-    all.emplace_back(item->name);
-    if (is_near(wanted, item->name)) near.emplace_back(item->name);
+  for (size_t i = 0; i < count; ++i) {
+    all.emplace_back(name_at(items, i));
+    if (is_near(wanted, all.back())) near.emplace_back(name_at(items, i));
   }
   fail(TIC_NOT_FOUND, "'", bundle.name, "' has no ", noun, " named '", wanted, "'; ",
        near.empty() ? concat("its ", noun, "s: ", short_list(all))
                     : concat("did you mean ", short_list(near), "?"));
+}
+
+template <class T>
+const T& find_named(const Bundle& bundle, std::span<const T* const> items, const char* noun,
+                    std::string_view wanted) {
+  const NameAt name_at = [](const void* list, size_t index) {
+    return static_cast<const T* const*>(list)[index]->name;
+  };
+  return *items[index_named(bundle, static_cast<const void*>(items.data()), items.size(), name_at, noun,
+                            wanted)];
 }
 
 bool has_signature(const Kernel& kernel, uint64_t signature) { return kernel.signature == signature; }
@@ -104,12 +115,19 @@ const TicField& find_field(const Bundle& bundle, std::string_view name) {
   return find_named<TicField>(bundle, {bundle.fields, bundle.field_count}, "field", name);
 }
 
+const TicSetting& find_setting(const Bundle& bundle, std::string_view name) {
+  return find_named<TicSetting>(bundle, {bundle.settings, bundle.setting_count}, "setting", name);
+}
+
 const Target& find_target(const Bundle& bundle, std::string_view name) {
-  std::vector<std::string_view> names;
-  for (const TicTarget* target : std::span(bundle.targets, bundle.target_count)) {
+  if (const auto refused = bundle.refused_targets.find(name); refused != bundle.refused_targets.end())
+    fail(refused->second.status, refused->second.message);
+  const std::span targets(bundle.targets, bundle.target_count);
+  // Finding one allocates nothing, which callers that cannot fail rely on.
+  for (const TicTarget* target : targets)
     if (target->name == name) return *static_cast<const Target*>(target);
-    names.emplace_back(target->name);
-  }
+  std::vector<std::string_view> names;
+  for (const TicTarget* target : targets) names.emplace_back(target->name);
   fail(TIC_UNSUPPORTED, "'", bundle.name, "' has no code for target '", name,
        "' (it has: ", comma_list(names), "); build it again with --target ", name);
 }

@@ -1,5 +1,6 @@
-// The manifest's types, fields, kernels and messages.
+// The manifest's types, settings, fields, kernels and messages.
 #include <algorithm>
+#include <bit>
 
 #include "bundle/manifest.h"
 #include "bytes.h"
@@ -8,7 +9,6 @@ namespace tic::rt {
 namespace {
 
 constexpr size_t max_type_size = INT32_MAX;
-constexpr size_t max_argument_size = size_t{1} << 24;
 constexpr int max_type_depth = 128;
 constexpr size_t max_texture_rank = 3;
 
@@ -47,7 +47,7 @@ void read_elements(const Json& json, Type& type, Arena& arena, int depth) {
 }
 
 void read_members(const Json& json, Type& type, Arena& arena, int depth) {
-  auto& members = arena.make<std::vector<const TicMember*>>();
+  Pointers members = arena.make_pointers<TicMember>(json["members"].list().size());
   for (const Json& item : json["members"].list()) {
     auto& member = arena.make<Member>();
     member = {
@@ -68,8 +68,8 @@ const Type* read_type(const Json& json, Arena& arena, int depth) {
   type.name = arena.keep(json["name"].text());
   type.size = json["size"].size(max_type_size);
   type.alignment = 1;
-  const std::string& kind = json["kind"].text();
-  if (kind == "scalar") {
+  const Json& kind = json["kind"];
+  if (kind.is("scalar")) {
     type.kind = TIC_TYPE_SCALAR;
     type.scalar = read_scalar(json["scalar"]);
     if (type.size != scalar_size(type.scalar)) json["size"].reject("is not the size of the scalar");
@@ -79,11 +79,11 @@ const Type* read_type(const Json& json, Arena& arena, int depth) {
       for (const Json& item : json["enumerators"].list())
         type.enumerators.push_back({arena.keep(item["name"].text()), item["value"].bits()});
     }
-  } else if (kind == "struct") {
+  } else if (kind.is("struct")) {
     type.kind = TIC_TYPE_STRUCT;
     read_members(json, type, arena, depth);
-  } else if (kind == "vector" || kind == "matrix" || kind == "array") {
-    type.kind = kind == "vector" ? TIC_TYPE_VECTOR : kind == "matrix" ? TIC_TYPE_MATRIX : TIC_TYPE_ARRAY;
+  } else if (kind.is("vector") || kind.is("matrix") || kind.is("array")) {
+    type.kind = kind.is("vector") ? TIC_TYPE_VECTOR : kind.is("matrix") ? TIC_TYPE_MATRIX : TIC_TYPE_ARRAY;
     read_elements(json, type, arena, depth);
   } else {
     json["kind"].reject("is not a kind of type");
@@ -106,18 +106,36 @@ TicField& read_field(const Json& json, Arena& arena) {
   field.signature = json["signature"].hash();
   field.name = arena.keep(json["name"].text());
   field.type = read_type(json["type"], arena);
-  const std::vector<Json> shape = json["shape"].list();
+  const Json::Items shape = json["shape"].list();
   if (shape.size() > TIC_MAX_RANK) json["shape"].reject("has more than ", TIC_MAX_RANK, " axes");
-  const std::vector<Json> origin = json["origin"].list(shape.size());
+  const Json::Items origin = json["origin"].list(shape.size());
   field.rank = shape.size();
   field.format = read_format(json, *field.type, field.rank);
-  field.size = field.type->size;
   for (size_t axis = 0; axis < field.rank; ++axis) {
-    field.shape[axis] = shape[axis].integer(1, INT32_MAX);
     field.origin[axis] = origin[axis].integer(INT32_MIN, INT32_MAX);
-    field.size = saturating_multiply(field.size, field.shape[axis]);
+    field.follows_settings |= shape[axis].is_object();
   }
   return field;
+}
+
+void read_settings(const Json& manifest, Bundle& bundle) {
+  Pointers settings = bundle.arena.make_pointers<TicSetting>(manifest.optional_list("settings").size());
+  for (const Json& item : manifest.optional_list("settings")) {
+    auto& setting = bundle.arena.make<TicSetting>();
+    setting = {bundle.arena.keep(item["name"].text()), settings.size(), read_type(item["type"], bundle.arena),
+               bundle.arena.keep(item["file"].text()), static_cast<uint32_t>(item["line"].size(UINT32_MAX))};
+    if (setting.type->kind != TIC_TYPE_SCALAR || setting.type->scalar == TIC_F16)
+      item["type"].reject("is not a type that a setting can have");
+    const uint64_t bits = item["default"].bits();
+    if (static_cast<int>(std::bit_width(bits)) >
+        (setting.type->scalar == TIC_BOOL ? 1 : 8 * static_cast<int>(setting.type->size)))
+      item["default"].reject("has more bits than its type");
+    settings.push_back(&setting);
+    bundle.values.bits.push_back(bits);
+    bundle.values.is_given.push_back(0);
+  }
+  bundle.settings = settings.data();
+  bundle.setting_count = settings.size();
 }
 
 const Parameter& read_parameter(const Json& json, const Kernel& kernel, Arena& arena) {
@@ -126,7 +144,7 @@ const Parameter& read_parameter(const Json& json, const Kernel& kernel, Arena& a
   parameter.type = read_type(json["type"], arena);
   parameter.offset = json["offset"].size();
   size_t size = parameter.type->size;
-  if (json["kind"].text() == "array") {
+  if (json["kind"].is("array")) {
     parameter.kind = TIC_PARAMETER_ARRAY;
     parameter.rank = json["rank"].integer(1, TIC_MAX_RANK);
     parameter.format = read_format(json, *parameter.type, parameter.rank);
@@ -134,7 +152,7 @@ const Parameter& read_parameter(const Json& json, const Kernel& kernel, Arena& a
     parameter.slot = json["slot"].size();
     if (parameter.slot != kernel.arrays.size()) json["slot"].reject("must be ", kernel.arrays.size());
     size = parameter.rank * sizeof(int32_t);
-  } else if (json["kind"].text() != "value") {
+  } else if (!json["kind"].is("value")) {
     json["kind"].reject("is not a kind of parameter");
   }
   if (!fits(parameter.offset, size, kernel.argument_size)) json.reject("lies outside the argument block");
@@ -149,7 +167,7 @@ Kernel& read_kernel(const Json& json, Arena& arena) {
   kernel.line = json["line"].size(UINT32_MAX);
   kernel.argument_size = json["argument_size"].size(max_argument_size);
   if (!json["result"].is_null()) kernel.result = read_type(json["result"], arena);
-  auto& parameters = arena.make<std::vector<const TicParameter*>>();
+  Pointers parameters = arena.make_pointers<TicParameter>(json["parameters"].list().size());
   for (const Json& item : json["parameters"].list()) {
     const Parameter& parameter = read_parameter(item, kernel, arena);
     parameters.push_back(&parameter);
@@ -161,16 +179,16 @@ Kernel& read_kernel(const Json& json, Arena& arena) {
 }
 
 MessageKind read_message_kind(const Json& json) {
-  if (json.text() == "print") return MessageKind::print;
-  if (json.text() == "check") return MessageKind::check;
-  if (json.text() == "assert") return MessageKind::assertion;
-  if (json.text() == "bounds") return MessageKind::bounds;
-  if (json.text() == "pool") return MessageKind::pool;
+  if (json.is("print")) return MessageKind::print;
+  if (json.is("check")) return MessageKind::check;
+  if (json.is("assert")) return MessageKind::assertion;
+  if (json.is("bounds")) return MessageKind::bounds;
+  if (json.is("pool")) return MessageKind::pool;
+  if (json.is("race")) return MessageKind::race;
   json.reject("is not a kind of message");
 }
 
-Message read_message(const Json& json) {
-  Message message;
+void read_message(const Json& json, Message& message) {
   message.kind = read_message_kind(json["kind"]);
   message.file = json["file"].text();
   message.line = json["line"].size(UINT32_MAX);
@@ -182,28 +200,22 @@ Message read_message(const Json& json) {
     message.value_words += round_up(scalar_size(message.values.back()), word_size) / word_size;
   }
   for (const Json& text : json["text"].list(message.values.size() + 1)) message.text.push_back(text.text());
-  return message;
 }
 
 }  // namespace
 
 void read_interface(const Json& manifest, Bundle& bundle) {
-  bundle.lists_enumerators = manifest.has("lists_enumerators") && manifest["lists_enumerators"].boolean();
-  auto& fields = bundle.arena.make<std::vector<const TicField*>>();
+  read_settings(manifest, bundle);
+  Pointers fields = bundle.arena.make_pointers<TicField>(manifest["fields"].list().size());
   for (const Json& item : manifest["fields"].list()) {
     TicField& field = read_field(item, bundle.arena);
     field.index = fields.size();
-    if (item.has("node")) {
-      field.node = bundle.nodes[item["node"].index(bundle.node_count)];
-      if (!std::ranges::equal(field.shape, field.node->shape))
-        item.reject("does not have the shape of its node");
-    }
     fields.push_back(&field);
   }
   bundle.fields = fields.data();
   bundle.field_count = fields.size();
 
-  auto& kernels = bundle.arena.make<std::vector<const TicKernel*>>();
+  Pointers kernels = bundle.arena.make_pointers<TicKernel>(manifest["kernels"].list().size());
   for (const Json& item : manifest["kernels"].list()) {
     Kernel& kernel = read_kernel(item, bundle.arena);
     kernel.index = kernels.size();
@@ -212,7 +224,10 @@ void read_interface(const Json& manifest, Bundle& bundle) {
   bundle.kernels = kernels.data();
   bundle.kernel_count = kernels.size();
 
-  for (const Json& item : manifest["messages"].list()) bundle.messages.push_back(read_message(item));
+  const Json::Items items = manifest["messages"].list();
+  auto& messages = bundle.arena.make<std::vector<Message>>() = std::vector<Message>(items.size());
+  for (size_t i = 0; i < items.size(); ++i) read_message(items[i], messages[i]);
+  bundle.messages = messages;
 }
 
 }  // namespace tic::rt

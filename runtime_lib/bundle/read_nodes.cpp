@@ -15,24 +15,25 @@ TicNodeKind read_kind(const Json& json) {
   return static_cast<TicNodeKind>(found - names);
 }
 
-void read_shape(const Json& json, Node& node) {
+void read_shape(const Json& json, Sizes& sizes, Node& node) {
   const bool is_list = node.kind == TIC_NODE_DYNAMIC;
   const size_t parent_rank = node.parent ? node.parent->rank : 0;
-  const std::vector<Json> extents = node.parent || is_list ? json.list(parent_rank + is_list) : json.list();
+  const Json::Items extents = node.parent || is_list ? json.list(parent_rank + is_list) : json.list();
   node.rank = extents.size();
   if (node.rank < 1 || node.rank > TIC_MAX_RANK) json.reject("has ", node.rank, " axes");
   for (size_t axis = 0; axis < node.rank; ++axis) {
     const int64_t above = axis < parent_rank ? node.parent->shape[axis] : 1;
-    node.extents[axis] = extents[axis].integer(1, is_list && axis < parent_rank ? 1 : INT32_MAX / above);
+    const size_t most = is_list && axis < parent_rank ? 1 : INT32_MAX / std::max<int64_t>(above, 1);
+    node.extents[axis] = static_cast<int64_t>(read_size(extents[axis], sizes, 1, most));
     node.shape[axis] = above * node.extents[axis];
     node.cells = saturating_multiply(node.cells, node.extents[axis]);
   }
 }
 
-void read_node(const Json& json, Node& node) {
+void read_node(const Json& json, Sizes& sizes, Node& node) {
   node.kind = read_kind(json["kind"]);
   node.is_sparse = node.kind != TIC_NODE_DENSE || (node.parent && node.parent->is_sparse);
-  read_shape(json["extents"], node);
+  read_shape(json["extents"], sizes, node);
   size_t depth = 0;
   for (const TicNode* above = node.parent; above; above = above->parent)
     if (++depth == max_depth || above->kind == TIC_NODE_DYNAMIC) json.reject("cannot be under its parent");
@@ -46,35 +47,32 @@ void read_node(const Json& json, Node& node) {
   if (node.is_sparse && node.payloads >= INT32_MAX) json.reject("has too many cells");
   if (node.kind == TIC_NODE_BITMASKED) node.words = round_up(node.cells, word_bits) / word_bits;
   if (node.kind != TIC_NODE_POINTER) return;
-  node.slots = json["slots"].integer(1, INT32_MAX - 1);
-  node.capacity = json["capacity"].integer(1, static_cast<int64_t>(node.slots));
+  node.slots = read_size(json["slots"], sizes, 1, INT32_MAX - 1);
+  node.capacity = read_size(json["capacity"], sizes, 1, node.slots);
   node.payloads = node.slots + 1;
 }
 
 }  // namespace
 
 void read_nodes(const Json& manifest, Bundle& bundle) {
-  auto& nodes = bundle.arena.make<std::vector<const TicNode*>>();
+  Pointers nodes = bundle.arena.make_pointers<TicNode>(manifest["nodes"].list().size());
   for (const Json& item : manifest["nodes"].list()) {
     auto& node = bundle.arena.make<Node>();
-    node.name = bundle.arena.keep(item["name"].text());
     node.index = nodes.size();
-    if (item.has("parent")) node.parent = nodes[item["parent"].index(nodes.size())];
-    read_node(item, node);
+    node.name =
+        bundle.loaded ? bundle.loaded->nodes[node.index]->name : bundle.arena.keep(item["name"].text());
+    if (item.has("parent")) node.parent = nodes.data()[item["parent"].index(nodes.size())];
+    read_node(item, bundle.sizes, node);
     nodes.push_back(&node);
   }
   bundle.nodes = nodes.data();
   bundle.node_count = nodes.size();
 }
 
-NodeTables read_tables(const Json& json, const Node& node, const Target& target) {
+NodeTables read_tables(const Json& json, const Node& node, Target& target) {
   auto read = [&](const char* name, size_t length) {
-    const Json item = json[name];
-    const Table table{item["buffer"].index(target.buffers.size()), item["offset"].size(), length};
-    if (table.offset % word_size != 0 ||
-        !fits(table.offset, length * word_size, target.buffers[table.buffer]))
-      item.reject("lies outside its buffer");
-    return table;
+    const Address at = read_address(json[name], length * word_size, target);
+    return Table{at.buffer, at.offset, length};
   };
   if (node.kind == TIC_NODE_DENSE) return {};
   if (node.kind != TIC_NODE_POINTER) return {.state = read("state", node.containers * node.words)};

@@ -20,26 +20,20 @@ PlanType read_plan_type(const Json& json, Domain domain) {
   return *type;
 }
 
-uint8_t read_value_size(const Json& json, int64_t least) {
-  const auto size = static_cast<uint8_t>(json.integer(least, sizeof(uint64_t)));
-  if (!std::has_single_bit(size)) json.reject("must be a power of two");
-  return size;
-}
-
 class PlanReader {
  public:
-  PlanReader(PlanInputs inputs, const Target& target, KernelCode& code)
-      : inputs_(inputs), target_(target), code_(code), steps_(code.plan.steps) {}
+  PlanReader(size_t array_count, Target& target, KernelCode& code)
+      : array_count_(array_count), target_(target), code_(code), steps_(code.plan.steps) {}
 
   void read_steps(const Json& json) {
     if (++depth_ > max_depth) json.reject("is nested too deeply");
     for (const Json& step : json.list()) {
-      const std::string& op = step["op"].text();
-      if (op == "if") {
+      const Json& op = step["op"];
+      if (op.is("if")) {
         read_if(step);
-      } else if (op == "loop") {
+      } else if (op.is("loop")) {
         read_loop(step);
-      } else if (op == "break") {
+      } else if (op.is("break")) {
         if (breaks_.empty()) step.reject("is a break outside a loop");
         breaks_.back().push_back(add({.kind = StepKind::jump}));
       } else {
@@ -74,41 +68,37 @@ class PlanReader {
     breaks_.pop_back();
   }
 
-  Step read_simple_step(const Json& json, const std::string& op) {
-    if (op == "dispatch") return read_dispatch(json);
+  Step read_simple_step(const Json& json, const Json& op) {
+    if (op.is("dispatch")) return read_dispatch(json);
     Step step;
-    if (op == "upload") {
+    if (op.is("upload")) {
       step.kind = StepKind::upload;
       step.from = read_operands(json, 1);
       step.size = read_value_size(json["size"], word_size);
-      step.immediate = read_device_offset(json["offset"], step.size);
+      read_place(json, step.size, step);
       return step;
     }
     step.to = read_register(json["to"]);
-    if (op == "constant") {
+    if (op.is("constant")) {
       step.kind = StepKind::constant;
       step.immediate = json["bits"].bits();
-    } else if (op == "argument") {
+    } else if (op.is("argument")) {
       step.kind = StepKind::argument;
       step.size = read_value_size(json["size"], 1);
       step.immediate = json["offset"].size();
-      if (!fits(step.immediate, step.size, inputs_.argument_size))
+      if (!fits(step.immediate, step.size, code_.argument_size))
         json.reject("lies outside the argument block");
-    } else if (op == "copy") {
+    } else if (op.is("copy")) {
       step.kind = StepKind::copy;
       step.from = read_operands(json, 1);
-    } else if (op == "read_back") {
+    } else if (op.is("read_back")) {
       step.kind = StepKind::read_back;
-      step.immediate = read_device_offset(json["offset"], word_size);
+      read_place(json, word_size, step);
       code_.reads_back = true;
-    } else if (const std::optional<uint8_t> index = operation_named(op)) {
-      const Operation& operation = operation_at(*index);
-      step.kind = StepKind::compute;
-      step.from = read_operands(json, operation.operand_count);
-      step.computation = {*index, read_plan_type(json["type"], operation.operand),
-                          read_plan_type(json["result"], operation.result)};
     } else {
-      json["op"].reject("is '", op, "', which is not an operation");
+      step.kind = StepKind::compute;
+      step.computation = read_computation(json);
+      step.from = read_operands(json, operation_at(step.computation.operation).operand_count);
     }
     return step;
   }
@@ -127,7 +117,7 @@ class PlanReader {
     code_.plan.dispatches.push_back(std::move(dispatch));
     if (json.has("indirect")) {
       step.kind = StepKind::dispatch_indirect;
-      step.immediate = read_device_offset(json["indirect"], indirect_command_size);
+      read_place(json["indirect"], indirect_command_size, step);
     } else {
       step.kind = StepKind::dispatch;
       step.from = {read_register(json["groups"])};
@@ -139,7 +129,7 @@ class PlanReader {
     const auto known = std::find(code_.tasks.begin(), code_.tasks.end(), task);
     if (known != code_.tasks.end()) return known - code_.tasks.begin();
     for (const Binding& binding : target_.tasks[task].bindings) {
-      if (binding.is_array && binding.index >= inputs_.array_count) {
+      if (binding.is_array && binding.index >= array_count_) {
         json.reject("runs a task that binds an array which the kernel does not take");
       }
     }
@@ -152,20 +142,19 @@ class PlanReader {
 
   std::array<uint32_t, 3> read_operands(const Json& json, size_t count) const {
     std::array<uint32_t, 3> registers{};
-    const std::vector<Json> items = json["from"].list(count);
+    const Json::Items items = json["from"].list(count);
     for (size_t i = 0; i < count; ++i) registers[i] = read_register(items[i]);
     return registers;
   }
 
-  size_t read_device_offset(const Json& json, size_t size) const {
-    const size_t offset = json.size();
-    if (offset % word_size != 0) json.reject("must be a multiple of ", word_size);
-    if (!fits(offset, size, target_.buffers[0])) json.reject("lies outside buffer 0");
-    return offset;
+  void read_place(const Json& json, size_t size, Step& step) {
+    const Address at = read_address(json, size, target_);
+    step.buffer = at.buffer;
+    step.immediate = at.offset;
   }
 
-  PlanInputs inputs_;
-  const Target& target_;
+  size_t array_count_;
+  Target& target_;
   KernelCode& code_;
   std::vector<Step>& steps_;
   std::vector<std::vector<size_t>> breaks_;  // for each open loop, the jumps that leave it
@@ -174,9 +163,23 @@ class PlanReader {
 
 }  // namespace
 
-void read_plan(const Json& json, PlanInputs inputs, const Target& target, KernelCode& code) {
+uint8_t read_value_size(const Json& json, int64_t least) {
+  const auto size = static_cast<uint8_t>(json.integer(least, sizeof(uint64_t)));
+  if (!std::has_single_bit(size)) json.reject("must be a power of two");
+  return size;
+}
+
+Computation read_computation(const Json& step) {
+  const std::optional<uint8_t> index = operation_named(step["op"].text());
+  if (!index) step["op"].reject("is '", step["op"].text(), "', which is not an operation");
+  const Operation& operation = operation_at(*index);
+  return {*index, read_plan_type(step["type"], operation.operand),
+          read_plan_type(step["result"], operation.result)};
+}
+
+void read_plan(const Json& json, size_t array_count, Target& target, KernelCode& code) {
   code.plan.registers = json["registers"].size(max_registers);
-  PlanReader(inputs, target, code).read_steps(json["plan"]);
+  PlanReader(array_count, target, code).read_steps(json["plan"]);
 }
 
 }  // namespace tic::rt

@@ -1,131 +1,23 @@
-// The manifest's section for each target.
+// The manifest's section for each target: its tasks and its kernels' code.
 #include <algorithm>
 
+#include "bundle/capabilities.h"
 #include "bundle/manifest.h"
 #include "bytes.h"
 
 namespace tic::rt {
 namespace {
 
-constexpr size_t max_levels = 64;
-constexpr size_t max_planar_scalars = size_t{1} << 20;
-
-Control read_control(const Json& json, const Bundle& bundle, size_t buffer_size) {
-  auto region = [&](const char* key, size_t size) {
-    const size_t offset = json[key].size();
-    if (!fits(offset, size, buffer_size)) json[key].reject("lies outside buffer 0");
-    return offset;
-  };
-  Control control;
-  control.fault_size = word_size;
-  for (const Message& message : bundle.messages) {
-    if (message.is_fault())
-      control.fault_size = std::max(control.fault_size, (1 + message.value_words) * word_size);
-  }
-  for (size_t i = 0; i < bundle.kernel_count; ++i) {
-    const TicType* result = bundle.kernel(i).result;
-    if (result) control.result_size = std::max(control.result_size, result->size);
-  }
-  control.seed = region("seed", sizeof(uint64_t));
-  control.random_counter = region("random_counter", word_size);
-  if (json.has("test_end")) control.test_end = region("test_end", word_size);
-  control.fault = region("fault", control.fault_size);
-  control.result = region("result", control.result_size);
-  control.log_words = json["log_words"].size(UINT32_MAX);
-  if (control.log_words > 0) control.log = region("log", (1 + control.log_words) * word_size);
-  return control;
+// It lasts as long as the bundle.
+std::span<const char* const> read_names(const Json& owner, const char* key, Arena& arena) {
+  Pointers names = arena.make_pointers<char>(owner.optional_list(key).size());
+  for (const Json& item : owner.optional_list(key)) names.push_back(arena.keep(item.text()));
+  return {names.data(), names.size()};
 }
 
-// The address formula, at the largest digits.
-size_t span_of(const Placement& placement, const TicField& field) {
-  size_t outer = 0, last = 0;
-  for (const Level& level : placement.levels) {
-    outer = saturating_add(outer, last);
-    last = 0;
-    for (size_t axis = 0; axis < field.rank; ++axis) {
-      last = saturating_add(last, saturating_multiply(level.extents[axis] - 1, level.strides[axis]));
-    }
-  }
-  if (placement.planes == 0) return saturating_add(saturating_add(outer, last), field.type->size);
-  size_t end = 0;
-  for (const ScalarSlot& slot : flatten(*field.type)) {
-    const size_t plane = saturating_multiply(slot.offset, placement.planes);
-    const size_t cells = saturating_multiply(saturating_add(last, 1), scalar_size(slot.scalar));
-    end = std::max(end, saturating_add(plane, cells));
-  }
-  return saturating_add(outer, end);
-}
-
-// A sparse field lies as a field of rank 1, with an element for each payload of its node.
-TicField as_stored(const TicField& field) {
-  if (!is_sparse(field)) return field;
-  const size_t payloads = internal(field.node).payloads;
-  return {field.name,
-          field.index,
-          field.type,
-          1,
-          {static_cast<int64_t>(payloads)},
-          {},
-          payloads * field.type->size};
-}
-
-Placement read_placement(const Json& json, const TicField& field, const Target& target) {
-  Placement placement;
-  placement.buffer = json["buffer"].index(target.buffers.size());
-  placement.offset = json["offset"].size();
-  placement.planes = json["planes"].size();
-  if (placement.planes > 0 && field.type->scalar_count > max_planar_scalars)
-    json.reject("has too many planes");
-  for (const Json& item : json["levels"].list()) {
-    Level& level = placement.levels.emplace_back();
-    const std::vector<Json> extents = item["extents"].list(field.rank);
-    const std::vector<Json> strides = item["strides"].list(field.rank);
-    for (size_t axis = 0; axis < field.rank; ++axis) {
-      level.extents[axis] = extents[axis].integer(1, INT32_MAX);
-      level.strides[axis] = strides[axis].size();
-    }
-  }
-  if (placement.levels.size() > max_levels) json.reject("has too many levels");
-  for (size_t axis = 0; axis < field.rank; ++axis) {
-    size_t cells = 1;
-    for (const Level& level : placement.levels) cells = saturating_multiply(cells, level.extents[axis]);
-    if (cells < static_cast<size_t>(field.shape[axis]) || cells > UINT32_MAX) {
-      json.reject("does not match the shape of '", field.name, "'");
-    }
-  }
-  placement.span = span_of(placement, field);
-  if (field.size > Json::max_size ||
-      !fits(placement.offset, placement.span, target.buffers[placement.buffer])) {
-    json.reject("puts '", field.name, "' outside its buffer");
-  }
-  return placement;
-}
-
-std::string_view file_named(const Json& json, const Bundle& bundle) {
-  const auto file = bundle.files.find(json.text());
-  if (file == bundle.files.end()) json.reject("is not one of the bundle's files");
-  return file->second;
-}
-
-void read_storage(const Json& json, const Bundle& bundle, Target& target) {
-  for (const Json& size : json["buffers"].list()) {
-    target.buffers.push_back(size.size());
-    target.memory = saturating_add(target.memory, target.buffers.back());
-  }
-  if (target.buffers.empty()) json["buffers"].reject("is empty");
-  for (const Json& item : json["initial"].list()) {
-    const InitialData& data =
-        target.initial.emplace_back(InitialData{item["offset"].size(), file_named(item["file"], bundle)});
-    if (saturating_add(data.offset, data.bytes.size()) > target.buffers[0])
-      item.reject("does not fit in buffer 0");
-  }
-  target.control = read_control(json["control"], bundle, target.buffers[0]);
-  for (const Json& item : json["fields"].list(bundle.field_count)) {
-    target.placements.push_back(
-        read_placement(item, as_stored(*bundle.fields[target.placements.size()]), target));
-  }
-  for (const Json& item : json["nodes"].list(bundle.node_count))
-    target.nodes.push_back(read_tables(item, internal(bundle.nodes[target.nodes.size()]), target));
+// Code that needs an unknown capability never runs, and its plans may have unknown steps.
+bool is_understood(const KernelCode& code) {
+  return std::ranges::all_of(std::span(code.capabilities, code.capability_count), is_known_capability);
 }
 
 Site read_site(const Json& json) {
@@ -134,44 +26,70 @@ Site read_site(const Json& json) {
 
 void read_cpu_target(const Json& json, Bundle& bundle, Target& target) {
   target.platform = bundle.arena.keep(json["platform"].text());
-  if (bundle.functions.empty()) target.library = file_named(json["library"], bundle);
-  auto& variants = bundle.arena.make<std::vector<const char*>>();
+  if (bundle.as_loaded().functions.empty()) target.library = file_named(json["library"], bundle);
+  Pointers variants = bundle.arena.make_pointers<char>(json["variants"].list().size());
   for (const Json& item : json["variants"].list()) variants.push_back(bundle.arena.keep(item["name"].text()));
   target.variants = variants.data();
   target.variant_count = variants.size();
 }
 
-void read_cpu_kernel(const Json& json, const Kernel&, const Target& target, KernelCode& code, Arena&) {
+void read_cpu_kernel(const Json& json, const Kernel&, Target& target, KernelCode& code, Arena&) {
   for (size_t i = 0; i < target.variant_count; ++i) {
     code.symbols[target.variants[i]] = json["symbols"][target.variants[i]].text();
   }
   for (const Json& loop : json["loops"].list()) code.sites.push_back(read_site(loop));
 }
 
-Task read_task(const Json& json, const Bundle& bundle, const Target& target) {
-  Task task{read_site(json), file_named(json["code"], bundle)};
-  task.entry = json.has("entry") ? json["entry"].text() : "main";
+std::vector<uint32_t> read_resources(const Json& json, Target& target) {
+  std::vector<uint32_t> resources;
+  for (const Json& name : json.list()) {
+    resources.push_back(std::ranges::find(target.resources, name.text()) - target.resources.begin());
+    if (resources.back() == target.resources.size()) target.resources.push_back(name.text());
+  }
+  return resources;
+}
+
+void read_binding(const Json& json, Arena& arena, const Target& target, Task& task) {
+  if (!json["kind"].is("buffer")) {
+    task.unknown_binding = arena.keep(json["kind"].text());
+    return;
+  }
+  // Slots belong to a kernel, so they are checked where a plan dispatches the task.
+  const bool is_array = json.has("array");
+  task.bindings.push_back({is_array,
+                           is_array ? json["array"].size() : json["buffer"].index(target.buffers.size()),
+                           json["writable"].boolean()});
+}
+
+std::span<const Variant> read_variants(const Json& json, Bundle& bundle) {
+  auto& variants = bundle.arena.make<std::vector<Variant>>();
+  for (const Json& item : json["variants"].list()) {
+    variants.push_back({file_named(item["code"], bundle), bundle.arena.keep(item["entry"].text()),
+                        read_names(item, "capabilities", bundle.arena),
+                        read_names(item, "unless", bundle.arena)});
+  }
+  return variants;
+}
+
+void read_task(const Json& json, Bundle& bundle, Target& target, Task& task) {
+  task.site = read_site(json);
+  task.code = file_named(json["code"], bundle);
+  task.entry = json["entry"].text();
   task.label = concat(json["kernel"].text(), " (", task.site.file, ":", task.site.line, ")");
   task.site.parallel = json["parallel"].boolean();
   task.group_size = json["group_size"].integer(1, INT32_MAX);
   task.push_size = json["push_size"].size(max_push_size);
   if (task.push_size % word_size != 0) json["push_size"].reject("must be a multiple of ", word_size);
-  for (const Json& binding : json["bindings"].list()) {
-    // Slots belong to a kernel, so they are checked where a plan dispatches the task.
-    task.bindings.push_back(binding.has("array")
-                                ? Binding{true, binding["array"].size()}
-                                : Binding{false, binding["buffer"].index(target.buffers.size())});
-    task.bindings.back().writable = !binding.has("writable") || binding["writable"].boolean();
-  }
-  return task;
+  for (const Json& binding : json["bindings"].list()) read_binding(binding, bundle.arena, target, task);
+  task.reads = read_resources(json["reads"], target);
+  task.writes = read_resources(json["writes"], target);
+  if (json.has("variants")) task.variants = read_variants(json, bundle);
 }
 
 void read_gpu_target(const Json& json, Bundle& bundle, Target& target) {
-  auto& capabilities = bundle.arena.make<std::vector<const char*>>();
-  for (const Json& item : json["capabilities"].list()) capabilities.push_back(bundle.arena.keep(item.text()));
-  target.capabilities = capabilities.data();
-  target.capability_count = capabilities.size();
-  for (const Json& item : json["tasks"].list()) target.tasks.push_back(read_task(item, bundle, target));
+  const Json::Items items = json["tasks"].list();
+  target.tasks = std::vector<Task>(items.size());
+  for (size_t i = 0; i < items.size(); ++i) read_task(items[i], bundle, target, target.tasks[i]);
 }
 
 void read_cuda_target(const Json& json, Bundle& bundle, Target& target) {
@@ -182,19 +100,20 @@ void read_cuda_target(const Json& json, Bundle& bundle, Target& target) {
   }
 }
 
-void read_gpu_kernel(const Json& json, const Kernel& kernel, const Target& target, KernelCode& code,
-                     Arena& arena) {
-  read_plan(json, {kernel.argument_size, kernel.arrays.size()}, target, code);
+void read_gpu_kernel(const Json& json, const Kernel& kernel, Target& target, KernelCode& code, Arena& arena) {
+  if (!is_understood(code)) return;
+  read_plan(json, kernel.arrays.size(), target, code);
   if (!json.has("packed")) return;
   auto& packed = arena.make<KernelCode>();
-  read_plan(json["packed"], {kernel.packed_argument_size(), 1}, target, packed);
+  packed.argument_size = round_up(code.argument_size, word_size) + kernel.arrays.size() * word_size;
+  read_plan(json["packed"], 1, target, packed);
   code.packed = &packed;
 }
 
 struct TargetReader {
   const char* name;
   void (*read_target)(const Json&, Bundle&, Target&);
-  void (*read_kernel)(const Json&, const Kernel&, const Target&, KernelCode&, Arena&);
+  void (*read_kernel)(const Json&, const Kernel&, Target&, KernelCode&, Arena&);
 };
 
 // Sections for other targets, which a later compiler may write, are left unread.
@@ -204,28 +123,52 @@ constexpr TargetReader target_readers[] = {
     {"gles", read_gpu_target, read_gpu_kernel},   {"hlsl", read_gpu_target, read_gpu_kernel},
     {"msl", read_gpu_target, read_gpu_kernel}};
 
-const Target& read_target(const Json& json, const TargetReader& reader, Bundle& bundle) {
-  auto& target = bundle.arena.make<Target>();
-  target.name = reader.name;
-  read_storage(json, bundle, target);
-  reader.read_target(json, bundle, target);
-  auto& kernels = bundle.arena.make<std::vector<const TicKernelCode*>>();
-  for (const Json& item : json["kernels"].list(bundle.kernel_count)) {
+void read_kernels(const Json& json, const TargetReader& reader, Bundle& bundle, Target& target) {
+  Pointers kernels = bundle.arena.make_pointers<TicKernelCode>(bundle.kernel_count);
+  auto& all_needs = bundle.arena.make<std::vector<const char*>>();
+  for (const Json& item : json.list(bundle.kernel_count)) {
+    const Kernel& kernel = bundle.kernel(kernels.size());
     auto& code = bundle.arena.make<KernelCode>();
-    reader.read_kernel(item, bundle.kernel(kernels.size()), target, code, bundle.arena);
+    const std::span needs = read_names(item, "capabilities", bundle.arena);
+    code.capabilities = needs.data();
+    code.capability_count = needs.size();
+    for (const char* need : needs)
+      if (std::ranges::count(all_needs, std::string_view(need)) == 0) all_needs.push_back(need);
+    if (is_understood(code)) read_setup(item, kernel, bundle, target, code);
+    reader.read_kernel(item, kernel, target, code, bundle.arena);
     code.task_count = code.sites.size();
     kernels.push_back(&code);
   }
   target.kernels = kernels.data();
+  target.capabilities = all_needs.data();
+  target.capability_count = all_needs.size();
+}
+
+const Target& read_target(const Json& json, const TargetReader& reader, Bundle& bundle) {
+  require_known_features(json);
+  auto& target = bundle.arena.make<Target>();
+  target.name = reader.name;
+  target.sizes = read_sizes(json, bundle, bundle.loaded ? TIC_UNSUPPORTED : TIC_BAD_BUNDLE);
+  read_storage(json, bundle, target);
+  reader.read_target(json, bundle, target);
+  read_kernels(json["kernels"], reader, bundle, target);
   return target;
 }
 
 }  // namespace
 
-void read_targets(const Json& targets, Bundle& bundle) {
-  auto& list = bundle.arena.make<std::vector<const TicTarget*>>();
+void read_targets(const Json& targets, Bundle& bundle, const char* only_target) {
+  Pointers list = bundle.arena.make_pointers<TicTarget>(std::size(target_readers));
   for (const TargetReader& reader : target_readers) {
-    if (targets.has(reader.name)) list.push_back(&read_target(targets[reader.name], reader, bundle));
+    if (!targets.has(reader.name) || (only_target && std::strcmp(only_target, reader.name) != 0)) continue;
+    try {
+      list.push_back(&read_target(targets[reader.name], reader, bundle));
+    } catch (const Error& error) {
+      // The other targets are still of use.
+      if (error.status == TIC_BAD_BUNDLE && !bundle.loaded) throw;
+      bundle.refused_targets[reader.name] = {
+          TIC_UNSUPPORTED, concat("on target '", reader.name, "', ", explain_refusal(error, bundle))};
+    }
   }
   bundle.targets = list.data();
   bundle.target_count = list.size();

@@ -1,6 +1,7 @@
 """Runs generated programs on the references and on tic's targets, and shrinks any that disagree."""
 
 import argparse
+import shlex
 import sys
 import tempfile
 from collections import Counter
@@ -10,7 +11,7 @@ from generator.marks import plain
 from generator.program import Call, generate
 from ledger import add_seed_options, run_seeds
 from reach import report_unreached
-from runners import COMPILED, INTERPRETER, Native, call_flags
+from runners import COMPILED, INTERPRETER, Native, run_flags
 from shrink import kind_of, shrink
 
 
@@ -102,8 +103,9 @@ class Campaign:
         if not self.options.no_shrink:
             program = shrink(program, lambda candidate: self.fails_alike(candidate, source, name, fault))
         kept = self.folder / source.name
-        steps = " ".join(f"'{part}'" if "(" in part else part for part in map(str, call_flags(program.calls)))
-        kept.write_text(f"// {name}: {fault}\n// {steps}\n{plain(program.marked)}")
+        text = plain(program.marked)
+        steps = shlex.join(map(str, run_flags(text, program.calls)))
+        kept.write_text(f"// {name}: {fault}\n// {steps}\n{text}")
         print(f"kept {kept}" if self.options.folder else kept.read_text(), flush=True)
         if name in COMPILED and fault.startswith("wrong result"):
             print(f"  {self.blame(kept, program.calls, name)}", flush=True)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tic/lang.h>
+#include <tic/settings.h>
 
 using namespace tic;
 

@@ -5,7 +5,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BIN, CUDA_DOUBLE, QUICK_MESA, ROOT
+from generator.settings import given_settings
+from harness import BIN, CUDA_DOUBLE, QUICK_MESA, ROOT, setting_flags
 
 HERE = Path(__file__).resolve().parent
 TIMEOUT = 600
@@ -46,8 +47,9 @@ def execute(*command):
     return Outcome(fault=fault, is_skipped=result.returncode == 1 and any(text in fault for text in MISSING))
 
 
-def call_flags(calls):
-    return [part for call in calls for part in ("--call", call)]
+def run_flags(text, calls):
+    settings = setting_flags(f"{name}={value}" for name, value in given_settings(text))
+    return settings + [part for call in calls for part in ("--call", call)]
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,8 @@ class Tool:
     command: tuple
 
     def __call__(self, source, calls, *more):
-        return execute(
-            BIN / self.command[0], *self.command[1:], source, "-I", HERE, *call_flags(calls), *more
-        )
+        flags = run_flags(source.read_text(), calls)
+        return execute(BIN / self.command[0], *self.command[1:], source, "-I", HERE, *flags, *more)
 
 
 def flattened(numbers):
@@ -88,6 +89,11 @@ def native_number(number):
     return f"{number}ull" if isinstance(number, int) else str(number)
 
 
+def native_setting(name, value):
+    number = f"{value}ull" if value.lstrip("-").isdigit() else value
+    return f"TIC_SETTING({name}, decltype({name})({number}));\n"
+
+
 class Native:
     """The host compiler. The prelude is precompiled once, into `folder`."""
 
@@ -108,7 +114,9 @@ class Native:
 
     def __call__(self, source, calls):
         driver, program = source.with_suffix(".cpp"), source.with_suffix(".native")
-        driver.write_text(f'#include "{source.name}"\nint main() {{\n{"".join(map(native_call, calls))}}}\n')
+        settings = "".join(native_setting(*each) for each in given_settings(source.read_text()))
+        main = f"int main() {{\n{''.join(map(native_call, calls))}}}\n"
+        driver.write_text(f'#include "{source.name}"\n{settings}{main}')
         built = execute(*NATIVE_FLAGS, "-include-pch", self.header, "-fuse-ld=lld", driver, "-o", program)
         return built if built.fault else execute(program)
 

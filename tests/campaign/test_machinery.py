@@ -10,6 +10,7 @@ from pathlib import Path
 from campaign import Campaign
 from generator.marks import plain
 from generator.program import generate
+from generator.settings import given_settings
 from runners import INTERPRETER, Outcome
 from shrink import shrink
 
@@ -21,6 +22,17 @@ class Machinery(unittest.TestCase):
     def test_a_seed_always_gives_the_same_program(self):
         self.assertEqual(generate(7), generate(7))
         self.assertNotEqual(generate(7).marked, generate(8).marked)
+
+    def test_programs_run_with_other_values_than_their_defaults(self):
+        source = self.folder / "settings.tk"
+        programs = (generate(seed, kernels=5) for seed in range(20))
+        program = next(each for each in programs if "grid_a{s_" in each.marked)
+        source.write_text(text := plain(program.marked))
+        given = INTERPRETER(source, program.calls)
+        self.assertTrue(given_settings(text))
+        self.assertEqual(given.fault, "")
+        source.write_text(text.replace("// given", "//"))
+        self.assertNotEqual(INTERPRETER(source, program.calls), given)
 
     def test_a_wrong_result_is_reported_and_kept(self):
         def one_wrong(source, calls):
@@ -36,11 +48,12 @@ class Machinery(unittest.TestCase):
             record = campaign.run(1)
             self.assertEqual(campaign.summarise([record]), 1)
         self.assertEqual(record["passed"], ["native"])
-        self.assertRegex(record["failed"]["wrong"], r"wrong result: call \d+, on_grids")
+        self.assertRegex(record["failed"]["wrong"], r"wrong result: call \d+, after_in_lanes")
         self.assertIn("wrong result", (self.folder / "seed1.tk").read_text())
 
     def test_shrinking_keeps_the_cause_in_a_program_that_runs(self):
-        source, program = self.folder / "small.tk", generate(2, kernels=7)
+        source, programs = self.folder / "small.tk", (generate(seed, kernels=7) for seed in range(1, 20))
+        program = next(each for each in programs if "} else {" in plain(each.marked))
 
         def has_cause(candidate):
             source.write_text(plain(candidate.marked))

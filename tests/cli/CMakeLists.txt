@@ -1,5 +1,5 @@
 foreach(suite usage build steps values files devices test_command inspect textures doctor hardware_check frames window
-              mishaps streaming)
+              mishaps settings streaming)
   add_python_test(cli/${suite} -m unittest test_${suite})
 endforeach()
 exclude_from_sanitizers("it measures peak memory" cli/streaming)

@@ -63,7 +63,7 @@ class Options(BuildTest):
             self.build(*options)
             self.assertEqual(
                 manifest(self.bundle)["options"],
-                {"fast_math": fast_math, "optimize": optimize, "debug": False},
+                {"fast_math": fast_math, "optimize": optimize, "debug": False, "unchecked": False},
             )
 
     def test_print_ir(self):

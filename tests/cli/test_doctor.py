@@ -44,7 +44,7 @@ class Doctor(CommandTest):
 
     def test_a_wrong_result_fails_the_device(self):
         source = self.write(
-            "wrong.tk", (ROOT / "cli/doctor/smoke.tk").read_text().replace("return ", "return 1 + ")
+            "wrong.tk", (ROOT / "cli/commands/doctor/smoke.tk").read_text().replace("return ", "return 1 + ")
         )
         self.tic("build", source, "--target", "vulkan")
         report = self.report("--target", "vulkan", "--smoke", "wrong.tic", status=1)

@@ -1,6 +1,7 @@
 """What the drivers share. TIC_BIN names the folder of the built programs; the default is build/bin."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,6 +45,16 @@ def build(source, bundle, *flags, targets="all"):
     if ": warning: " in result.stderr:
         raise AssertionError(f"the compiler warned:\n{result.stderr}")
     return result
+
+
+def sets_of_settings(source):
+    """The defaults, and then the NAME=VALUE pairs of each comment line that has `--setting` flags."""
+    comments = re.findall(r"^//.*--setting .*", Path(source).read_text(), re.MULTILINE)
+    return [[], *(re.findall(r"--setting (\S+)", line) for line in comments)]
+
+
+def setting_flags(pairs):
+    return [part for pair in pairs for part in ("--setting", pair)]
 
 
 def printed_modules(output):

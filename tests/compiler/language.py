@@ -3,6 +3,8 @@
 language.py build FILE.tk BUNDLE [FLAG]...
 language.py validators|ptxas BUNDLE
 language.py sse4.2|avx2|avx512|vulkan|opengl|cuda_double|vulkan_minimum|opengl_minimum BUNDLE
+
+The tests run with the defaults, and again for each comment line of the file that has `--setting` flags.
 """
 
 import json
@@ -13,7 +15,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import QUICK_MESA, build, require, run, skip
+from harness import QUICK_MESA, build, require, run, sets_of_settings, setting_flags, skip
 
 # Read from the kernel and not from the runtime, so that a fault in its detection cannot skip tests.
 CPU_FLAGS = {
@@ -32,13 +34,20 @@ def manifest_of(bundle):
     return json.loads(Path(bundle, "manifest.json").read_text())
 
 
+def settings_file(bundle):
+    return Path(f"{bundle}.settings.json")
+
+
 def run_tests(bundle, *options, env=None):
     count = sum(
         kernel["name"].split("::")[-1].startswith("test_") for kernel in manifest_of(bundle)["kernels"]
     )
-    result = run("tic-run", "test", bundle, *options, env=env)
-    output = result.stdout + result.stderr
-    require(f"{count} passed, 0 failed" in result.stdout.splitlines(), f"{count} tests should run\n{output}")
+    output = ""
+    for pairs in json.loads(settings_file(bundle).read_text()) if settings_file(bundle).exists() else [[]]:
+        result = run("tic-run", "test", bundle, *options, *setting_flags(pairs), env=env)
+        output += result.stdout + result.stderr
+        has_passed = f"{count} passed, 0 failed" in result.stdout.splitlines()
+        require(has_passed, f"{count} tests should run\n{output}")
     return output
 
 
@@ -106,6 +115,7 @@ def limits_of(device):
 match sys.argv[1:]:
     case ["build", source, bundle, *flags]:
         build(source, bundle, *flags)
+        settings_file(bundle).write_text(json.dumps(sets_of_settings(source)))
     case ["validators", bundle]:
         validate(bundle)
     case ["ptxas", bundle]:

@@ -20,7 +20,10 @@ class Capabilities(unittest.TestCase):
     def needs(self, source, *flags, targets="vulkan,opengl"):
         build(source, self.folder / "out", *flags, targets=targets)
         manifest = json.loads((self.folder / "out/manifest.json").read_text())
-        return [section["capabilities"] for section in manifest["targets"].values()]
+        return [
+            sorted({name for kernel in section["kernels"] for name in kernel["capabilities"]})
+            for section in manifest["targets"].values()
+        ]
 
     def source(self, body):
         file = self.folder / "k.tk"

@@ -1,4 +1,4 @@
-"""What --debug reports, and what print writes, on every target.
+"""What bad indices and `assert` report, and what print writes, on every target.
 
 python3 -m unittest test_debug
 """
@@ -24,10 +24,11 @@ class Debug(unittest.TestCase):
         return [run("tic-run", bundle, "--target", t, "--call", call, status=status) for t in TARGETS]
 
     def expect(self, good, bad, message, function=None):
-        self.results(self.checked, good)
+        bundle = self.checked if message.startswith("assertion") else self.plain
+        self.results(bundle, good)
         start = f" {function or bad.split('(')[0]}("
         line = next(n for n, text in enumerate(SOURCE.read_text().splitlines(), 1) if start in text)
-        for result in self.results(self.checked, bad, status=1):
+        for result in self.results(bundle, bad, status=1):
             self.assertIn(f"faults.tk:{line}: {message}\n", result.stderr)
 
     def expect_bounds(self, good, bad, index, name, shape, function=None):
@@ -65,7 +66,7 @@ class Debug(unittest.TestCase):
         self.expect_bounds("matrix(1, 1)", "matrix(0, 2)", "(0, 2)", "m", "(2, 2)")
 
     def test_a_bad_access_does_nothing_and_reads_zero(self):
-        for result in self.results(self.checked, "shows_suppression(6)", status=1):
+        for result in self.results(self.plain, "shows_suppression(6)", status=1):
             self.assertEqual(result.stdout, "0 7 0\n")
 
     def test_assert(self):

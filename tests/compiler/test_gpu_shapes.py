@@ -32,6 +32,8 @@ SHAPES = {
     "raymarch": Shape(1, 0, 0),
     "stream": Shape(3, 2, 0),
 }
+# A task that checks an index claims the fault record with one compare-and-swap.
+REPORTS = {"mpm": 2}
 # With this many, a multiprocessor's 65,536 registers still hold 1,024 threads.
 MOST_REGISTERS = 64
 
@@ -64,10 +66,9 @@ class Vulkan(unittest.TestCase):
                 plan, tasks = step_of(name, "vulkan")
                 files = [bundle_of(name) / task["code"] for task in tasks]
                 code = "".join(subprocess.check_output(["spirv-dis", file], text=True) for file in files)
-                self.assertEqual(
-                    Shape(len(tasks), code.count("OpControlBarrier"), code.count("OpAtomic")), expected
-                )
-                self.assertNotIn("OpAtomicCompareExchange", code)
+                atomics = code.count("OpAtomic") - code.count("OpAtomicCompareExchange")
+                self.assertEqual(Shape(len(tasks), code.count("OpControlBarrier"), atomics), expected)
+                self.assertEqual(code.count("OpAtomicCompareExchange"), REPORTS.get(name, 0))
                 self.assertNotIn("read_back", plan)
 
 

@@ -70,7 +70,9 @@ class Workloads(unittest.TestCase):
                     self.assertTrue(tasks)
                     for task in tasks:
                         # A scatter adds each lane's neighbouring scalars as a shorter vector.
-                        self.assertEqual(max(map(int, re.findall(r":[a-z]+\d*x(\d+)", task))), lanes)
+                        widest = max(map(int, re.findall(r":[a-z]+\d*x(\d+)", task)))
+                        # A fill with a constant has no data in lanes, and takes four registers at a time.
+                        self.assertIn(widest, (lanes, 4 * lanes))
 
     def test_divergent_loops_carry_vectors(self):
         for name in ("julia", "raymarch"):
@@ -152,7 +154,7 @@ class Capabilities(unittest.TestCase):
         for task in program.vulkan["tasks"]:
             text = subprocess.check_output(["spirv-dis", program.folder / task["code"]], text=True)
             declared |= {word.lower() for word in re.findall(r"OpCapability (\w+)", text)}
-        recorded = set(program.vulkan["capabilities"])
+        recorded = {name for kernel in program.vulkan["kernels"] for name in kernel["capabilities"]}
         self.assertEqual(declared - {"shader"}, {word.replace("_", "") for word in recorded})
         return recorded
 

@@ -74,8 +74,12 @@ class Driver(unittest.TestCase):
         for choice in ("1", "DOUBLE 2"):
             self.assertIn("double 2", self.call("--device", choice, "--profile", settings="devices=2").stderr)
 
-    def test_a_wild_access_loses_the_device_and_suggests_debug(self):
-        self.assertRegex(self.call(call="poke(1000000000)", status=1).stderr, "ILLEGAL_ADDRESS.*--debug")
+    def test_a_wild_access_loses_the_device_and_suggests_the_checks(self):
+        unchecked = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        build(SOURCE, unchecked, "--unchecked", targets="cuda")
+        lost = self.call(call="poke(1000000000)", status=1, bundle=unchecked)
+        self.assertRegex(lost.stderr, "ILLEGAL_ADDRESS.*without --unchecked")
+        self.assertIn("out of bounds for 'cells'", self.call(call="poke(1000000000)", status=1).stderr)
 
     def test_cubins_need_ptxas(self):
         arguments = ("build", SOURCE, "--target", "cuda", "--cuda-arch", "sm_75", "-o", self.bundle)

@@ -16,7 +16,7 @@ from harness import ROOT, build, require, run, skip
 COMPARISON = """
 #include <cuda.h>
 #include <type_traits>
-#include "runtime_lib/cuda/api.h"
+#include "runtime_lib/devices/cuda/api.h"
 using namespace tic::rt::cuda;
 template <class T> struct Theirs { using Type = T; };
 template <class T> struct Theirs<T*> { using Type = typename Theirs<T>::Type*; };
@@ -71,7 +71,7 @@ RENAMED = {
 
 
 def constants():
-    ours = (ROOT / "runtime_lib/cuda/api.h").read_text()
+    ours = (ROOT / "runtime_lib/devices/cuda/api.h").read_text()
     for kind, prefix in PREFIXES.items():
         body = re.search(rf"enum class {kind} .*?{{(.*?)}}", ours, re.DOTALL)[1]
         for name, value in re.findall(r"(\w+) = (\d+)", body):

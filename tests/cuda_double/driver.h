@@ -65,6 +65,7 @@ struct Event {
   uint64_t position = 0;
   bool was_queried = false;
   bool is_captured = false;
+  bool has_timing = true;
 };
 
 // CUDA_ARRAY3D_DESCRIPTOR.

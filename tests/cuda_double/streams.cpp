@@ -133,7 +133,8 @@ TIC_EXPORT CUresult cuStreamGetCtx(Stream* stream, Context** owner) {
 TIC_EXPORT CUresult cuEventCreate(Event** event, unsigned flags) {
   return call_in_context([&](Context& context) {
     if (flags > 3) fail(CUDA_ERROR_INVALID_VALUE, "unknown event flags");
-    *event = &context.events.emplace_back();
+    constexpr unsigned disable_timing = 2;
+    *event = &context.events.emplace_back(Event{.has_timing = (flags & disable_timing) == 0});
   });
 }
 
@@ -144,7 +145,10 @@ TIC_EXPORT CUresult cuEventDestroy_v2(Event* event) {
 
 TIC_EXPORT CUresult cuEventRecord(Event* event, Stream* stream) {
   return call_in_context([&](Context& context) {
-    live(context.events, event, "event") = {stream, live(context.streams, stream, "stream").end()};
+    const bool has_timing = live(context.events, event, "event").has_timing;
+    *event = {.stream = stream,
+              .position = live(context.streams, stream, "stream").end(),
+              .has_timing = has_timing};
     event->is_captured = stream->capture.has_value();
   });
 }
@@ -155,15 +159,16 @@ TIC_EXPORT CUresult cuEventSynchronize(Event* event) {
   });
 }
 
-// The double has no clock: each piece of work takes a millisecond.
+// The double has no clock: each piece of work takes a microsecond, which is less than the host sees.
 TIC_EXPORT CUresult cuEventElapsedTime(float* milliseconds, Event* start, Event* end) {
   return call_in_context([&](Context& context) {
     for (const Event* event : {start, end}) {
       if (!live(context.events, event, "event").stream)
         fail(CUDA_ERROR_INVALID_HANDLE, "the event was not recorded");
+      if (!event->has_timing) fail(CUDA_ERROR_INVALID_HANDLE, "the event was made without timing");
       if (event->stream->done < event->position) refuse(CUDA_ERROR_NOT_READY);
     }
-    *milliseconds = static_cast<float>(end->position - start->position);
+    *milliseconds = static_cast<float>(end->position - start->position) * 1e-3F;
   });
 }
 
@@ -228,6 +233,17 @@ TIC_EXPORT CUresult cuMemcpyDtoHAsync_v2(void* to, CUdeviceptr from, size_t size
     device_bytes(context, from, size);
     enqueue(context, stream, [=, &context, pinned = is_pinned(context, to)] {
       std::memcpy(pinned ? pinned_bytes(context, to, size) : to, device_bytes(context, from, size), size);
+    });
+  });
+}
+
+TIC_EXPORT CUresult cuMemcpyDtoDAsync_v2(CUdeviceptr to, CUdeviceptr from, size_t size, Stream* stream) {
+  return call_in_context([&](Context& context) {
+    device_bytes(context, to, size);
+    device_bytes(context, from, size);
+    if (to < from + size && from < to + size) fail(CUDA_ERROR_INVALID_VALUE, "the sides of a copy overlap");
+    enqueue(context, stream, [=, &context] {
+      std::memcpy(device_bytes(context, to, size), device_bytes(context, from, size), size);
     });
   });
 }

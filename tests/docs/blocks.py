@@ -91,7 +91,12 @@ class Checker:
         names = [name for name in self.files for _ in range(self.read(name).count(old))]
         if len(names) != 1:
             raise Fault(f"the old lines are in the page's files {len(names)} times, not once")
-        self.save(names[0], self.read(names[0]).replace(old, new))
+        text = self.read(names[0]).replace(old, new)
+        following = self.page.blocks[self.page.blocks.index(block) + 1 :][:1]
+        if any(each.tag == "console" and "error: " in each.text for each in following):
+            (self.folder / names[0]).write_text(text)
+        else:
+            self.save(names[0], text)
 
     # C++ and C
 

@@ -1,7 +1,6 @@
 """The files of tests, as ctest has them, and their bundles."""
 
 import json
-import struct
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -10,9 +9,6 @@ from pathlib import Path
 from harness import BIN, ROOT
 
 BUILD = BIN.parent
-# SPIR-V's OpCapability, and the capabilities Float64 and Int64.
-OP_CAPABILITY, WIDE_CAPABILITIES = 17, {10, 11}
-HEADER_WORDS = 5
 
 
 class BuildError(Exception):
@@ -30,14 +26,6 @@ def unqualified(name):
 def tests_of(bundle):
     names = [kernel["name"] for kernel in kernels_of(bundle) if not kernel["parameters"]]
     return [name for name in names if unqualified(name).startswith("test_")]
-
-
-def has_wide_types(shader):
-    # The capabilities come first, and each takes two words.
-    for opcode, _, operand in struct.iter_unpack("<HHI", shader.read_bytes()[4 * HEADER_WORDS :][:128]):
-        if opcode != OP_CAPABILITY or operand in WIDE_CAPABILITIES:
-            return opcode == OP_CAPABILITY
-    return False
 
 
 @cache
@@ -83,17 +71,19 @@ class File:
             return self.ctests_bundle
         return self.build("whole", "vulkan,opengl")
 
-    def narrow_bundle(self, target):
-        """Without the tests that use 64-bit types, for one of which a device would refuse them all."""
+    def gles_bundle(self):
+        """Without the tests that use 64-bit types, for which the compiler would refuse the file."""
         whole = self.whole_bundle()
-        tasks = json.loads((whole / "manifest.json").read_text())["targets"]["vulkan"]["tasks"]
-        wide = {task["kernel"] for task in tasks if has_wide_types(whole / task["code"])}
+        codes = json.loads((whole / "manifest.json").read_text())["targets"]["vulkan"]["kernels"]
+        wide = {
+            kernel["name"]
+            for kernel, code in zip(kernels_of(whole), codes, strict=True)
+            if {"float64", "int64"} & set(code["capabilities"])
+        }
         left_out = {unqualified(name) for name in wide & set(tests_of(whole))}
-        if not left_out and target == "vulkan":
-            return whole
         # The attribute goes to an empty kernel, and the test becomes a function that nothing calls.
         macros = [f"-D{name}=left_out_{name}() {{}} void unused_{name}" for name in sorted(left_out)]
-        return self.build("narrow", "vulkan,gles" if left_out else "gles", *macros)
+        return self.build("narrow", "gles", *macros)
 
 
 def list_files():

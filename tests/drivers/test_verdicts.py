@@ -29,6 +29,13 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(counts(1, f"  FAIL  test_a\n{REFUSED}"), (0, 2, 0))
         self.assertEqual(counts(0, "  pass  test_a\n  pass  test_b\n", 3), (2, 0, 3))
 
+    def test_a_test_that_the_device_cannot_run_is_skipped_alone(self):
+        skip = "  skip  {0}\nkernel '{0}' cannot run on 'd': the device lacks the capability 'float64'; use\n"
+        self.assertEqual(counts(0, "  pass  test_a\n" + skip.format("test_b")), (1, 0, 1))
+        self.assertEqual(counts(1, "  FAIL  test_a\n" + skip.format("test_b")), (0, 1, 1))
+        self.assertEqual(counts(1, skip.format("test_a") + skip.format("test_b")), (0, 0, 2))
+        self.assertEqual(counts(0, "  pass  test_a\n  skip  test_b\n"), (1, 1, 0))
+
     def test_another_driver_than_the_intended_one_is_an_error(self):
         with self.assertRaisesRegex(LookupError, "not the driver in use"):
             Driver("angle", "gles", "^ANGLE", {}).identify()

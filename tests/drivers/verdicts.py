@@ -24,12 +24,17 @@ def judge(names, status, output, left_out=0):
     verdict = Verdict(skipped=left_out, reason=NARROWED if left_out else "")
     lines = output.splitlines()
     verdict.passed = sum(f"  pass  {name}" in lines for name in names)
-    has_begun = verdict.passed or any(f"  FAIL  {name}" in lines for name in names)
+    refused = sum(f"  skip  {name}" in lines for name in names)
+    has_begun = verdict.passed or refused or any(f"  FAIL  {name}" in lines for name in names)
+    if refused and (refusal := REFUSAL.search(output)):
+        verdict.skipped += refused
+        verdict.reason = refusal[1].split(";")[0]
+    wanted = len(names) - (verdict.skipped - left_out)
     if status == 1 and not has_begun and (refusal := REFUSAL.search(output)):
         verdict.skipped += len(names)
         verdict.reason = (refusal[1] or refusal[2]).split(";")[0]
-    elif status != 0 or verdict.passed != len(names):
-        verdict.failed = max(len(names) - verdict.passed, 1)
+    elif status != (1 if names and not wanted else 0) or verdict.passed != wanted:
+        verdict.failed = max(wanted - verdict.passed, 1)
         others = [line for line in lines if not line.startswith("  pass  ")]
         verdict.output = "\n".join([*others[-40:], f"exit status {status}"])
     return verdict

@@ -185,6 +185,19 @@ TEST_CASE("a texture that a kernel would misread is refused, also once it has be
   expect_error(effects::invert(instance, {image, 3, 2}), TIC_INVALID_ARGUMENT, "is not a texture of");
 }
 
+TEST_CASE("a profile reads the clock past the caller's query buffer, and leaves that bound") {
+  const EngineContext engine(EGL_OPENGL_API);
+  const auto device = made_by<Device>(tic_opengl_device_adopt, &desc);
+  effects::Instance instance = effects_on(device, {.profile = true});
+  const GLuint queries = make_buffer({0, 0});
+  glBindBuffer(GL_QUERY_BUFFER, queries);
+  expect_ok(effects::raise_all(instance, 1));
+  CHECK(unwrap(instance.profile())[1]->seconds > 0);
+  GLint bound = 0;
+  glGetIntegerv(GL_QUERY_BUFFER_BINDING, &bound);
+  CHECK(std::cmp_equal(bound, queries));
+}
+
 TEST_CASE("another context's objects are never taken for tic's") {
   const EngineContext engine(EGL_OPENGL_API);
   const auto device = made_by<Device>(tic_opengl_device_adopt, &desc);

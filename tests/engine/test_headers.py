@@ -15,8 +15,8 @@ from harness import BIN, ROOT, build
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only")
 CPP = ("-xc++", "-std=c++17", "-fno-exceptions", "-fno-rtti")
 C = ("-xc", "-std=c99")
-BUNDLES = [BIN.parent / f"tests/engine/{name}.tic" for name in ("effects", "awkward")]
-BOTH = "#include <errno.h>\n#include <stdio.h>\n#include <effects.h>\n#include <awkward.h>\n"
+BUNDLES = [BIN.parent / f"tests/engine/{name}.tic" for name in ("effects", "awkward", "grass", "wind")]
+BOTH = "".join(f"#include <{name}.h>\n" for name in ("errno", "stdio", "effects", "awkward", "grass", "wind"))
 
 
 def errors_of(compiler, language, source, folders=BUNDLES):

@@ -146,7 +146,7 @@ TEST_CASE("an adopted device launches through the caller's queue and allocator, 
   CHECK(seen.buffers_destroyed == seen.buffers_made);
 }
 
-TEST_CASE("a bundle says which features it needs, and a device without them refuses it") {
+TEST_CASE("a bundle says which features it needs, and a device without them refuses those kernels") {
   const Bundle wide = unwrap(Bundle::load(bundle_path("wide")));
   TicVulkanFeatures features{.struct_size = sizeof features};
   expect_ok(tic_vulkan_features(unwrap(effects::load_bundle()).get(), &features));
@@ -155,7 +155,9 @@ TEST_CASE("a bundle says which features it needs, and a device without them refu
   CHECK((features.shaderFloat64 && features.shaderInt64 && !features.subgroup_arithmetic));
 
   Engine engine;
-  expect_error(Instance::create(engine.device, wide), TIC_UNSUPPORTED, "'float64'");
+  expect_error(
+      unwrap(Instance::create(engine.device, wide)).launch(unwrap(wide.find_kernel("print_double")), 0.5),
+      TIC_UNSUPPORTED, "'float64'");
   engine.desc.features = &features;
   CHECK_THAT(made_by<Device>(tic_vulkan_device_adopt, &engine.desc).capabilities(),
              Catch::VectorContains(std::string("float64")));
@@ -336,9 +338,6 @@ TEST_CASE("an image is refused unless its format is stated and is one that kerne
   TicVulkanImageDesc desc = engine.make_image();
   TicBuffer* refused = nullptr;
   auto wrap = [&] { return tic_vulkan_texture_wrap(engine.device.get(), &desc, &refused); };
-  expect_error(
-      tic_vulkan_image_wrap(engine.device.get(), desc.image, desc.layout, {TIC_FORMAT_RGBA8, 3, 2}, &refused),
-      TIC_UNSUPPORTED, "call tic_vulkan_texture_wrap");
   desc.width = 3000;
   expect_error(wrap(), TIC_INVALID_ARGUMENT, "is said to have 24000 bytes");
   desc.format = VK_FORMAT_UNDEFINED;
@@ -391,7 +390,7 @@ TEST_CASE("after its first frames, recording neither submits, waits nor allocate
     const bool succeeded =
         (frame < 3 || tic_vulkan_retire(engine.instance.get(), frame - 3) == TIC_OK) &&
         tic_vulkan_begin(engine.instance.get(), commands, frame) == TIC_OK &&
-        effects::scale(engine.instance, {buffer, 1}, ArrayView<float, 1>(buffer, 8).at_offset(4), 2) &&
+        effects::scale(engine.instance, {buffer, 8}, ArrayView<float, 1>(buffer, 8).at_offset(36), 2) &&
         effects::count(engine.instance, 1) && tic_vulkan_end(engine.instance.get()) == TIC_OK;
     const size_t allocations = host_allocations - before;
     REQUIRE(succeeded);

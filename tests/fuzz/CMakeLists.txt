@@ -1,12 +1,13 @@
 set(data ${PROJECT_SOURCE_DIR}/testdata)
-tic_add_kernels(fuzz_sample SOURCE ${data}/compatibility/0.1/sample.tk TARGETS cpu vulkan cuda)
+tic_add_kernels(fuzz_sample SOURCE ${data}/compatibility/0.2/sample.tk TARGETS cpu vulkan cuda)
 tic_add_kernels(fuzz_values SOURCE ${data}/cli/values.tk TARGETS cpu)
 tic_add_kernels(fuzz_textures SOURCE ${data}/cli/textures.tk TARGETS cpu)
 
 find_package(ZLIB REQUIRED)
 add_library(tic_fuzz_targets STATIC array_files.cpp call.cpp ir_text.cpp manifest.cpp state.cpp target.cpp)
 target_compile_definitions(tic_fuzz_targets PRIVATE
-  TIC_FUZZ_BUNDLES="${CMAKE_CURRENT_BINARY_DIR}" TIC_FUZZ_PASS_TESTS="${data}/passes")
+  TIC_FUZZ_BUNDLES="${CMAKE_CURRENT_BINARY_DIR}" TIC_FUZZ_PASS_TESTS="${data}/passes"
+  TIC_FUZZ_FORMAT_1="${data}/compatibility/0.1/bundle/manifest.json")
 target_link_libraries(tic_fuzz_targets PRIVATE tic_cli tic_ir ZLIB::ZLIB)
 
 add_executable(tic_fuzz_seeds seeds.cpp)
@@ -25,8 +26,8 @@ if(TIC_SANITIZER STREQUAL "address")
 
   # Only the parsers report their coverage, which slows code down.
   set(root ${PROJECT_SOURCE_DIR})
-  file(GLOB parsers ${root}/ir/parser.cpp ${root}/ir/verifier.cpp ${root}/ir/type.cpp ${root}/cli/data/*.cpp
-    ${root}/runtime_lib/bundle/*.cpp ${root}/runtime_lib/cells/*.cpp)
+  file(GLOB parsers ${root}/ir/text/parser.cpp ${root}/ir/verifier.cpp ${root}/ir/type.cpp ${root}/cli/data/*.cpp
+    ${root}/runtime_lib/bundle/*.cpp ${root}/runtime_lib/instance/cells/*.cpp)
   list(REMOVE_ITEM parsers ${root}/runtime_lib/bundle/json.cpp)
   set_property(SOURCE ${parsers} TARGET_DIRECTORY tic_ir tic_cli tic_runtime_objects
     APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

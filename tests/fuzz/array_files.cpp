@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "cli/bundle.h"
+#include "cli/data/bundle.h"
 #include "cli/data/npy.h"
 #include "cli/data/png.h"
 #include "cli/data/texture.h"

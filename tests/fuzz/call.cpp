@@ -1,7 +1,7 @@
 // Plans a --call, or a --set if the input starts with NAME=. No kernel runs.
-#include "cli/bundle.h"
+#include "cli/commands/steps.h"
+#include "cli/data/bundle.h"
 #include "cli/data/values.h"
-#include "cli/steps.h"
 #include "target.h"
 
 namespace tic::fuzz {

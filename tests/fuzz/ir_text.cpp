@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <set>
 
-#include "cli/files.h"
-#include "ir/text.h"
+#include "cli/data/files.h"
+#include "ir/text/text.h"
 #include "ir/verifier.h"
 #include "target.h"
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "cli/bundle.h"
-#include "cli/files.h"
+#include "cli/data/bundle.h"
+#include "cli/data/files.h"
 #include "target.h"
 
 namespace tic::fuzz {
@@ -49,6 +49,12 @@ Texts seeds() {
     manifest["targets"] = {{target.key(), target.value()}};
     texts.push_back(manifest.dump());
   }
+  // And one of format 1, whose shaders have the same names as the sample's.
+  json old = json::parse(cli::read_file(TIC_FUZZ_FORMAT_1));
+  old.erase("hash");
+  old["files"] = json::object();
+  old["targets"] = {{"vulkan", old["targets"]["vulkan"]}};
+  texts.push_back(old.dump());
   return texts;
 }
 
@@ -63,7 +69,9 @@ void use(const runtime::Bundle& bundle) {
   static const auto device = cli::value_of(runtime::Device::create({.threads = 1, .allocator = small_heap}));
   auto instance = runtime::Instance::create(device, bundle, {.print = [](void*, const char*) {}});
   if (!instance) return;
-  for (const TicField* field : bundle.fields()) {
+  for (const TicSetting* setting : bundle.settings())
+    (void)instance->resize({runtime::setting(setting->name, 5)});
+  for (const TicField* field : instance->fields()) {
     if (field->size > most_bytes) continue;
     std::vector<std::byte> bytes(field->size, std::byte{1});
     (void)instance->write_field(field, bytes.data(), bytes.size());
@@ -80,7 +88,8 @@ bool accepts(std::string_view input) {
   const TicEmbeddedBundle embedded{files.data(), files.size(), sample().functions.data(),
                                    sample().functions.size()};
   const auto bundle = runtime::Bundle::load(TicBundleDesc{.embedded = &embedded});
-  expect(bundle.ok() || bundle.code() == TIC_BAD_BUNDLE, "a faulty manifest gives TIC_BAD_BUNDLE");
+  expect(bundle.ok() || bundle.code() == TIC_BAD_BUNDLE || bundle.code() == TIC_UNSUPPORTED,
+         "a manifest is refused as faulty, or for a feature");
   if (bundle) use(*bundle);
   return bundle.ok();
 }

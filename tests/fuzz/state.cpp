@@ -5,10 +5,11 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <cstdlib>
 #include <cstring>
 
-#include "cli/bundle.h"
-#include "cli/files.h"
+#include "cli/data/bundle.h"
+#include "cli/data/files.h"
 #include "target.h"
 
 namespace tic::fuzz {
@@ -17,10 +18,16 @@ namespace {
 using cli::require;
 using cli::value_of;
 
+// A state's settings may ask for any amount.
+constexpr TicAllocator small_heap{[](void*, size_t size, size_t alignment) {
+                                    return size <= 1 << 22 ? std::aligned_alloc(alignment, size) : nullptr;
+                                  },
+                                  [](void*, void* memory, size_t, size_t) { std::free(memory); }};
+
 struct Sample {
   std::string values() {
     std::string all;
-    for (const TicField* field : bundle.fields()) {
+    for (const TicField* field : instance.fields()) {
       std::string bytes(field->size, '\0');
       require(instance.read_field(field, bytes.data(), bytes.size()));
       all += bytes;
@@ -29,7 +36,7 @@ struct Sample {
   }
 
   runtime::Bundle bundle = cli::load_bundle(bundle_folder("sample"));
-  runtime::Device device = value_of(runtime::Device::create({.threads = 1}));
+  runtime::Device device = value_of(runtime::Device::create({.threads = 1, .allocator = small_heap}));
   runtime::Instance instance =
       value_of(runtime::Instance::create(device, bundle, {.print = [](void*, const char*) {}}));
 };
@@ -67,7 +74,9 @@ bool accepts(std::string_view input) {
   const runtime::Status status = sample.instance.load(path_holding(state));
   const std::string after = sample.values();
   if (status) return true;
-  expect(status.code() == TIC_BAD_STATE || status.code() == TIC_POOL_FULL, "the status blames the file");
+  expect(status.code() == TIC_BAD_STATE || status.code() == TIC_POOL_FULL ||
+             status.code() == TIC_OUT_OF_MEMORY || status.code() == TIC_UNSUPPORTED,
+         "the status blames the file");
   expect(after == before, "a refused state changes nothing");
   return false;
 }

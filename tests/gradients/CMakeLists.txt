@@ -1,5 +1,5 @@
 # What needs a host. The files directly in testdata/gradients are language tests, in tests/compiler.
-foreach(suite arrays storage companions check_gradient)
+foreach(suite arrays large_arrays settings storage companions check_gradient)
   add_python_test(gradients/${suite} -m unittest test_${suite})
 endforeach()
 

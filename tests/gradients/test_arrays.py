@@ -27,6 +27,9 @@ class Arrays(BundleTest):
         call = "in_place([[[3, 2], [5, 1]]], [[[1, 0], [1, 1]]], 4)"
         self.expect(call, x=[48, 2, 5, 1], dx=[16, 96, 1, 21])
 
+    def test_a_loop_over_part_of_an_array_leaves_the_rest(self):
+        self.expect("partly_set([2, 5], [1, 1], 3)", dx=[1024, 0])
+
     def test_forward_mode(self):
         self.expect("carried([1, 2, 3], [1, 0, 5], zeros(3), [9, 9, 9])", y=[1, 4, 9], dy=[2, 0, 30])
 

@@ -5,12 +5,12 @@
 
 #include <iostream>
 
-#include "cli/interpret/interpret.h"
+#include "cli/programs/interpret/interpret.h"
 #include "codegen/codegen.h"
 #include "codegen/llvm/back_end.h"
 #include "codegen/llvm/kernel_attribute.h"
-#include "compiler/jobs.h"
-#include "compiler/stages.h"
+#include "compiler/driver/jobs.h"
+#include "compiler/driver/stages.h"
 #include "ir/activity.h"
 
 namespace {
@@ -46,15 +46,16 @@ bool sabotage(ir::Function& function) {
   return true;
 }
 
-bool compare_passes(compiler::Program& program, Pipeline pipeline) {
-  pipeline.insert(pipeline.begin() + 6, passes::make_pass("sabotage", sabotage));
+bool compare_passes(ir::Module& module, Pipeline pipeline) {
+  // Any earlier, guards would make the long loop harmless.
+  pipeline.insert(std::ranges::find(pipeline, "guard_accesses", &passes::Pass::name) + 1,
+                  {"sabotage", [](ir::Module& module) { return passes::run_on(module, sabotage); }});
   cli::Interpretation request{.calls = {"first(3)", "second(5)", "third(1)"}, .at_every_pass = true};
-  return cli::interpret(request, program, pipeline, std::cout, std::cerr);
+  return cli::interpret(request, module, pipeline, std::cout, std::cerr);
 }
 
 // The IR stays valid, but the emitter cannot take it.
-bool emit_without(std::string_view pass, Target target, compiler::Program& program, Pipeline pipeline) {
-  ir::Module& module = *program.module;
+bool emit_without(std::string_view pass, Target target, ir::Module& module, Pipeline pipeline) {
   std::erase_if(pipeline, [&](const passes::Pass& each) { return each.name == pass; });
   passes::run_passes(module, pipeline);
   for (const ir::Function* task : module.functions_of(ir::FunctionKind::task)) {
@@ -93,8 +94,8 @@ bool run(const char* source) {
   const auto* named = std::ranges::find(compiler::target_names, fault.substr(0, dash));
   auto target = static_cast<Target>(named - compiler::target_names.begin());
   return compiler::with_stages({.source = source, .targets = {target}}, "",
-                               [&](compiler::Program& program, const Pipeline& pipeline) {
-                                 return emit_without(fault.substr(dash + 1), target, program, pipeline);
+                               [&](ir::Module& module, const Pipeline& pipeline) {
+                                 return emit_without(fault.substr(dash + 1), target, module, pipeline);
                                });
 }
 

@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-from harness import require, run
+from harness import require, run, sets_of_settings, setting_flags
 
 # These take billions of steps.
 TOO_LONG = {
@@ -25,10 +25,12 @@ TOO_LONG_FOR_CUDA = {"sparse", "springs", "stencils"}
 
 source = Path(sys.argv[1])
 too_long = TOO_LONG.intersection(re.findall(r"test_\w+", source.read_text()))
-first = "differentiate" if "ad::" in source.read_text() else "frontend"
+text = source.read_text()
+first = "differentiate" if "ad::" in text else "resolve_sizes" if "Setting<" in text else "frontend"
 for target in ("cpu", "vulkan") if source.stem in TOO_LONG_FOR_CUDA else ("cpu", "vulkan", "cuda"):
     flags = ["--target", target, "--after", f"{first},last", "--max-steps", 2 * 10**8, *sys.argv[2:]]
     flags += ["--liberties"] * (target == "vulkan")
-    result = run("tic-interpret", source, "--test", *flags, status=int(bool(too_long)))
-    require(set(re.findall(r"FAIL  (\w+)", result.stdout)) == too_long, result.stdout)
-    require("error: " not in result.stderr, result.stderr)
+    for given in map(setting_flags, sets_of_settings(source)):
+        result = run("tic-interpret", source, "--test", *flags, *given, status=int(bool(too_long)))
+        require(set(re.findall(r"FAIL  (\w+)", result.stdout)) == too_long, result.stdout)
+        require("error: " not in result.stderr, result.stderr)

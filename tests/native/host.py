@@ -21,10 +21,12 @@ def parameterless_kernels(source):
     return re.findall(r"^\[\[tic::kernel\]\] void (\w+)\(\)", Path(source).read_text(), re.MULTILINE)
 
 
-def build_natively(source, program, compiler, *flags):
-    """Each kernel runs on a fresh instance, with the macro SEED as its seed."""
+def build_natively(source, program, compiler, *flags, settings=()):
+    """Each kernel runs on a fresh instance, with the macro SEED as its seed. Settings are NAME=VALUE."""
+    given = [f"TIC_SETTING({pair.replace('=', ', ', 1)});" for pair in settings]
     calls = [f'if (__builtin_strcmp(*name, "{k}") == 0) {k}(); else' for k in parameterless_kernels(source)]
     main = f"""#include "{Path(source).resolve()}"
+        {" ".join(given)}
         #ifndef SEED
         #define SEED 0
         #endif

@@ -8,11 +8,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT
+from harness import ROOT, sets_of_settings
 from host import CLANG, GCC, build_natively, compiler_command, parameterless_kernels
 
 ZERO_WRITE = "C++ cannot see a write of zero, so it activates nothing"
 DIVISION = "the processor traps on a division by zero, and on the lowest integer over -1"
+NO_GRADIENTS = "asking for a gradient stops the program"
 # These must fail, so that the list cannot outlive its reasons.
 NOT_MODELLED = {
     "sparse_changes/test_writing_zero_activates": ZERO_WRITE,
@@ -23,6 +24,9 @@ NOT_MODELLED = {
     "defined_behaviour/test_the_lowest_value_over_minus_one_wraps": DIVISION,
     "defined_behaviour/test_only_some_iterations_divide_by_zero": DIVISION,
     "loop_positions/test_host_bounds_follow_the_rules_that_tic_defines": DIVISION,
+    "stencils/test_indices_that_wrap_at_a_run_time_size": DIVISION,
+    "settings/test_gradients": NO_GRADIENTS,
+    "settings/test_gradient_of_steps_in_place": NO_GRADIENTS,
 }
 GRADIENTS = "gradients"  # none of this file's tests is modelled
 
@@ -35,9 +39,9 @@ class NativeRun(unittest.TestCase):
         program = self.folder / "program"
         sources = sorted(ROOT.glob(f"testdata/{name}/*.tk"))
         self.assertTrue(sources)
-        for source in sources:
-            with self.subTest(source.name):
-                build_natively(source, program, compiler, "-w", "-DNDEBUG", *flags)
+        for source, settings in [(each, pairs) for each in sources for pairs in sets_of_settings(each)]:
+            with self.subTest(source.name, settings=settings):
+                build_natively(source, program, compiler, "-w", "-DNDEBUG", *flags, settings=settings)
                 tests = [kernel for kernel in parameterless_kernels(source) if kernel.startswith("test_")]
                 self.assertTrue(tests)
                 modelled = [test for test in tests if f"{source.stem}/{test}" not in NOT_MODELLED]

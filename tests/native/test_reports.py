@@ -59,3 +59,31 @@ class Reports(unittest.TestCase):
                 "line: 0",
             ],
         )
+
+
+class Settings(unittest.TestCase):
+    def test_a_bad_value_is_an_error_that_names_the_setting(self):
+        program = Path(self.enterContext(tempfile.TemporaryDirectory()), "settings")
+        names = ("count", "blocks", "level", "pool.size")
+        settings = [f'{name}=value_of("{name}")' for name in names]
+        warnings = ("-Wall", "-Wextra", "-Werror")
+        build_natively(SOURCE.with_name("settings.tk"), program, CLANG, *warnings, settings=settings)
+
+        def start(changes):
+            values = {"count": "3", "blocks": "0", "level": "200", "pool.size": "2"} | changes
+            return subprocess.run([program, "show"], env=values, capture_output=True, text=True)
+
+        self.assertEqual(start({}).stdout, "(3, 6) 0 200\n")
+        for name, value, message in (
+            ("count", "-1", "is negative, with the settings count = -1"),
+            ("blocks", "-2", "is negative, with the settings .*blocks = -2"),
+            ("blocks", "1000000000", "more than 2147483647, with the settings .*blocks = 1000000000"),
+            ("count", "1000000000", "out of memory, with the settings count = 1000000000"),
+            ("level", "256", "the setting 'level' cannot hold the value"),
+            ("level", "-1", "the setting 'level' cannot hold the value"),
+            ("pool.size", "5", "the setting 'pool.size' is in a struct with fields"),
+        ):
+            with self.subTest(name, value=value):
+                result = start({name: value})
+                self.assertEqual(result.returncode, -signal.SIGABRT)
+                self.assertRegex(result.stderr, message)

@@ -236,7 +236,11 @@ class Fetching(Consumer):
 class FetchedRuntime(Fetching):
     def test_it_builds_without_llvm_in_a_tree_without_exceptions(self):
         self.fetch_and_run(
-            f"-DTIC_HOST_COMPILER={BIN / 'tic'}", "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti"
+            f"-DTIC_HOST_COMPILER={BIN / 'tic'}",
+            "-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti",
+            # Optimising would take most of the test's time.
+            "-DCMAKE_BUILD_TYPE=Debug",
+            "-DCMAKE_CXX_FLAGS_DEBUG=-O0",
         )
         self.assertNotIn("LLVM_CONFIG", (self.build / "CMakeCache.txt").read_text())
 

@@ -16,11 +16,12 @@ add_custom_target(tic_runtime_test_bundles ALL)
 # GLSL ES has no 64-bit types.
 set(wide_targets cpu,vulkan,opengl,cuda)
 set(device_targets ${wide_targets},gles)
-foreach(name answer callers elements large_field launches layouts many_arrays messages scarce textures)
+foreach(name answer callers elements large_field launches layouts many_arrays messages scarce settings textures viewer)
   add_test_bundle(${name} ${name} ${device_targets})
 endforeach()
 add_test_bundle(debug debug ${device_targets} --debug)
 add_test_bundle(other_answer answer ${device_targets} -D ANSWER=43)
+add_test_bundle(edited_settings settings ${device_targets} -D EDITED)
 add_test_bundle(fast_answer answer vulkan --fast-math)
 add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
@@ -31,6 +32,7 @@ add_test_bundle(exported_answer answer hlsl,msl)
 add_test_bundle(small_scarce scarce cpu,vulkan)
 add_test_bundle(large_locals callers cpu -D LARGE_LOCALS)
 add_test_bundle(crowded crowded vulkan)
+add_test_bundle(hazards hazards vulkan)
 add_test_bundle(heavy heavy vulkan,opengl)
 add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups)
 
@@ -41,9 +43,10 @@ target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${
 
 add_executable(tic_runtime_tests
   array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp
-  launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp texture_test.cpp type_test.cpp)
+  format_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp settings_test.cpp
+  texture_test.cpp transfer_test.cpp type_test.cpp view_test.cpp)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
-# The thread pool is also tested on its own.
+# The thread pool and a device's memory are also tested on their own.
 target_include_directories(tic_runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib)
 
 # On the shared library, whose allocations can be told from the drivers' by their address.
@@ -92,6 +95,8 @@ endfunction()
 
 add_runtime_test(api tic_runtime_tests "~[device]~[memory]~[minimum]")
 add_runtime_test(vulkan_loader_double tic_runtime_vulkan_tests)
+add_runtime_test(vulkan_without_layer ${CMAKE_COMMAND} -E env --unset=VK_INSTANCE_LAYERS
+  $<TARGET_FILE:tic_runtime_vulkan_tests> *barrier*)
 add_device_test(device/cpu cpu "[device]~[gpu]")
 add_device_test(device/cuda_double cuda "[device]")
 add_device_test(device/gles gles "[device]~[64-bit]")
@@ -112,6 +117,29 @@ foreach(name cpu vulkan opengl cuda_double)
   add_device_test(memory/${name} ${target} "[memory]" --unset=VK_INSTANCE_LAYERS)
   exclude_from_sanitizers("it measures the C library's heap, which is then unused" runtime/memory/${name})
 endforeach()
-add_runtime_test(shared_library ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:tic_runtime_shared>
-  -DSTRIP=${CMAKE_STRIP} -DCONFIG=$<CONFIG> -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_library.cmake)
-exclude_from_sanitizers("it limits the library's size and dependencies" runtime/shared_library)
+
+# The runtime as it is with every TIC_WITH_ option off, from the objects that are built anyway.
+write_device_list(cpu_only_list.cpp)
+add_runtime_objects(tic_cpu_only_objects ${CMAKE_CURRENT_BINARY_DIR}/cpu_only_list.cpp)
+add_shared_runtime(tic_runtime_cpu_only tic_cpu_only_objects)
+target_link_options(tic_runtime_cpu_only PRIVATE $<$<NOT:$<BOOL:${TIC_SANITIZER}>>:LINKER:--no-undefined>)
+add_executable(tic_runtime_cpu_only_consumer c_consumer.c)
+target_include_directories(tic_runtime_cpu_only_consumer PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib/include)
+target_link_libraries(tic_runtime_cpu_only_consumer PRIVATE tic_runtime_cpu_only)
+set_target_properties(tic_runtime_cpu_only tic_runtime_cpu_only_consumer PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(target cpu gles)
+  add_runtime_test(cpu_only/${target} tic_runtime_cpu_only_consumer ${target} ${bundles}/messages.tic)
+endforeach()
+set_tests_properties(runtime/cpu_only/cpu PROPERTIES PASS_REGULAR_EXPRESSION "2\\.5\ndone")
+set_tests_properties(runtime/cpu_only/gles PROPERTIES
+  PASS_REGULAR_EXPRESSION "built without the device for 'gles'; build it with -DTIC_WITH_OPENGL=ON")
+
+function(add_library_test name library most_bytes)
+  add_runtime_test(${name} ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:${library}> -DMOST_BYTES=${most_bytes}
+    -DSTRIP=${CMAKE_STRIP} -DCONFIG=$<CONFIG> -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/check_library.cmake)
+  exclude_from_sanitizers("it limits the library's size and dependencies" runtime/${name})
+endfunction()
+add_library_test(shared_library tic_runtime_shared 700000)
+add_library_test(cpu_only/library tic_runtime_cpu_only 300000)

@@ -176,6 +176,33 @@ TEST_CASE_METHOD(Scarce, "a reload without memory keeps the values") {
       [&](bool) { expect_value(4); });
 }
 
+TEST_CASE("a resize without memory, by a call or by a state, leaves the instance as it was") {
+  Module module("settings");
+  const ScratchBundle scratch("scarce");
+  const std::string state = scratch.path() + "/state";
+  const TicSettingValue narrow[] = {setting("width", 2), setting("gain", 4)};
+  const auto restart = [&](int width, float gain) {
+    expect_ok(module.instance.resize({setting("width", width), setting("gain", gain)}));
+    expect_ok(module.run("fill"));
+  };
+  restart(2, 4);
+  expect_ok(module.instance.save(state));
+  restart(4, 1);
+  const bool loads = GENERATE(false, true);
+  starve(
+      true,
+      [&] {
+        return loads ? tic_instance_load(module.instance.get(), state.c_str())
+                     : tic_instance_resize(module.instance.get(), narrow, 2);
+      },
+      [&](bool succeeded) {
+        REQUIRE(module.instance.fields()[0]->shape[1] == (succeeded ? 2 : 4));
+        REQUIRE(module.call<int>("grid_sum") == (succeeded ? 609 : 1230));
+        REQUIRE(module.call<float>("scaled", 1.0f) == (succeeded ? 4 : 1));
+        if (succeeded) restart(4, 1);
+      });
+}
+
 TEST_CASE_METHOD(Scarce, "a save to a full disk keeps the old file", "[cpu]") {
   expect_ok(instance.save(state));
   const std::string old = scratch.read("state");

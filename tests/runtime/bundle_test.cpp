@@ -104,8 +104,8 @@ TEST_CASE("a damaged bundle is refused with the cause") {
     cause = "not valid JSON";
   }
   SECTION("a newer format") {
-    scratch.write("manifest.json", R"({"format_version": 2})");
-    cause = "format_version is 2";
+    scratch.write("manifest.json", R"({"format_version": 3})");
+    cause = "format_version is 3";
   }
   SECTION("a missing file") {
     std::filesystem::remove(scratch.path() + "/vulkan/0.spv");
@@ -140,8 +140,8 @@ TEST_CASE("a damaged bundle is refused with the cause") {
     cause = "does not match the shape of 'cells'";
   }
   SECTION("a control word outside its buffer") {
-    set("/targets/vulkan/control/fault", 1 << 30);
-    cause = "control.fault lies outside buffer 0";
+    set("/targets/vulkan/control/fault/offset", 1 << 30);
+    cause = "control.fault lies outside buffer ";
   }
   SECTION("a parameter outside the block") {
     set("/kernels/1/argument_size", 4);

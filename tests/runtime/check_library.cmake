@@ -1,4 +1,4 @@
-# cmake -DLIBRARY=... -DNM=... -DOBJDUMP=... -DSTRIP=... -DCONFIG=... -P check_library.cmake
+# cmake -DLIBRARY=... -DMOST_BYTES=... -DNM=... -DOBJDUMP=... -DSTRIP=... -DCONFIG=... -P check_library.cmake
 # The shared runtime exports only its C API, is small, and needs only the system's C and C++ libraries.
 execute_process(COMMAND ${NM} -D --defined-only ${LIBRARY} OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE "[0-9a-f]+ T tic_[a-z_]+\n" "" others "${symbols}")
@@ -13,8 +13,8 @@ if(needed)
   message(FATAL_ERROR "unexpected dependencies: ${needed}")
 endif()
 
-execute_process(COMMAND ${STRIP} -o stripped_runtime ${LIBRARY} COMMAND_ERROR_IS_FATAL ANY)
-file(SIZE stripped_runtime size)
-if(CONFIG STREQUAL "Release" AND size GREATER 700000)
+execute_process(COMMAND ${STRIP} -o stripped_${MOST_BYTES} ${LIBRARY} COMMAND_ERROR_IS_FATAL ANY)
+file(SIZE stripped_${MOST_BYTES} size)
+if(CONFIG STREQUAL "Release" AND size GREATER MOST_BYTES)
   message(FATAL_ERROR "the stripped runtime has ${size} bytes")
 endif()

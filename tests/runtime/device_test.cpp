@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "cpu/thread_pool.h"
+#include "devices/cpu/thread_pool.h"
 #include "support.h"
 
 TEST_CASE("the default device is the CPU with its best variant") {
@@ -48,7 +48,7 @@ TEST_CASE("the default thread count follows the affinity mask") {
 
 TEST_CASE("wrong device options are told apart from a missing device") {
   expect_error(Device::create("metal"), TIC_INVALID_ARGUMENT,
-               "unknown target 'metal'; this runtime has: cpu, vulkan, opengl, cuda, gles");
+               "unknown target 'metal'; this runtime has: cpu, cuda, opengl, gles, vulkan");
   expect_error(Device::create("hlsl"), TIC_INVALID_ARGUMENT, "target 'hlsl' only exports shaders");
   expect_error(Device::count("metal"), TIC_INVALID_ARGUMENT, "unknown target 'metal'");
   expect_error(Device::create({.cpu_variant = "mmx"}), TIC_INVALID_ARGUMENT, "unknown CPU variant 'mmx'");
@@ -85,6 +85,20 @@ TEST_CASE("descriptors from a newer header work unless they use the newer member
   grown.newer = 1;
   expect_error(tic_device_create(&grown.desc, &device), TIC_UNSUPPORTED, "newer than this runtime");
   CHECK(device == nullptr);
+}
+
+TEST_CASE("a shorter descriptor is taken only at the size that a release gave it") {
+  const Bundle bundle = unwrap(Bundle::load(bundle_path("answer")));
+  auto create = [&](size_t size) {
+    const TicInstanceDesc desc{.struct_size = size, .setting_count = 1};
+    TicInstance* made = nullptr;
+    const Status status = tic_instance_create(device_for("cpu").get(), bundle.get(), &desc, &made);
+    tic_instance_destroy(made);
+    return status;
+  };
+  expect_ok(create(offsetof(TicInstanceDesc, settings)));
+  for (const size_t size : {offsetof(TicInstanceDesc, trace), offsetof(TicInstanceDesc, setting_count)})
+    expect_error(create(size), TIC_INVALID_ARGUMENT, "set it to sizeof(TicInstanceDesc)");
 }
 
 TEST_CASE("null handles and pointers are statuses") {

@@ -145,14 +145,15 @@ TEST_CASE("a loop over too many large fields is refused at its line") {
   expect_error(status, TIC_UNSUPPORTED, " storage buffers at crowded.tk:9, but the device allows 4");
 }
 
-TEST_CASE("a bundle is refused by the name of a capability only if the device lacks it", "[device][gpu]") {
+TEST_CASE("a kernel is refused by the name of a capability only if the device lacks it", "[device][gpu]") {
   const std::vector<std::string> present = tested_device().capabilities();
   ScratchBundle scratch("answer");
   // The last stands for one that a later compiler knows.
   for (const std::string name :
        {"float64", "int64", "int64_atomics", "float_atomics", "subgroups", "float128"}) {
-    scratch.edit([&](json& manifest) { manifest["targets"][tested_target()]["capabilities"] = {name}; });
-    const Status status = instantiate(tested_device(), scratch.path());
+    scratch.edit(
+        [&](json& manifest) { manifest["targets"][tested_target()]["kernels"][0]["capabilities"] = {name}; });
+    const Status status = Module(tested_device(), scratch.path()).run("answer");
     if (std::ranges::count(present, name) > 0) {
       expect_ok(status);
     } else {

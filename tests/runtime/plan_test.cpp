@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "plan/operations.h"
+#include "bundle/plan/operations.h"
 #include "support.h"
 
 namespace {
@@ -131,8 +131,8 @@ void set_plan(ScratchBundle& scratch, json steps) {
     kernel["result"] = scalar_type("u64", 8);
     json& section = manifest["targets"][tested_target()];
     section["buffers"][0] = 1 << 16;
-    section["control"]["result"] = 1 << 15;
-    steps.push_back({{"op", "upload"}, {"from", {0}}, {"offset", 1 << 15}, {"size", 8}});
+    section["control"]["result"] = {{"buffer", 0}, {"offset", 1 << 15}};
+    steps.push_back({{"op", "upload"}, {"from", {0}}, {"buffer", 0}, {"offset", 1 << 15}, {"size", 8}});
     section["kernels"][0] = {{"registers", 4}, {"reads_back", false}, {"plan", steps}};
   });
 }
@@ -166,8 +166,8 @@ TEST_CASE("a plan reads part of an argument, and reads back what it uploaded", "
   const json steps = json::parse(R"([
     {"op": "constant", "to": 1, "bits": -1},
     {"op": "argument", "to": 1, "offset": 2, "size": 2},
-    {"op": "upload", "from": [1], "offset": 40000, "size": 4},
-    {"op": "read_back", "to": 2, "offset": 40000},
+    {"op": "upload", "from": [1], "buffer": 0, "offset": 40000, "size": 4},
+    {"op": "read_back", "to": 2, "buffer": 0, "offset": 40000},
     {"op": "copy", "to": 0, "from": [2]}])");
   CHECK(run_plan(steps, 0x1122334455667788) == 0x5566);
 }
@@ -192,7 +192,7 @@ TEST_CASE("a plan that asks for too many groups fails, and the instance goes on"
   ScratchBundle scratch("answer");
   set_plan(scratch, json::parse(R"([
     {"op": "argument", "to": 1, "offset": 0, "size": 8},
-    {"op": "upload", "from": [1], "offset": 40000, "size": 4},
+    {"op": "upload", "from": [1], "buffer": 0, "offset": 40000, "size": 4},
     {"op": "dispatch", "task": 0, "push": [], "groups": 1},
     {"op": "constant", "to": 0, "bits": 9}])"));
   Module module(tested_device(), scratch.path());
@@ -210,10 +210,11 @@ TEST_CASE("a wrong step is refused when the bundle loads", "[device][gpu]") {
       {R"({"op": "fadd", "to": 0, "from": [1, 1], "type": "i32", "result": "f32"})", "not a type that"},
       {R"({"op": "argument", "to": 0, "offset": 6, "size": 4})", "outside the argument block"},
       {R"({"op": "argument", "to": 0, "offset": 0, "size": 3})", "power of two"},
-      {R"({"op": "upload", "from": [0], "offset": 65532, "size": 8})", "outside buffer 0"},
-      {R"({"op": "read_back", "to": 0, "offset": 2})", "multiple of 4"},
+      {R"({"op": "upload", "from": [0], "buffer": 0, "offset": 65532, "size": 8})", "outside buffer 0"},
+      {R"({"op": "read_back", "to": 0, "buffer": 0, "offset": 2})", "multiple of 4"},
       {R"({"op": "dispatch", "task": 99, "push": [], "groups": 0})", "task must be from"},
-      {R"({"op": "dispatch", "task": 0, "push": [], "indirect": 65528})", "outside buffer 0"},
+      {R"({"op": "dispatch", "task": 0, "push": [], "indirect": {"buffer": 0, "offset": 65528}})",
+       "outside buffer 0"},
       {R"({"op": "dispatch", "task": 0, "push": [{"from": 0, "offset": 128, "size": 4}], "groups": 0})",
        "outside the push constants"},
   }));
@@ -224,7 +225,9 @@ TEST_CASE("a wrong step is refused when the bundle loads", "[device][gpu]") {
 
 TEST_CASE("a task cannot bind an array that its kernel does not take") {
   ScratchBundle scratch("answer");
-  scratch.edit(
-      [](json& manifest) { manifest["targets"]["vulkan"]["tasks"][0]["bindings"][0] = {{"array", 0}}; });
+  scratch.edit([](json& manifest) {
+    manifest["targets"]["vulkan"]["tasks"][0]["bindings"][0] = {
+        {"kind", "buffer"}, {"array", 0}, {"writable", true}};
+  });
   expect_error(Bundle::load(scratch.path()), TIC_BAD_BUNDLE, "binds an array which the kernel does not take");
 }

@@ -33,12 +33,18 @@ Status reload(Module& module, const std::string& folder, const TicReloadDesc& de
 }
 
 void erase_enumerators(json& value) {
-  if (value.is_object()) {
-    value.erase("enumerators");
-    value.erase("lists_enumerators");
-  }
+  if (value.is_object()) value.erase("enumerators");
   if (value.is_structured())
     for (json& part : value) erase_enumerators(part);
+}
+
+// As format 1 had it, for the CPU alone.
+void make_old(json& manifest) {
+  manifest["format_version"] = 1;
+  manifest["targets"] = {{"cpu", manifest["targets"]["cpu"]}};
+  for (json& word : manifest["targets"]["cpu"]["control"])
+    if (word.is_object()) word = json(word["offset"]);
+  erase_enumerators(manifest);
 }
 
 }  // namespace
@@ -78,7 +84,7 @@ TEST_CASE("a reload that would lose data names it and fails, unless it may disca
 
 TEST_CASE("a reload does not guess at the enumerators of a bundle that lists none") {
   ScratchBundle old("edits_1");
-  old.edit(erase_enumerators);
+  old.edit(make_old);
   Module module(tested_device(), old.path());
   expect_ok(module.run("fill"));
   const Status refused = reload(module, bundle_path("edits_2"));

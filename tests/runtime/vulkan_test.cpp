@@ -15,8 +15,14 @@ struct FreshImitation {
     imitation().edit_properties = [edit](VkPhysicalDeviceProperties& properties) { edit(properties.limits); };
     return create();
   }
+  // Fails unless the device can run all of its kernels.
   static Status instantiate(const Device& device, const std::string& name) {
-    return Instance::create(device, unwrap(Bundle::load(bundle_path(name))));
+    const Bundle bundle = unwrap(Bundle::load(bundle_path(name)));
+    const Result<Instance> instance = Instance::create(device, bundle);
+    Status status = static_cast<const Status&>(instance);
+    for (const TicKernel* kernel : bundle.kernels())
+      if (status) status = instance->check_kernel(kernel);
+    return status;
   }
 };
 
@@ -42,10 +48,12 @@ TEST_CASE_METHOD(FreshImitation, "discrete devices come before integrated ones, 
         std::string("device 1"));
 }
 
-TEST_CASE_METHOD(FreshImitation, "a missing capability is refused by name, for the bundles that need it") {
+TEST_CASE_METHOD(FreshImitation, "a missing capability is refused by name, for the kernels that need it") {
   imitation().edit_features = [](VkPhysicalDeviceFeatures& features) { features.shaderFloat64 = VK_FALSE; };
   const Device device = create();
-  expect_error(instantiate(device, "wide"), TIC_UNSUPPORTED, "lacks the capability 'float64'");
+  Module wide(device, bundle_path("wide"));
+  expect_error(wide.run("print_double", 0.5), TIC_UNSUPPORTED, "lacks the capability 'float64'");
+  expect_error(wide.run("require_small", int64_t{500}), TIC_CHECK_FAILED, "500 is too large");
   CHECK(Module(device, bundle_path("answer")).call<int>("answer") == 42);
 }
 
@@ -175,6 +183,14 @@ TEST_CASE_METHOD(FreshImitation, "launches and polls do not wait, and a long pla
   CHECK(values[0] == 2);
 }
 
+TEST_CASE_METHOD(FreshImitation, "a profiled launch waits at its end, not for each task") {
+  Module module(create(), bundle_path("launches"), {.profile = true});
+  imitation().waits = 0;
+  expect_ok(module.launch("relay", 20));
+  CHECK(imitation().waits <= 2);
+  CHECK(unwrap(module.instance.profile())[1]->seconds > 0);
+}
+
 TEST_CASE_METHOD(FreshImitation, "a submission holds a bounded amount of work") {
   Module module(create(), bundle_path("heavy"));
   check_heavy_launches(module, imitation().submissions);
@@ -231,4 +247,17 @@ TEST_CASE_METHOD(FreshImitation, "a barrier stands only between loops that depen
     return imitation().barriers;
   };
   CHECK(barriers(true) == barriers(false) + 1);
+}
+
+// The suite runs under the layer, and fails at any message of its.
+TEST_CASE_METHOD(FreshImitation,
+                 "fields of one buffer have a barrier between them only for a validation layer") {
+  Module module(create(), bundle_path("hazards"));
+  auto barriers = [&](const char* kernel) {
+    imitation().barriers = 0;
+    expect_ok(module.run(kernel));
+    return imitation().barriers;
+  };
+  const bool has_layer = std::getenv("VK_INSTANCE_LAYERS") != nullptr;
+  CHECK(barriers("apart") == barriers("read_after_write") - (has_layer ? 0 : 1));
 }

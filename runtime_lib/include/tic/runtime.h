@@ -39,7 +39,7 @@ typedef struct TicBuffer TicBuffer;
 typedef enum TicStatus {
   TIC_OK = 0,
   TIC_INVALID_ARGUMENT = 1,  // the call is wrong, and did nothing
-  TIC_NOT_FOUND = 2,         // no kernel or field has that name
+  TIC_NOT_FOUND = 2,         // no kernel, field, node or setting has that name
   TIC_NO_DEVICE = 3,         // this machine has no such driver, device or CPU variant
   TIC_BAD_BUNDLE = 4,        // missing, damaged, or in another format version
   TIC_UNSUPPORTED = 5,       // the bundle lacks the device's target, or needs more than the device has
@@ -218,18 +218,39 @@ typedef struct TicField {
   size_t size;                   // in bytes, as a packed array
   TicFormat format;              // of a texture
   const TicNode* node;           // null unless a layout tree places the field
+  bool follows_settings;         // then an instance may have another shape and size: see tic_instance_info
 } TicField;
+
+// A setting takes any value that its type can hold: a bool only a bool, an integer any integer in its range,
+// and a float any number.
+typedef struct TicSettingValue {
+  const char* name;
+  TicScalar scalar;  // the value's type, which must be given
+  int64_t integer;   // of a bool or an integer; TIC_U64 has its bits here
+  double real;       // of a float
+} TicSettingValue;
+
+typedef struct TicSetting {
+  const char* name;
+  size_t index;  // in TicBundleInfo::settings
+  const TicType* type;
+  const char* file;
+  uint32_t line;
+  TicSettingValue value;  // the default in a bundle's info, and the present value in an instance's
+} TicSetting;
 
 // How one target runs one kernel.
 typedef struct TicKernelCode {
-  size_t task_count;  // parallel loops on the CPU, shaders on a GPU
-  bool reads_back;    // a launch may wait for the device
+  size_t task_count;                // parallel loops on the CPU, shaders on a GPU
+  bool reads_back;                  // a launch may wait for the device
+  const char* const* capabilities;  // what a device must have to run it, such as "float64"
+  size_t capability_count;
 } TicKernelCode;
 
 typedef struct TicTarget {
   const char* name;                 // such as "cpu" or "vulkan"
-  uint64_t memory;                  // the bytes that each instance allocates
-  const char* const* capabilities;  // what a device must have, such as "float64"
+  uint64_t memory;                  // the bytes that an instance starts with
+  const char* const* capabilities;  // what a device must have to run all the kernels
   size_t capability_count;
   const char* const* variants;  // of CPU code
   size_t variant_count;
@@ -252,6 +273,9 @@ typedef struct TicBundleInfo {
   bool debug;
   const TicNode* const* nodes;
   size_t node_count;
+  const TicSetting* const* settings;
+  size_t setting_count;
+  bool unchecked;  // its kernels do not check their indices
 } TicBundleInfo;
 
 // A kernel or a field as a generated header knows it.
@@ -299,11 +323,19 @@ typedef struct TicBundleDesc {
 TIC_API TicStatus tic_bundle_load(const TicBundleDesc* desc, TicBundle** bundle);
 TIC_API void tic_bundle_destroy(TicBundle* bundle);
 
+// The same bundle with other defaults, whose info has the shapes and the memory that they give. The two share
+// their code, and an instance of one takes the kernels, fields and nodes of the other. A target that cannot
+// hold such fields is left out of the info, and an instance on it fails with the reason.
+TIC_API TicStatus tic_bundle_with_settings(const TicBundle* bundle, const TicSettingValue* settings,
+                                           size_t count, TicBundle** result);
+
 // Reflection stays valid as long as the bundle, or any instance of it, exists.
 TIC_API const TicBundleInfo* tic_bundle_info(const TicBundle* bundle);
 TIC_API TicStatus tic_bundle_find_kernel(const TicBundle* bundle, const char* name, const TicKernel** kernel);
 TIC_API TicStatus tic_bundle_find_field(const TicBundle* bundle, const char* name, const TicField** field);
 TIC_API TicStatus tic_bundle_find_node(const TicBundle* bundle, const char* name, const TicNode** node);
+TIC_API TicStatus tic_bundle_find_setting(const TicBundle* bundle, const char* name,
+                                          const TicSetting** setting);
 
 // ---- Devices ----
 
@@ -408,6 +440,8 @@ typedef struct TicInstanceDesc {
   bool profile;            // see tic_profile; makes GPU launches wait
   TicTraceCallback trace;  // used only with `profile`
   void* trace_user;
+  const TicSettingValue* settings;  // the others have their defaults
+  size_t setting_count;
 } TicInstanceDesc;
 
 // A null `desc` means all defaults. Fields start at zero. Instances on one device share their code.
@@ -417,11 +451,22 @@ TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle
 // check, goes to the log or else to stderr; call tic_wait first to have it as a status.
 TIC_API void tic_instance_destroy(TicInstance* instance);
 
+// The bundle's info with this instance's settings, shapes and capacities, and its target alone. It follows
+// each resize, and is valid until the instance is reloaded or destroyed.
+TIC_API const TicBundleInfo* tic_instance_info(const TicInstance* instance);
+TIC_API TicStatus tic_instance_setting(const TicInstance* instance, const char* name, TicSettingValue* value);
+
+// Changes these settings, and leaves the others. If no shape or capacity changes, only later launches are
+// affected, and nothing waits or moves. Otherwise this waits and moves the fields to new memory: elements
+// whose indices are in both shapes are kept, the rest are zero, and each TicFieldStorage must be looked up
+// again. After any failure nothing has changed.
+TIC_API TicStatus tic_instance_resize(TicInstance* instance, const TicSettingValue* settings, size_t count);
+
 // Waits, then switches the instance to another bundle. Values are carried over by the names of fields,
 // members and enumerators, by index, and by numeric conversion; what is new starts at zero, and `random`
 // carries on. If the new bundle has no place for some of the data, this fails with TIC_DATA_LOSS and names
-// it. After any failure nothing has changed. After a success, look kernels, fields and their storage up
-// again.
+// it. Settings that the host has given are carried over by name, and the others take the new defaults. After
+// any failure nothing has changed. After a success, look kernels, fields and their storage up again.
 TIC_API TicStatus tic_instance_reload(TicInstance* instance, const TicBundle* bundle);
 
 typedef struct TicReloadDesc {
@@ -432,7 +477,11 @@ typedef struct TicReloadDesc {
 TIC_API TicStatus tic_instance_reload_with(TicInstance* instance, const TicBundle* bundle,
                                            const TicReloadDesc* desc);
 
-// Compiles a kernel's shaders now, so that its first launch does not. Null means every kernel.
+// Fails with TIC_UNSUPPORTED, as a launch would, if the device lacks a capability that the kernel needs.
+TIC_API TicStatus tic_check_kernel(const TicInstance* instance, const TicKernel* kernel);
+
+// Compiles a kernel's shaders now, so that its first launch does not. Null means every kernel that the device
+// can run.
 TIC_API TicStatus tic_prepare(TicInstance* instance, const TicKernel* kernel);
 
 // For generated headers: find a symbol in the instance's present bundle, or fail with TIC_BAD_BUNDLE.
@@ -448,8 +497,8 @@ TIC_API TicStatus tic_set_seed(TicInstance* instance, uint64_t seed);
 // instance to its end. Gives TIC_UNSUPPORTED if the bundle has no test, or is from tic 0.1.
 TIC_API TicStatus tic_test_ended(TicInstance* instance, bool* ended);
 
-// Copy a whole field as a packed row-major array, whatever its layout. `size` must be the field's. Both
-// wait first, and copy nothing if that wait fails.
+// Copy a whole field as a packed row-major array, whatever its layout. `size` must be the field's in this
+// instance. Both wait first, and copy nothing if that wait fails.
 TIC_API TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size);
 TIC_API TicStatus tic_write_field(TicInstance* instance, const TicField* field, const void* data,
                                   size_t size);
@@ -466,7 +515,8 @@ TIC_API TicStatus tic_write_region(TicInstance* instance, const TicField* field,
 TIC_API TicStatus tic_active_cells(TicInstance* instance, const TicNode* node, int32_t* coordinates,
                                    size_t room, size_t* count);
 
-// All fields, their sparse structure and the random state, in a file that loads on any target. Saving
+// The settings, all fields, their sparse structure and the random state, in a file that loads on any target.
+// Loading gives the instance the file's settings, with the effects of tic_instance_resize. Saving
 // replaces the file in one step, or not at all, and loading checks all of it before anything changes. Both
 // work a piece at a time. `path` is in UTF-8.
 TIC_API TicStatus tic_instance_save(TicInstance* instance, const char* path);
@@ -482,7 +532,7 @@ typedef struct TicFieldStorage {
   size_t strides[TIC_MAX_RANK];  // of the last level: in bytes, or in cells if there are planes
 } TicFieldStorage;
 
-// The result is valid until the instance is reloaded or destroyed.
+// The result is valid until the instance is reloaded, destroyed or given other shapes.
 TIC_API TicStatus tic_field_storage(TicInstance* instance, const TicField* field,
                                     const TicFieldStorage** storage);
 
@@ -497,8 +547,18 @@ typedef enum TicArgumentKind {
   TIC_ARGUMENT_HOST_ARRAY = 1,
   // A packed row-major array starts at `offset` in `buffer`.
   TIC_ARGUMENT_BUFFER_ARRAY = 2,
+  // `view` names a field of another instance on the device, which gives the type and the shape. It is used in
+  // place, so it must lie as a packed row-major array.
+  TIC_ARGUMENT_FIELD = 3,
   TIC_ARGUMENT_KIND_FORCE_32_BITS = 0x7fffffff
 } TicArgumentKind;
+
+// The launch finds the field, so a view outlasts a resize. No other thread may be using `instance` then.
+typedef struct TicFieldView {
+  TicInstance* instance;
+  const TicField* field;
+  const TicSymbol* symbol;  // used if `field` is null
+} TicFieldView;
 
 typedef struct TicArgument {
   size_t struct_size;
@@ -513,6 +573,7 @@ typedef struct TicArgument {
   bool read_only;  // makes it an error to pass this array to a parameter that is writable
   // If given, a matrix parameter must have these, and a vector `rows` elements and one column.
   size_t rows, columns;
+  TicFieldView view;
 } TicArgument;
 
 // Launches of one instance run in order. On the CPU the kernel has ended when this returns, and a failed

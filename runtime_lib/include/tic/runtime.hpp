@@ -87,6 +87,21 @@ inline std::vector<ScalarSlot> scalars(const TicType& type) {
   return slots;
 }
 
+// A value for a setting: a bool, an integer or a float. `name` must outlive it.
+template <class T>
+constexpr TicSettingValue setting(const char* name, T value) {
+  static_assert(std::is_arithmetic_v<T>, "a setting is a bool, an integer or a float");
+  if constexpr (std::is_floating_point_v<T>) {
+    return {name, TIC_F64, 0, static_cast<double>(value)};
+  } else {
+    return {name,
+            std::is_same_v<T, bool> ? TIC_BOOL
+            : std::is_signed_v<T>   ? TIC_I64
+                                    : TIC_U64,
+            static_cast<int64_t>(value), 0};
+  }
+}
+
 // The CPU variants that this machine can run, slowest first.
 inline std::vector<std::string> cpu_variants() {
   std::vector<std::string> names;
@@ -217,7 +232,14 @@ class Bundle : public detail::Handle<TicBundle, tic_bundle_destroy> {
     return load(desc);
   }
 
+  Result<Bundle> with_settings(const std::vector<TicSettingValue>& settings) const {
+    TicBundle* bundle = nullptr;
+    Status status = tic_bundle_with_settings(get(), settings.data(), settings.size(), &bundle);
+    return {std::move(status), Bundle(bundle)};
+  }
+
   const TicBundleInfo& info() const { return *tic_bundle_info(get()); }
+  List<TicSetting> settings() const { return {info().settings, info().setting_count}; }
   List<TicTarget> targets() const { return {info().targets, info().target_count}; }
   List<TicKernel> kernels() const { return {info().kernels, info().kernel_count}; }
   List<TicField> fields() const { return {info().fields, info().field_count}; }
@@ -232,6 +254,11 @@ class Bundle : public detail::Handle<TicBundle, tic_bundle_destroy> {
     const TicNode* node = nullptr;
     Status status = tic_bundle_find_node(get(), name.c_str(), &node);
     return {std::move(status), node};
+  }
+  Result<const TicSetting*> find_setting(const std::string& name) const {
+    const TicSetting* setting = nullptr;
+    Status status = tic_bundle_find_setting(get(), name.c_str(), &setting);
+    return {std::move(status), setting};
   }
   Result<const TicField*> find_field(const std::string& name) const {
     const TicField* field = nullptr;
@@ -309,6 +336,37 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
     Status status = tic_instance_create(device.get(), bundle.get(), &desc, &instance);
     return {std::move(status), Instance(instance)};
   }
+  // As in create_with(device, bundle, {setting("width", 640)}).
+  static Result<Instance> create_with(const Device& device, const Bundle& bundle,
+                                      const std::vector<TicSettingValue>& settings,
+                                      TicInstanceDesc options = {}) {
+    options.settings = settings.data();
+    options.setting_count = settings.size();
+    return create(device, bundle, options);
+  }
+
+  // These have the instance's own values, shapes and capacities.
+  const TicBundleInfo& info() const { return *tic_instance_info(get()); }
+  List<TicSetting> settings() const { return {info().settings, info().setting_count}; }
+  List<TicField> fields() const { return {info().fields, info().field_count}; }
+  List<TicNode> nodes() const { return {info().nodes, info().node_count}; }
+
+  Result<TicSettingValue> setting(const std::string& name) const {
+    TicSettingValue value{};
+    Status status = tic_instance_setting(get(), name.c_str(), &value);
+    return {std::move(status), value};
+  }
+  Status resize(const std::vector<TicSettingValue>& settings) {
+    return tic_instance_resize(get(), settings.data(), settings.size());
+  }
+
+  // An argument for a kernel of another instance, which uses the field in place.
+  TicArgument view(const TicField* field) {
+    auto argument = detail::sized<TicArgument>();
+    argument.kind = TIC_ARGUMENT_FIELD;
+    argument.view = {get(), field, nullptr};
+    return argument;
+  }
 
   // Each argument is a plain value or a TicArgument: launch(kernel, array(wind), 0.1f).
   template <class... Arguments>
@@ -380,6 +438,7 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
     const TicReloadDesc desc = detail::sized(options);
     return tic_instance_reload_with(get(), bundle.get(), &desc);
   }
+  Status check_kernel(const TicKernel* kernel) const { return tic_check_kernel(get(), kernel); }
   Status prepare(const TicKernel* kernel = nullptr) { return tic_prepare(get(), kernel); }
   Status set_seed(uint64_t seed) { return tic_set_seed(get(), seed); }
 

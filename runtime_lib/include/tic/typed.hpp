@@ -23,6 +23,111 @@ class InstanceOf : public Instance {
 
 namespace detail {
 
+template <class T>
+inline constexpr bool is_integer = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+
+template <class T, class Value>
+inline constexpr bool can_set =
+    std::is_same_v<T, Value> || (is_integer<T> && is_integer<Value>) ||
+    (std::is_floating_point_v<T> && (is_integer<Value> || std::is_floating_point_v<Value>));
+
+}  // namespace detail
+
+// A member of a header's `Settings`: a value for the setting, or none. The runtime checks its range.
+template <class T>
+class Given {
+ public:
+  constexpr Given() = default;
+  template <class Value, class = std::enable_if_t<detail::can_set<T, Value>>>
+  constexpr Given(Value value) {
+    if constexpr (std::is_enum_v<Value>) {
+      value_ = setting(nullptr, static_cast<std::underlying_type_t<Value>>(value));
+    } else {
+      value_ = setting(nullptr, value);
+    }
+  }
+
+  void add_to(std::vector<TicSettingValue>& list, const char* name) const {
+    if (value_.scalar != TIC_SCALAR_NONE) list.emplace_back(value_).name = name;
+  }
+
+ private:
+  TicSettingValue value_{};
+};
+
+// The instance of a header that has settings. `tic_list` gives those that have a value.
+template <class Header, class AllSettings>
+class InstanceWith : public InstanceOf<Header> {
+ public:
+  using Settings = AllSettings;
+  using InstanceOf<Header>::InstanceOf;
+
+  static Result<InstanceWith> create(const Device& device, const Bundle& bundle,
+                                     const TicInstanceDesc& options = {}) {
+    return typed(Instance::create(device, bundle, options));
+  }
+  // Settings without a value have their defaults.
+  static Result<InstanceWith> create(const Device& device, const Bundle& bundle, const Settings& settings,
+                                     const TicInstanceDesc& options = {}) {
+    return typed(Instance::create_with(device, bundle, tic_list(settings), options));
+  }
+
+  // Settings without a value stay as they are.
+  Status resize(const Settings& settings) { return Instance::resize(tic_list(settings)); }
+
+ private:
+  static Result<InstanceWith> typed(Result<Instance> plain) {
+    InstanceWith instance(plain->release());
+    return {std::move(plain), std::move(instance)};
+  }
+};
+
+template <class Header, class T>
+class SettingOf {
+ public:
+  using Value = T;
+
+  constexpr explicit SettingOf(const char* name) : name_(name) {}
+
+  Result<T> get(const InstanceOf<Header>& instance) const {
+    TicSettingValue value{};
+    TicStatus code = tic_instance_setting(instance.get(), name_, &value);
+    for (size_t i = 0; code == TIC_OK && i < instance.settings().size(); ++i) {
+      const TicSetting* each = instance.settings()[i];
+      if (each->name == value.name) code = detail::check_type<T>(each->type, name_);
+    }
+    if (code != TIC_OK) value = {};
+    if constexpr (std::is_floating_point_v<T>) {
+      return {code, static_cast<T>(value.real)};
+    } else {
+      return {code, static_cast<T>(value.integer)};
+    }
+  }
+  // Resizes the instance.
+  Status set(InstanceOf<Header>& instance, Given<T> value) const {
+    std::vector<TicSettingValue> list;
+    value.add_to(list, name_);
+    return instance.resize(list);
+  }
+
+ private:
+  const char* name_;
+};
+
+// A field of an instance, to pass to a kernel of another.
+template <class T, size_t Rank>
+struct FieldView {
+  TicFieldView place;
+};
+
+namespace detail {
+
+// Each header declares its own copy of a struct or an enum. The launch compares their members.
+template <class A, class B>
+inline constexpr bool may_be_alike =
+    std::is_same_v<A, B> || (sizeof(A) == sizeof(B) && std::is_enum_v<A> && std::is_enum_v<B>) ||
+    (sizeof(A) == sizeof(B) && std::is_class_v<A> && std::is_class_v<B> && scalar_of<A>() == scalar_of<B>());
+
 template <class Container>
 using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>;
 
@@ -63,6 +168,13 @@ class View {
   template <class... Extent, class = IfIntegers<Extent...>>
   View(const Buffer& buffer, Extent... extents) : argument_(shaped(TIC_ARGUMENT_BUFFER_ARRAY, extents...)) {
     argument_.buffer = buffer.get();
+  }
+
+  template <class Element, class = std::enable_if_t<may_be_alike<Element, std::remove_const_t<T>>>>
+  View(const FieldView<Element, Rank>& field) : argument_(sized<TicArgument>()) {
+    argument_.kind = TIC_ARGUMENT_FIELD;
+    argument_.read_only = std::is_const_v<T>;
+    argument_.view = field.place;
   }
 
   // The same extents, further into the buffer.
@@ -110,7 +222,8 @@ inline Result<Bundle> load(const char* folder, const TicEmbeddedBundle* embedded
 
 }  // namespace detail
 
-// From a container if its rank is 1, or from {pointer, extents...} or {buffer, extents...}.
+// From a container if its rank is 1, from {pointer, extents...} or {buffer, extents...}, or from a field's
+// view.
 template <class T, size_t Rank>
 using ArrayView = detail::View<T, Rank, false>;
 template <class Texel, size_t Rank>
@@ -144,14 +257,27 @@ class [[nodiscard]] Launched : public Status {
 };
 
 // A field, as a packed row-major array of T. A texture's extents are reversed, as (height, width).
-template <class Header, class T, int64_t... Extents>
-class FieldOf {
+template <class Header, class T, size_t Rank>
+class ResizableFieldOf {
  public:
   using Element = T;
-  static constexpr std::array<int64_t, sizeof...(Extents)> shape{Extents...};
-  static constexpr size_t count = (size_t{1} * ... * Extents);
 
-  constexpr explicit FieldOf(const TicSymbol& symbol) : symbol_(&symbol) {}
+  constexpr explicit ResizableFieldOf(const TicSymbol& symbol) : symbol_(&symbol) {}
+
+  // Both are zero if the instance has lost the field in a reload.
+  std::array<int64_t, Rank> shape_in(const InstanceOf<Header>& instance) const {
+    std::array<int64_t, Rank> extents{};
+    const TicField* field = nullptr;
+    tic_instance_field(instance.get(), symbol_, &field);
+    for (size_t axis = 0; field && axis != Rank; ++axis) extents[axis] = field->shape[axis];
+    return extents;
+  }
+  size_t count_in(const InstanceOf<Header>& instance) const {
+    const TicField* field = nullptr;
+    return tic_instance_field(instance.get(), symbol_, &field) == TIC_OK ? field->size / sizeof(T) : 0;
+  }
+
+  FieldView<T, Rank> view(InstanceOf<Header>& instance) const { return {{instance.get(), nullptr, symbol_}}; }
 
   Status read(InstanceOf<Header>& instance, T* data, size_t elements) const {
     return on_field(instance, [&](const TicField* field) {
@@ -178,17 +304,6 @@ class FieldOf {
     return write(instance, std::data(elements), std::size(elements));
   }
 
-  Result<T> get(InstanceOf<Header>& instance) const {
-    static_assert(count == 1, "'get' is for a field of one value; use 'read'");
-    T value{};
-    Status status = read(instance, &value, 1);
-    return {std::move(status), value};
-  }
-  Status set(InstanceOf<Header>& instance, const T& value) const {
-    static_assert(count == 1, "'set' is for a field of one value; use 'write'");
-    return write(instance, &value, 1);
-  }
-
   Result<const TicFieldStorage*> storage(InstanceOf<Header>& instance) const {
     const TicFieldStorage* found = nullptr;
     Status status = on_field(
@@ -205,6 +320,27 @@ class FieldOf {
   }
 
   const TicSymbol* symbol_;
+};
+
+// One whose shape follows no setting.
+template <class Header, class T, int64_t... Extents>
+class FieldOf : public ResizableFieldOf<Header, T, sizeof...(Extents)> {
+ public:
+  static constexpr std::array<int64_t, sizeof...(Extents)> shape{Extents...};
+  static constexpr size_t count = (size_t{1} * ... * Extents);
+
+  using ResizableFieldOf<Header, T, sizeof...(Extents)>::ResizableFieldOf;
+
+  Result<T> get(InstanceOf<Header>& instance) const {
+    static_assert(count == 1, "'get' is for a field of one value; use 'read'");
+    T value{};
+    Status status = this->read(instance, &value, 1);
+    return {std::move(status), value};
+  }
+  Status set(InstanceOf<Header>& instance, const T& value) const {
+    static_assert(count == 1, "'set' is for a field of one value; use 'write'");
+    return this->write(instance, &value, 1);
+  }
 };
 
 }  // namespace tic::runtime

@@ -77,10 +77,6 @@ typedef struct TicVulkanImageDesc {
 TIC_API TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* desc,
                                           TicBuffer** buffer);
 
-// Always fails, because it is not told the VkFormat and Vulkan cannot be asked. Use tic_vulkan_texture_wrap.
-TIC_API TicStatus tic_vulkan_image_wrap(TicDevice* device, VkImage handle, VkImageLayout layout,
-                                        TicImageShape shape, TicBuffer** buffer);
-
 // ---- Recording ----
 
 // Until tic_vulkan_end, the instance's launches go into `commands`, which is recording and outside a render

@@ -22,16 +22,18 @@ class Grids:
     columns: int
     is_large: bool
     element: str
+    extents: tuple  # the rows and the columns as the program spells them, maybe through settings
 
     def declarations(self):
-        fields = listed(f"{name}{{{self.rows}, {self.columns}}}" for name in NAMES)
+        fields = listed(f"{name}{{{listed(self.extents)}}}" for name in NAMES)
         return f"Field<{self.element}, 2> {fields};\n"
 
 
 def random_grids(choose):
     is_large = choose.chance(0.03)
     element = "uvec4" if is_large else choose.choice(("u32", "u32", "u32", "uvec2", "u8", "i16", "u64"))
-    return Grids(*map(choose.choice, LARGE if is_large else SMALL), is_large, element)
+    rows, columns = map(choose.choice, LARGE if is_large else SMALL)
+    return Grids(rows, columns, is_large, element, tuple(map(choose.settings.size, (rows, columns))))
 
 
 def number_at(name, row="i", column="j"):
@@ -41,19 +43,20 @@ def number_at(name, row="i", column="j"):
 def over(choose, grids):
     if choose.chance(0.85):
         return f"for (auto [i, j] : {NAMES[0]})"
-    rows = choose.choice((grids.rows, grids.rows - 1, f"{grids.rows} - wrap(p, 3)"))
-    return f"for (auto [i, j] : ndrange(ivec2({choose.randint(0, 1)}, 0), ivec2({rows}, {grids.columns})))"
+    rows, columns = grids.extents
+    rows += choose.choice(("", " - 1", " - wrap(p, 3)"))
+    return f"for (auto [i, j] : ndrange(ivec2({choose.randint(0, 1)}, 0), ivec2({rows}, {columns})))"
 
 
-def neighbour(choose, index, count, reach):
+def neighbour(choose, index, count, extent, reach):
     by = choose.randint(-reach, reach)
     if by == 0:
         return index
     if choose.chance(0.06):
-        return choose.choice((f"({index} + {by % count}) % {count}", f"{count - 1} - {index}"))
+        return choose.choice((f"({index} + {by % count}) % {extent}", f"{extent} - 1 - {index}"))
     if choose.chance(0.2):
-        return f"clamp({index} + {by}, 0, {count - 1})"
-    return f"min({index} + {by}, {count - 1})" if by > 0 else f"max({index} - {-by}, 0)"
+        return f"clamp({index} + {by}, 0, {extent} - 1)"
+    return f"min({index} + {by}, {extent} - 1)" if by > 0 else f"max({index} - {-by}, 0)"
 
 
 def sweep(choose, grids, reach):
@@ -61,7 +64,8 @@ def sweep(choose, grids, reach):
     target, *sources = choose.sample(NAMES, 3)
     terms = [number_at(target), "h", "p"]
     for _ in range(choose.randint(1, 3)):
-        at = neighbour(choose, "i", grids.rows, reach), neighbour(choose, "j", grids.columns, reach)
+        axes = zip("ij", (grids.rows, grids.columns), grids.extents, strict=True)
+        at = [neighbour(choose, *axis, reach) for axis in axes]
         terms.append(number_at(choose.choice(sources), *at))
     mixed = " + ".join(f"{term} * {2 * k + 3}u" for k, term in enumerate(terms))
     store = f"{target}[i, j] = {grids.element}(scramble({mixed}) >> 3);"

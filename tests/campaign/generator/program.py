@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from . import grids, storage, textures
+from . import grids, lanes, storage, textures
 from .expressions import literal, value
-from .kinds import U32, FixedArray, Scalar, Struct, declare
+from .kinds import BOOL, F16, I32, U32, FixedArray, Scalar, Struct, declare
 from .marks import removable
 from .parallel import LAUNCH_COST, TRAIL_CELLS
 from .scope import PRIVATE, READ, Choices, Index, Place, Scope
 from .statements import block, function_body, local, loop_somewhere, random_parameters
 from .storage import View, listed
 
-KERNELS, GRID_KERNELS = 20, 2
+KERNELS, GRID_KERNELS, LANE_SHAPES = 20, 2, 2
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,18 @@ def number_for(choose, kind):
     )
 
 
+def value_setting(choose, scope):
+    kind = choose.scalar()
+    if kind == F16 or choose.chance(0.3):
+        name = choose.settings.declare(I32, choose.randint(0, 6), choose.randint(0, 6))
+        scope.indices.append(Index(name, 0, 6))
+        return
+    given, default = number_for(choose, kind), number_for(choose, kind)
+    if kind == BOOL:
+        given, default = bool(given), not given
+    scope.variables.append(local(choose.settings.declare(kind, given, default), kind, READ))
+
+
 def nested_numbers(choose, kind, shape):
     return (
         [nested_numbers(choose, kind, shape[1:]) for _ in range(shape[0])]
@@ -219,8 +231,9 @@ def digest_kernel(scope):
 def generate(seed, kernels=KERNELS, is_finite=False):
     choose = Choices(seed, is_finite)
     scope = Scope("h")
-    text = f'// Generated from seed {seed}.\n#include "prelude.h"\n'
-    text += "".join(table(choose, scope) for _ in range(choose.randint(0, 2)))
+    for _ in range(choose.randint(1, 4) if choose.settings.share else 0):
+        value_setting(choose, scope)
+    text = "".join(table(choose, scope) for _ in range(choose.randint(0, 2)))
     text += "".join(struct(choose, scope) for _ in range(choose.randint(0, 2)))
     text += fields(choose, scope)
     for _ in range(choose.randint(1, 4)):
@@ -241,4 +254,9 @@ def generate(seed, kernels=KERNELS, is_finite=False):
         body = grids.kernel_body(choose, shared, is_first=number == 0)
         text += removable(f"[[tic::kernel]] u32 on_grids{number}(u32 p) {{\n{body}}}")
         calls.append(Call(f"on_grids{number}", (choose.randrange(100),)))
-    return Program(text, tuple(calls))
+    for number in range(LANE_SHAPES):
+        source, made = lanes.kernels(choose, f"in_lanes{number}")
+        text += source
+        calls += [Call(*each) for each in made]
+    head = f'// Generated from seed {seed}.\n#include "prelude.h"\n{choose.settings.text()}'
+    return Program(head + text, tuple(calls))

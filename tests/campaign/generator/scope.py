@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass, field, replace
 
 from .kinds import I32, SCALARS, U32, FixedArray, Matrix, Vector
+from .settings import Settings
 
 # How code may use a place. Any other role names the one commutative update that it allows.
 READ, PRIVATE = "read", "private"
@@ -89,6 +90,7 @@ class Choices(random.Random):
         self.is_finite = is_finite  # as --fast-math assumes every float to be
         self.scalars = [I32, U32, *self.sample(SCALARS, self.randint(2, 7))]
         self.has_wide_atomics = self.chance(0.1)  # Mesa's OpenGL has none
+        self.settings = Settings(seed)
         self.structs = []
         self.statements_left = 0
         self.cost = 0  # of the function being written, in trips

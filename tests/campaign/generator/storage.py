@@ -110,12 +110,13 @@ def dense_fields(choose):
         fields += family.members
     placed = [each.name for each in fields if any(origin) or choose.chance(0.5)]
     for each in fields:
-        extents = "" if each.name in placed else f"{{{listed(shape)}}}"
+        extents = "" if each.name in placed else f"{{{choose.settings.listed(shape)}}}"
         text += removable(f"Field<{each.kind.name}, {rank}> {each.name}{extents};")
     choose.shuffle(placed)
     while placed:
         together = [placed.pop() for _ in range(choose.randint(1, len(placed)))]
-        path = "".join(f".dense({listed(level)})" for level in choose.choice((levels, levels[::-1], [shape])))
+        top, *below = choose.choice((levels, levels[::-1], [shape]))
+        path = f".dense({choose.settings.listed(top)})" + "".join(f".dense({listed(each)})" for each in below)
         text += removable(f"auto {choose.name('n')} = root{path}.{placement(choose, origin, together)};")
     return fields, text
 
@@ -134,11 +135,12 @@ def sparse_nodes(choose, rank, most_cells):
     nodes, text, is_whole = [], "", True
     for depth, (kind, level) in enumerate(zip(kinds, levels, strict=True)):
         shape = shape_of(levels[: depth + 1])
-        call = f"{kind}({listed(level)})"
+        spell = listed if depth else choose.settings.listed
+        call = f"{kind}({spell(level)})"
         if kind == "pointer" and (depth == 0 or not is_whole) and choose.chance(0.5):
             # A pool that is just large enough for the cells in use, among many more.
-            extents = listed(extent * (1 if depth else 3) for extent in level)
-            call = f"pointer({extents}).capacity({math.prod(shape)})"
+            extents = spell(extent * (1 if depth else 3) for extent in level)
+            call = f"pointer({extents}).capacity({choose.settings.size(math.prod(shape))})"
             is_whole = False
         name = choose.name("n")
         text += f"auto {name} = {nodes[-1].name if nodes else 'root'}.{call};\n"
@@ -163,7 +165,7 @@ def lists(choose):
     name, kind, capacity = choose.name("f"), choose.value_kind(), choose.choice((1, 3, 8, 20))
     rank = choose.choice((1, 1, 2))
     extents = random_levels(choose, rank, 1, 70)[0]
-    above = f"root.{choose.choice(('dense', 'pointer', 'bitmasked'))}({listed(extents)})"
+    above = f"root.{choose.choice(('dense', 'pointer', 'bitmasked'))}({choose.settings.listed(extents)})"
     text = f"Field<{kind.name}, {rank + 1}> {name};\n"
     text += f"auto {choose.name('n')} = {above}.dynamic({capacity}).place({name});"
     box = tuple((0, extent) for extent in extents)

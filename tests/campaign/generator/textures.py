@@ -17,8 +17,9 @@ class Texture:
     format: str
     extents: tuple
 
-    def declaration(self):
-        return f"Texture<Format::{self.format}, {len(self.extents)}> {self.name}{{{listed(self.extents)}}};\n"
+    def declaration(self, choose):
+        extents = choose.settings.listed(self.extents)
+        return f"Texture<Format::{self.format}, {len(self.extents)}> {self.name}{{{extents}}};\n"
 
     def vector(self, scalar, items):
         return f"vec<{scalar}, {len(self.extents)}>({listed(items)})"
@@ -87,6 +88,6 @@ def kernel(choose):
     first, second = random_texture(choose), random_texture(choose)
     loops = paint(choose, first, second) + paint(choose, second, first) + paint(choose, first, second)
     return removable(
-        f"{first.declaration()}{second.declaration()}"
+        f"{first.declaration(choose)}{second.declaration(choose)}"
         f"[[tic::kernel]] u32 on_textures(u32 p) {{\nu32 total = 0;\n{loops}return total;\n}}"
     )

@@ -16,7 +16,6 @@ OFFSETS = (STEP, -STEP, 2 * STEP, -2 * STEP)
 TOLERANCES = {"double": 1e-7, "float": 2e-3}
 # Beyond this disagreement between two step sizes, a branch flipped or the function is chaotic.
 MOST_DOUBT = 1e-4
-DOCUMENTED_REFUSAL = "depends on cells or lists that its own parallel loop adds or removes"
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,8 @@ def probe(source, program, configuration, requests):
         steps += ["--load-state", state, "--call", f"probe({arguments})"]
     flags = (*configuration.flags, *program.flags, f"-DREAL={configuration.real}", "-I", INCLUDES)
     outcome = execute(BIN / "tic", "run", source, *flags, *steps)
-    lacks_storage = program.flags and "larger --checkpoint-memory" in outcome.fault
-    if outcome.is_skipped or lacks_storage or DOCUMENTED_REFUSAL in outcome.fault:
+    lacks_storage = "--checkpoint-memory" in program.flags and "larger --checkpoint-memory" in outcome.fault
+    if outcome.is_skipped or lacks_storage:
         raise Skip(outcome.fault)
     if outcome.fault:
         raise Fault(outcome.fault)

@@ -2,13 +2,19 @@
 #pragma once
 
 #include <tic/lang.h>
+#include <tic/settings.h>
 using namespace tic;
 
 using Real = REAL;
 using Real2 = vec<Real, 2>;
 using Real3 = vec<Real, 3>;
 using Matrix = mat<Real, 2>;
-constexpr int rows = 12, columns = 3;
+constexpr int columns = 3;
+#ifdef DEFAULT_ROWS
+Setting<int> rows{DEFAULT_ROWS};  // and the host gives 12
+#else
+constexpr int rows = 12;
+#endif
 
 enum Mode { untouched, plain, reverse, forward };
 

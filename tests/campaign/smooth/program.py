@@ -135,10 +135,11 @@ def generate(seed):
         start="".join(start(store, k, store in named) for k, store in enumerate(stores)),
         measure="".join(measure(store, k, store in named) for k, store in enumerate(stores)),
     )
+    with_setting = (f"-DDEFAULT_ROWS={chance.choice((2, 5, 40))}", "--setting", f"rows={ROWS}")
     return Program(
         text,
         tuple(store.name for store in named),
         tuple(f"zeros({ROWS}, {COLUMNS})" if s.has_columns else f"zeros({ROWS})" for s, _ in parameters),
         reversal,
-        ("--checkpoint-memory", "2") * has_ballast,
+        ("--checkpoint-memory", "2") * has_ballast + with_setting * (chance.random() < 0.4),
     )

@@ -22,7 +22,7 @@ class Indexed {
   static_assert(Rank >= 0 && Rank <= max_rank, "the rank must be from 0 to 8");
 
  public:
-  int shape(int axis) const
+  TIC_INDEXES int shape(int axis) const
     requires(Rank > 0)
   {
     Box<Rank> box = bounds(Axes<Rank>());
@@ -34,7 +34,7 @@ class Indexed {
     return *cursor_at_extents(Axes<Rank>());
   }
   // The first index on an axis: 0 unless `place_at` moved it.
-  int origin(int axis) const
+  TIC_INDEXES int origin(int axis) const
     requires(Rank > 0)
   {
     return bounds(Axes<Rank>()).low[axis];

@@ -11,13 +11,12 @@ enum class Format { r8, rg8, rgba8, r16f, rg16f, rgba16f, r32f, rg32f, rgba32f }
 namespace detail {
 
 // byte / 255, correctly rounded whether or not the multiply-add fuses.
-inline float from_unorm(u32 byte) {
-  float value = float(int(byte));
-  return value * 0x1.01p-8f + value * 0x1.010102p-24f;
-}
+inline float from_unorm(float byte) { return byte * 0x1.01p-8f + byte * 0x1.010102p-24f; }
 
 // A NaN gives 0.
-inline u32 to_unorm(float value) { return u32(min(max(int(__builtin_rintf(value * 255.0f)), 0), 255)); }
+inline u32 to_unorm(float value) {
+  return u32(int(__builtin_rintf((value > 0 ? min(value, 1.0f) : 0.0f) * 255.0f)));
+}
 
 template <Format format>
 struct TexelOf {
@@ -33,12 +32,20 @@ struct TexelOf {
   using Word = Choose<word_bits == 8, u8, Choose<word_bits == 16, u16, u32>>;
   using Bits = vec<Word, channels / per_word>;
 
-  static vec4 decode(Bits bits) {
+  static vec4 decode(Bits bits) { return normalised(unpack(bits)); }
+
+  static vec4 normalised(vec4 color) {
+    for (int k = 0; channel_bits == 8 && k < channels; ++k) color[k] = from_unorm(color[k]);
+    return color;
+  }
+
+  // A byte gives 0 to 255.
+  static vec4 unpack(Bits bits) {
     vec4 color(0, 0, 0, 1);
     for (int k = 0; k < channels; ++k) {
       u32 channel = u32(bits[k / per_word]) >> k % per_word * channel_bits;
       if constexpr (channel_bits == 8)
-        color[k] = from_unorm(channel & 255);
+        color[k] = float(int(channel & 255));
       else if constexpr (channel_bits == 16)
         color[k] = float(bit_cast<f16>(u16(channel)));
       else

@@ -59,7 +59,7 @@ class TIC_BUILTIN("texture") Texture {
   Texture& operator=(const Texture&) = delete (
       "a texture cannot be assigned as a whole; use 'fill', copy it in a loop, or choose one with '?:'");
 
-  int shape(int axis) const { return extents(detail::Axes<Rank>())[axis]; }
+  TIC_INDEXES int shape(int axis) const { return extents(detail::Axes<Rank>())[axis]; }
   auto shape() const {
     if constexpr (Rank == 1)
       return shape(0);
@@ -102,7 +102,7 @@ class TIC_BUILTIN("texture") Texture {
           detail::taps_at(uv[axis], shape(axis), is_nearest, (int(how) & int(Sampling::repeat)) != 0);
       corner[axis] = taps[axis].first;
     }
-    return is_nearest ? load(corner) : filter<Rank - 1>(corner, taps);
+    return is_nearest ? load(corner) : Codec::normalised(filter<Rank - 1>(corner, taps));
   }
 
   // One axis takes plain numbers.
@@ -150,14 +150,21 @@ class TIC_BUILTIN("texture") Texture {
     return is_done;
   }
 
+  // Bytes are not yet normalised.
   template <int Axis>
   vec4 filter(Index corner, const detail::Taps (&taps)[Rank]) const {
-    if constexpr (Axis < 0) {
-      return load(corner);
-    } else {
+    if constexpr (Axis >= 0) {
       vec4 first = filter<Axis - 1>(corner, taps);
       corner[Axis] = taps[Axis].second;
-      return detail::blend(first, filter<Axis - 1>(corner, taps), taps[Axis].weight);
+      vec4 second = filter<Axis - 1>(corner, taps);
+      // Between bytes the plain formula is as exact.
+      float weight = taps[Axis].weight;
+      return Codec::channel_bits == 8 ? first + (second - first) * weight
+                                      : detail::blend(first, second, weight);
+    } else if constexpr (Codec::channel_bits == 8) {
+      return Codec::unpack(at<typename Codec::Bits>(corner, detail::Axes<Rank>()));
+    } else {
+      return load(corner);
     }
   }
 

@@ -55,7 +55,7 @@ T reach_of(T first, T second) {
 }
 
 // Repeated values are thought to move apart at these speeds, no two of which have a sum or a difference of
-// zero. The compiler takes the limit along that path, in passes/gradients/repeated_values.cpp.
+// zero. The compiler takes the limit along that path, in passes/gradients/normalize/.
 constexpr int split_speed(int value) { return value == 0 ? 2 : value == 1 ? -1 : 0; }
 
 // The angles by which the axes turn, as skew matrices.

@@ -75,15 +75,15 @@ struct mat {
   constexpr vec<T, C>& operator[](int r) { return rows[r]; }
   constexpr const vec<T, C>& operator[](int r) const { return rows[r]; }
 
-  constexpr const vec<T, C> row(int r) const { return rows[r]; }
-  constexpr void set_row(int r, vec<T, C> values) { rows[r] = values; }
+  TIC_INDEXES constexpr const vec<T, C> row(int r) const { return rows[r]; }
+  TIC_INDEXES constexpr void set_row(int r, vec<T, C> values) { rows[r] = values; }
 
-  constexpr const vec<T, R> column(int c) const {
+  TIC_INDEXES constexpr const vec<T, R> column(int c) const {
     vec<T, R> result;
     for (int r = 0; r < R; ++r) result[r] = rows[r][c];
     return result;
   }
-  constexpr void set_column(int c, vec<T, R> values) {
+  TIC_INDEXES constexpr void set_column(int c, vec<T, R> values) {
     for (int r = 0; r < R; ++r) rows[r][c] = values[r];
   }
 

@@ -3,6 +3,14 @@
 
 #include <tic/math/elementwise.h>
 
+// Marks a function that takes an index from its caller. The compiler checks its subscripts as it does the
+// caller's.
+#ifdef __TIC__
+#define TIC_INDEXES [[clang::annotate("tic.indexes")]]
+#else
+#define TIC_INDEXES
+#endif
+
 namespace tic {
 namespace detail {
 

@@ -88,15 +88,16 @@ inline void clear_list(const char& list) {
 inline void note_sample(const Handle&) {}
 inline void note_store(const Handle&) {}
 
-#define TIC_NODE_KIND(kind)                                                                 \
-  template <int Rank>                                                                       \
-  template <Integer... Extent>                                                              \
-  Node<Rank> Node<Rank>::kind(Extent... extent) const {                                     \
-    return serial::Layouts::add<Rank>(&this->handle, serial::Kind::kind, {int(extent)...}); \
-  }                                                                                         \
-  template <Integer... Extent>                                                              \
-  Node<sizeof...(Extent)> Root::kind(Extent... extent) const {                              \
-    return serial::Layouts::add(nullptr, serial::Kind::kind, {int(extent)...});             \
+#define TIC_NODE_KIND(kind)                                                                           \
+  template <int Rank>                                                                                 \
+  template <Integer... Extent>                                                                        \
+  Node<Rank> Node<Rank>::kind(Extent... extent) const {                                               \
+    return serial::Layouts::add<Rank>(&this->handle, serial::Kind::kind,                              \
+                                      {serial::checked_size(i64(extent))...});                        \
+  }                                                                                                   \
+  template <Integer... Extent>                                                                        \
+  Node<sizeof...(Extent)> Root::kind(Extent... extent) const {                                        \
+    return serial::Layouts::add(nullptr, serial::Kind::kind, {serial::checked_size(i64(extent))...}); \
   }
 TIC_NODE_KIND(dense)
 TIC_NODE_KIND(pointer)
@@ -107,18 +108,18 @@ template <int Rank>
 template <Integer Length>
 Node<Rank + 1> Node<Rank>::dynamic(Length length) const {
   int extent[Rank + 1];
-  for (int axis = 0; axis <= Rank; ++axis) extent[axis] = axis < Rank ? 1 : int(length);
+  for (int axis = 0; axis <= Rank; ++axis) extent[axis] = axis < Rank ? 1 : serial::checked_size(i64(length));
   return serial::Layouts::add(&this->handle, serial::Kind::dynamic, extent);
 }
 template <Integer Length>
 Node<1> Root::dynamic(Length length) const {
-  return serial::Layouts::add(nullptr, serial::Kind::dynamic, {int(length)});
+  return serial::Layouts::add(nullptr, serial::Kind::dynamic, {serial::checked_size(i64(length))});
 }
 
 template <int Rank>
 template <Integer Count>
 Node<Rank> Node<Rank>::capacity(Count cells) const {
-  this->handle.level->capacity = i64(cells);
+  this->handle.level->capacity = serial::checked_size(i64(cells));
   top_of(*this->handle.level).has_capacity = true;
   return *this;
 }

@@ -28,6 +28,8 @@ struct Snapshot {
     corners.size = visited = 0;
     Level& listed = list_active_cells(level, corners);
     box_size = 1;
+    // Without cells, a shape may be 0.
+    if (corners.size == 0) return;
     for (int axis = 0; axis < level.rank; ++axis)
       box_size *= size_t(box_shape[axis] = level.shape[axis] / listed.shape[axis]);
   }

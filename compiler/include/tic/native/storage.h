@@ -29,9 +29,9 @@ inline bool allocate(Handle& storage, size_t element_size, int rank, const i64* 
   size_t count = 1;
   storage.rank = rank;
   for (int axis = 0; axis < rank; ++axis) {
-    storage.extent[axis] = int(extent[is_reversed ? rank - 1 - axis : axis]);
+    storage.extent[axis] = checked_size(extent[is_reversed ? rank - 1 - axis : axis]);
     if (__builtin_mul_overflow(count, storage.extent[axis], &count))
-      stop("a field's extents are out of range");
+      stop_with_settings("a field's extents are out of range");
   }
   storage.data = zeroed(count, element_size);
   dense_fields = new Allocation{dense_fields, storage.data, count * element_size};

@@ -26,12 +26,6 @@ namespace tic::detail::serial {
   __builtin_abort();
 }
 
-inline char* zeroed(size_t count, size_t size) {
-  void* memory = __builtin_calloc(count, size);
-  if (memory == nullptr) stop("out of memory");
-  return static_cast<char*>(memory);
-}
-
 inline bool all_zero(const char* bytes, size_t size) {
   return size == 0 || (bytes[0] == 0 && __builtin_memcmp(bytes, bytes + 1, size - 1) == 0);
 }
@@ -60,5 +54,30 @@ struct Buffer {
   void append(const char* text) { append(text, __builtin_strlen(text)); }
   const char* text() const { return size == 0 ? "" : bytes; }
 };
+
+// Such as "count = 5, cubic = 1".
+inline Buffer given_settings;
+
+[[noreturn]] inline void stop_with_settings(const char* fault) {
+  Buffer message;
+  message.append(fault);
+  message.append(given_settings.size == 0 ? "" : ", with the settings ");
+  message.append(given_settings.text());
+  stop(message.text());
+}
+
+inline char* zeroed(size_t count, size_t size) {
+  // calloc may give null for no bytes.
+  void* memory = __builtin_calloc(count == 0 ? 1 : count, size);
+  if (memory == nullptr) stop_with_settings("out of memory");
+  return static_cast<char*>(memory);
+}
+
+// For an extent or a capacity.
+inline int checked_size(i64 size) {
+  if (size < 0) stop_with_settings("an extent or a capacity is negative");
+  if (size > __INT_MAX__) stop_with_settings("an extent or a capacity is more than 2147483647");
+  return int(size);
+}
 
 }  // namespace tic::detail::serial

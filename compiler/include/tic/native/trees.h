@@ -36,8 +36,8 @@ struct Level {
   size_t offset_in_parent;
   size_t cell_count = 1, cell_size = sizeof(Cell), cell_alignment = alignof(Cell);
   Member* members;
-  bool is_sparse;  // this node or one above it
-  i64 capacity, active_count;
+  bool is_sparse;                   // this node or one above it
+  i64 capacity = -1, active_count;  // -1 for no limit
   // Of a child of the root:
   Block* only_block;
   Level* next_tree;
@@ -72,7 +72,8 @@ inline Level* add_level(Level* parent, Kind kind, int rank, const int* extent) {
   level->is_sparse = kind != Kind::dense || (parent != nullptr && parent->is_sparse);
   for (int axis = 0; axis < rank; ++axis) {
     level->extent[axis] = extent[axis];
-    level->shape[axis] = extent[axis] * (parent != nullptr && axis < parent->rank ? parent->shape[axis] : 1);
+    i64 above = parent != nullptr && axis < parent->rank ? parent->shape[axis] : 1;
+    level->shape[axis] = checked_size(above * extent[axis]);
     level->cell_count *= size_t(extent[axis]);
   }
   if (parent != nullptr) {
@@ -129,7 +130,7 @@ inline void activate_path(Cell* cell) {
   for (; cell != nullptr && !cell->is_active; cell = cell->block->above) {
     cell->is_active = true;
     Level& level = *cell->block->level;
-    if (level.capacity == 0 || ++level.active_count <= level.capacity) continue;
+    if (level.capacity < 0 || ++level.active_count <= level.capacity) continue;
     char message[128];
     snprintf(message, sizeof message,
              "a pool is full at its capacity of %lld; deactivate cells, or raise the capacity",
@@ -186,7 +187,7 @@ inline void clear(Block& block);
 inline void clear(Cell& cell) {
   if (cell.block == nullptr) return;
   Level& level = *cell.block->level;
-  if (cell.is_active && level.capacity != 0) --level.active_count;
+  if (cell.is_active && level.capacity >= 0) --level.active_count;
   cell.is_active = false;
   for (Member* member = level.members; member != nullptr; member = member->next) {
     if (member->child == nullptr)

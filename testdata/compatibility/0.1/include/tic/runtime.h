@@ -383,12 +383,19 @@ typedef struct TicImageShape {
 // Gets one line, without its newline, inside a call on the instance. It must not use that instance.
 typedef void (*TicPrintCallback)(void* user, const char* line);
 
+// Gets each run of a kernel, loop or task as it ends, as an entry whose `count` is 1. `start` is in seconds
+// on a steady clock. The same rules hold as for printing, but OpenGL may call it from a thread of its own.
+typedef struct TicProfileEntry TicProfileEntry;
+typedef void (*TicTraceCallback)(void* user, const TicProfileEntry* run, double start);
+
 typedef struct TicInstanceDesc {
   size_t struct_size;
   uint64_t seed;           // of `random`
   TicPrintCallback print;  // the default is the log
   void* print_user;
-  bool profile;  // see tic_profile; makes GPU launches wait
+  bool profile;            // see tic_profile; makes GPU launches wait
+  TicTraceCallback trace;  // used only with `profile`
+  void* trace_user;
 } TicInstanceDesc;
 
 // A null `desc` means all defaults. Fields start at zero. Instances on one device share their code.
@@ -504,14 +511,14 @@ typedef enum TicProfileKind {
   TIC_PROFILE_KIND_FORCE_32_BITS = 0x7fffffff
 } TicProfileKind;
 
-typedef struct TicProfileEntry {
+struct TicProfileEntry {
   const TicKernel* kernel;
   TicProfileKind kind;
   uint32_t line;
   const char* file;
   uint64_t count;  // of runs
   double seconds;  // in all
-} TicProfileEntry;
+};
 
 // Lists each kernel that has run, followed by those of its loops and tasks that have. The instance must
 // have been made with `profile`. The list is valid until the next call on the instance.

@@ -1,0 +1,99 @@
+#include "cli/commands/doctor/doctor.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands/doctor/examine.h"
+#include "cli/commands/doctor/smoke.h"
+#include "cli/data/bundle.h"
+#include "cli/error.h"
+
+namespace tic::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The compiler is no driver, and a short --timeout is not meant for it.
+constexpr std::chrono::seconds build_time_limit(120);
+
+// The compiler's threads must stay out of a process that forks.
+Builder in_child(const Builder& build) {
+  if (!build) return {};
+  return [&build](const compiler::Options& options, const fs::path& folder) {
+    const Child::Outcome outcome = Child::run(
+        [&](const Child::Tell&) {
+          if (!build(options, folder)) fail("reported a fault");
+        },
+        build_time_limit);
+    if (!outcome.death.empty() || !outcome.error.empty())
+      fail("the compiler ", outcome.death, outcome.error, " on the smoke kernel; reinstall tic\n",
+           outcome.output);
+    return true;
+  };
+}
+
+// Gives an empty handle, and the reason in the report, if there is none. Also shows that the compiler works.
+runtime::Bundle find_smoke(const Command& command, const Toolchain& toolchain, Json& report) {
+  if (!command.smoke_bundle.empty()) return load_bundle(command.smoke_bundle);
+  try {
+    runtime::Bundle smoke = load_smoke(in_child(toolchain.build), command.compiler_options.targets);
+    if (!smoke)
+      report["notes"].push_back(
+          "no kernel was run, since this program was built without the compiler; give --smoke the bundle "
+          "from 'tic build cli/commands/doctor/smoke.tk --target all,gles'");
+    return smoke;
+  } catch (const std::runtime_error& error) {
+    report["problems"].push_back(concat("there is no smoke kernel to run: ", error.what()));
+    return {};
+  }
+}
+
+bool has_usable_device(const Json& target) {
+  return std::ranges::any_of(target.at("devices"), [](const Json& device) {
+    return device.at("status") == "passed" || device.at("status") == "untested";
+  });
+}
+
+// A machine may lack any GPU driver. What is there must work, and what was asked for must be there.
+void add_problems(const TargetChoice& choice, const Json& target, Json& problems) {
+  const size_t earlier = problems.size();
+  if (target.at("status") == "failed") problems.push_back(concat("the ", choice.name, " driver is broken"));
+  for (const Json& device : target.at("devices"))
+    if (device.at("status") == "failed")
+      problems.push_back(concat(choice.name, " device ", device.at("select").get<std::string>(), " failed"));
+  if (problems.size() == earlier && (choice.is_named || choice.name == "cpu") && !has_usable_device(target))
+    problems.push_back(concat(choice.name, " has no usable device"));
+}
+
+}  // namespace
+
+Json diagnose(const Command& command, const Toolchain& toolchain) {
+  Json report = {{"versions", {{"tic", {{"version", tic_version()}}}}},
+                 {"targets", Json::array()},
+                 {"notes", Json::array()},
+                 {"problems", Json::array()}};
+  if (toolchain.versions) report["versions"].update(toolchain.versions());
+  const runtime::Bundle smoke = find_smoke(command, toolchain, report);
+  bool has_gpu = false;
+  for (const TargetChoice& choice : command.devices.targets) {
+    const Json target = examine_target(choice, command.devices.minimum_limits, smoke, command.timeout);
+    add_problems(choice, target, report["problems"]);
+    has_gpu |= choice.name != "cpu" && has_usable_device(target);
+    report["targets"].push_back(target);
+  }
+  const std::string selection = command.devices.gpu_asked_for();
+  if (!selection.empty() && !has_gpu && report["problems"].empty())
+    report["problems"].push_back(concat("no target has a device that matches '", selection, "'"));
+  return report;
+}
+
+bool doctor(const Command& command, const Toolchain& toolchain) {
+  const Json report = diagnose(command, toolchain);
+  if (command.json)
+    std::cout << to_text(report, 2) << '\n';
+  else
+    print_report(std::cout, report);
+  return report.at("problems").empty();
+}
+
+}  // namespace tic::cli

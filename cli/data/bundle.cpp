@@ -1,0 +1,37 @@
+#include "cli/data/bundle.h"
+
+namespace tic::cli {
+namespace {
+
+std::string declaration(const TicParameter* parameter) {
+  if (parameter->kind == TIC_PARAMETER_VALUE) return concat(parameter->type->name, " ", parameter->name);
+  if (parameter->format != TIC_FORMAT_NONE)
+    return concat("Texture<Format::", tic_format_name(parameter->format), ", ", parameter->rank, "> ",
+                  parameter->name);
+  return concat("Array<", parameter->writable ? "" : "const ", parameter->type->name,
+                parameter->rank == 1 ? "" : concat(", ", parameter->rank), "> ", parameter->name);
+}
+
+}  // namespace
+
+runtime::Bundle load_bundle(const std::filesystem::path& folder) {
+  if (std::filesystem::is_regular_file(folder))
+    fail("'", folder.string(),
+         "' is a file, but a bundle is a folder; 'tic build' makes one from a source file");
+  return value_of(runtime::Bundle::load(folder));
+}
+
+const TicTarget* find_target(const runtime::Bundle& bundle, const std::string& name) {
+  for (const TicTarget* target : bundle.targets())
+    if (target->name == name) return target;
+  return nullptr;
+}
+
+Shape shape_of(const TicField& field) { return {field.shape, field.shape + field.rank}; }
+
+std::string signature(const TicKernel& kernel) {
+  return concat(kernel.result == nullptr ? "void" : kernel.result->name, " ", kernel.name, "(",
+                join(runtime::parameters(kernel), declaration), ")");
+}
+
+}  // namespace tic::cli

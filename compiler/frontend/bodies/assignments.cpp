@@ -1,0 +1,81 @@
+#include "compiler/frontend/bodies/assignments.h"
+
+#include "compiler/frontend/bodies/arithmetic.h"
+#include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/promotion.h"
+#include "compiler/frontend/bodies/scalars.h"
+
+namespace tic::compiler {
+using namespace clang;
+using ir::Op;
+using ir::Value;
+namespace {
+
+Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, Value* operand,
+                       QualType computed) {
+  ir::Builder& b = body.b;
+  QualType type = target.getType();
+  ir::Type stored = body.scalar_type(type);
+  Op op = op_for(body, kind, computed);
+  auto change = [&](Value* old) {
+    return convert(body, b.apply(op, convert(body, old, type, computed), operand), computed, type);
+  };
+  Value* where = place(body, &target);
+  if (!body.in_parallel) {
+    Value* before = b.load(stored, where);
+    Value* after = change(before);
+    b.store(where, after);
+    return {where, before, after};
+  }
+  Value* before = nullptr;
+  if (stored == operand->type) {
+    before = b.atomic(op, where, operand);
+  } else {
+    before = b.make(Op::update, stored, {where});
+    ir::Region& region = before->definition->body();
+    b.inside(region, [&] { region.yields = {change(b.function.add_argument(region, stored))}; });
+  }
+  return {where, before, change(before)};
+}
+
+}  // namespace
+
+std::optional<Update> try_update(Body& body, const Expr& expression) {
+  const auto* unary = dyn_cast<UnaryOperator>(&expression);
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
+  if (!(unary != nullptr && unary->isIncrementDecrementOp()) &&
+      !(binary != nullptr && binary->isAssignmentOp()))
+    return std::nullopt;
+  At at(body, expression.getExprLoc());
+  QualType type = expression.getType();
+  body.validate(type);
+  if (unary != nullptr)
+    return compound_update(body, *unary->getSubExpr(), unary->isIncrementOp() ? BO_Add : BO_Sub,
+                           convert(body, body.b.word(1), body.unit.ast.IntTy, type), type);
+
+  const auto* compound = dyn_cast<CompoundAssignOperator>(binary);
+  if (compound == nullptr) {
+    Value* value = scalar(body, binary->getRHS());
+    Value* target = place(body, binary->getLHS());
+    body.b.store(target, value);
+    return Update{target, nullptr, value};
+  }
+  BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(binary->getOpcode());
+  QualType computed = compound->getComputationLHSType();
+  warn_of_promotion(body.unit, *binary->getLHS(), computed);
+  Value* operand = scalar(body, binary->getRHS());
+  bool joins_bools = type->isBooleanType() &&
+                     binary->getRHS()->IgnoreParenImpCasts()->getType()->isBooleanType() &&
+                     BinaryOperator::isBitwiseOp(kind);
+  if (joins_bools)
+    return compound_update(body, *binary->getLHS(), kind, convert(body, operand, computed, type), type);
+  // These give the same low bits at any width, so the target's own width will do.
+  bool wraps_alike =
+      type->isIntegerType() && !type->isBooleanType() && computed->isIntegerType() &&
+      (BinaryOperator::isAdditiveOp(kind) || BinaryOperator::isBitwiseOp(kind) || kind == BO_Mul);
+  if (wraps_alike) computed = type;
+  return compound_update(body, *binary->getLHS(), kind,
+                         body.b.resize(operand, body.scalar_type(computed), false), computed);
+}
+
+}  // namespace tic::compiler

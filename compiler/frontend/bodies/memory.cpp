@@ -1,0 +1,58 @@
+#include "compiler/frontend/bodies/memory.h"
+
+namespace tic::compiler {
+using namespace clang;
+
+ir::Value* Memory::allocate(QualType type, SourceLocation where) {
+  unit.types.validate(type, where);
+  if (unit.types.contents_of(type).fields)
+    unit.refuse(where,
+                "a Field must be a global, or a member of one; declare it outside the function, or take it "
+                "by reference");
+  return b.local(unit.types.size_of(type));
+}
+
+void Memory::zero(ir::Value* place, QualType type) {
+  for_each_scalar({place}, type,
+                  [&](const ir::Values& at, ir::Type scalar) { b.store(at[0], b.constant(scalar, 0)); });
+}
+
+void Memory::copy(ir::Value* to, ir::Value* from, QualType type) {
+  for_each_scalar({to, from}, type,
+                  [&](const ir::Values& at, ir::Type scalar) { b.store(at[0], b.load(scalar, at[1])); });
+}
+
+ir::Value* Memory::element(ir::Value* array, QualType array_type, ir::Value* index) {
+  auto [type, count] = unit.types.elements(array_type);
+  int64_t stride = unit.types.size_of(type);
+  bool is_fixed = index->is_constant() && (unit.options.unchecked || std::cmp_less(index->bits, count));
+  if (is_fixed || stride == 0) return b.member(array, index->signed_bits() * stride);
+  return b.make(ir::Op::index, ir::ref, {array, index}, {stride, count});
+}
+
+void Memory::for_each_index(QualType array_type, int64_t first, llvm::function_ref<void(ir::Value*)> visit) {
+  int64_t count = unit.types.elements(array_type).second;
+  if (count - first > max_unlooped) return b.for_range(b.word(first), b.word(count), visit);
+  for (int64_t k = first; k < count; ++k) visit(b.word(k));
+}
+
+void Memory::for_each_scalar(const ir::Values& places, QualType type,
+                             llvm::function_ref<void(const ir::Values&, ir::Type)> visit) {
+  auto descend = [&](QualType inner, llvm::function_ref<ir::Value*(ir::Value*)> step) {
+    ir::Values moved;
+    for (ir::Value* place : places) moved.push_back(step(place));
+    for_each_scalar(moved, inner, visit);
+  };
+  if (type->isArrayType()) {
+    for_each_index(type, 0, [&](ir::Value* index) {
+      descend(unit.types.elements(type).first, [&](ir::Value* place) { return element(place, type, index); });
+    });
+  } else if (type->isRecordType() && kind_of(type) != LibraryKind::handle) {
+    for (const Subobject& part : unit.types.subobjects(type))
+      descend(part.type, [&](ir::Value* place) { return b.member(place, part.offset); });
+  } else {
+    visit(places, unit.types.scalar(type, {}));
+  }
+}
+
+}  // namespace tic::compiler

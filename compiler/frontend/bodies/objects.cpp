@@ -1,0 +1,155 @@
+#include "compiler/frontend/bodies/objects.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "compiler/frontend/bodies/arithmetic.h"
+#include "compiler/frontend/bodies/bit_casts.h"
+#include "compiler/frontend/bodies/calls.h"
+#include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/scalars.h"
+
+namespace tic::compiler {
+using namespace clang;
+using ir::Value;
+namespace {
+
+void construct_from_list(Body& body, Value* target, QualType type, llvm::ArrayRef<Expr*> values,
+                         const Expr* filler) {
+  if (type->isRecordType()) {
+    llvm::SaveAndRestore opened(body.names.open_aggregate, target);
+    for (auto [part, value] : llvm::zip(body.unit.types.subobjects(type), values))
+      initialize(body, body.b.member(target, part.offset), part.type, value);
+    return;
+  }
+  QualType element = body.unit.types.elements(type).first;
+  for (auto [k, value] : llvm::enumerate(values))
+    initialize(body, body.memory.element(target, type, body.b.word(k)), element, value);
+  if (filler == nullptr) return;
+  body.memory.for_each_index(type, std::ssize(values), [&](Value* index) {
+    body.cleanups.full_expression(
+        [&] { initialize(body, body.memory.element(target, type, index), element, filler); });
+  });
+}
+
+void call_constructor(Body& body, Value* target, QualType type, const CXXConstructExpr& source) {
+  Unit& unit = body.unit;
+  if (type->isArrayType()) {
+    return body.memory.for_each_index(type, 0, [&](Value* index) {
+      body.cleanups.full_expression([&] {
+        call_constructor(body, body.memory.element(target, type, index), unit.types.elements(type).first,
+                         source);
+      });
+    });
+  }
+  const CXXConstructorDecl* constructor = source.getConstructor();
+  if (constructor->isTrivial() && constructor->isCopyOrMoveConstructor())
+    return body.memory.copy(target, place(body, source.getArg(0)), type);
+  if (kind_of(type) == LibraryKind::texture)
+    body.refuse(
+        "a texture with extents must be a global; declare it outside the function, or take it as a "
+        "parameter");
+  // Such as the tag, made from a null pointer, that stands for the 0 in `a <=> b < 0`.
+  if (constructor->getParent()->isEmpty() && source.isCXX11ConstantExpr(unit.ast)) return;
+  ir::Values arguments{target};
+  for (const Expr* each : source.arguments()) arguments.push_back(argument(body, each));
+  // Members that a constructor leaves alone start at zero. The library's constructors leave none.
+  if (constructor->isTrivial() || source.requiresZeroInitialization() ||
+      !unit.is_library(constructor->getLocation()))
+    body.memory.zero(target, type);
+  if (!constructor->isTrivial()) emit_call(body, *constructor, arguments);
+}
+
+void compare_three_way(Body& body, Value* target, const BinaryOperator& source) {
+  const ComparisonCategoryInfo& category = body.unit.ast.CompCategories.getInfoForType(source.getType());
+  ir::Type stored = body.scalar_type(category.Record->field_begin()->getType());
+  auto code = [&](const auto* outcome) {
+    return body.b.constant(stored, outcome->getIntValue().getExtValue());
+  };
+  Value* left = scalar(body, source.getLHS());
+  Value* right = scalar(body, source.getRHS());
+  Value* result = code(category.isPartial() ? category.getUnordered() : category.getGreater());
+  for (auto [kind, outcome] : {std::pair(BO_GT, category.getGreater()), std::pair(BO_LT, category.getLess()),
+                               std::pair(BO_EQ, category.getEqualOrEquiv())})
+    result =
+        body.b.select(arithmetic(body, kind, left, right, source.getLHS()->getType()), code(outcome), result);
+  body.b.store(target, result);
+}
+
+void construct(Body& body, Value* target, const Expr* expression) {
+  expression = unwrap(expression);
+  At at(body, expression->getExprLoc());
+  QualType type = expression->getType();
+  if (expression->isGLValue() || isa<StringLiteral>(expression))
+    return body.memory.copy(target, place(body, expression), type);
+  if (const auto* known = dyn_cast<ConstantExpr>(expression))
+    return body.memory.copy(
+        target, body.unit.constants.address_of_computed(body.b, known->getAPValueResult(), type, body.here),
+        type);
+  if (const auto* constructed = dyn_cast<CXXConstructExpr>(expression))
+    return call_constructor(body, target, type, *constructed);
+  if (const auto* list = dyn_cast<InitListExpr>(expression))
+    return construct_from_list(body, target, type, list->inits(), list->getArrayFiller());
+  if (const auto* list = dyn_cast<CXXParenListInitExpr>(expression))
+    return construct_from_list(body, target, type, list->getInitExprs(), list->getArrayFiller());
+  if (const auto* lambda = dyn_cast<LambdaExpr>(expression))
+    return construct_from_list(body, target, type, {lambda->capture_init_begin(), lambda->capture_init_end()},
+                               nullptr);
+  if (isa<ImplicitValueInitExpr>(expression)) return body.memory.zero(target, type);
+  if (const auto* bits = dyn_cast<BuiltinBitCastExpr>(expression)) return reinterpret(body, target, *bits);
+  if (const auto* cast = dyn_cast<CastExpr>(expression)) return construct(body, target, cast->getSubExpr());
+  if (const auto* binary = dyn_cast<BinaryOperator>(expression)) {
+    if (!binary->isCommaOp()) return compare_three_way(body, target, *binary);
+    discard(body, binary->getLHS());
+    return construct(body, target, binary->getRHS());
+  }
+  if (const auto* called = dyn_cast<CallExpr>(expression)) {
+    call(body, *called, target);
+  } else if (const auto* choice = dyn_cast<ConditionalOperator>(expression)) {
+    choose(body, *choice, [&](const Expr* arm) -> Value* {
+      construct(body, target, arm);
+      return nullptr;
+    });
+  } else if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(expression)) {
+    emit_call(body, *inherited->getConstructor(), ir::joined({target}, body.names.passed));
+  } else if (const auto* each = dyn_cast<ArrayInitLoopExpr>(expression)) {
+    Value* from = place(body, each->getCommonExpr()->getSourceExpr());
+    body.names.opaque_values[each->getCommonExpr()] = from;
+    body.memory.for_each_index(type, 0, [&](Value* index) {
+      llvm::SaveAndRestore current(body.names.array_init_index, index);
+      body.cleanups.full_expression([&] {
+        initialize(body, body.memory.element(target, type, index), body.unit.types.elements(type).first,
+                   each->getSubExpr());
+      });
+    });
+  } else {
+    body.refuse_unsupported(*expression);
+  }
+}
+
+}  // namespace
+
+void initialize(Body& body, Value* target, QualType type, const Expr* value) {
+  if (const auto* defaulted = dyn_cast<CXXDefaultInitExpr>(value)) {
+    llvm::SaveAndRestore meaning_of_this(body.names.default_this, body.names.open_aggregate);
+    return initialize(body, target, type, defaulted->getExpr());
+  }
+  if (is_aggregate(type))
+    construct(body, target, value);
+  else
+    body.b.store(target, type->isReferenceType() ? place(body, value) : scalar(body, value));
+}
+
+Value* temporary(Body& body, const Expr* value, bool outlives_expression) {
+  QualType type = value->getType();
+  return body.cleanups.add_temporary(type, outlives_expression,
+                                     [&](Value* target) { initialize(body, target, type, value); });
+}
+
+void discard(Body& body, const Expr* expression) {
+  if (expression->isGLValue() || is_aggregate(expression->getType()))
+    place(body, expression);
+  else
+    scalar(body, expression);
+}
+
+}  // namespace tic::compiler

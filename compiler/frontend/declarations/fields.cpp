@@ -1,0 +1,79 @@
+#include "compiler/frontend/declarations/fields.h"
+
+#include "compiler/frontend/declarations/storage_types.h"
+#include "compiler/frontend/unit.h"
+
+namespace tic::compiler {
+using namespace clang;
+namespace {
+
+constexpr size_t max_fields = 16'384;
+
+int64_t smallest_scalar(const DataType& type) {
+  int64_t smallest = type.kind == DataType::Kind::scalar ? type.size : INT64_MAX;
+  for (const DataType& part : type.parts) smallest = std::min(smallest, smallest_scalar(part));
+  return smallest;
+}
+
+}  // namespace
+
+int64_t checked_extent(Unit& unit, int64_t extent, SourceLocation where) {
+  if (extent < 1 || extent > INT32_MAX)
+    unit.refuse(where, "an extent must be from 1 to " + std::to_string(INT32_MAX) + ", and this one is " +
+                           std::to_string(extent));
+  return extent;
+}
+
+int Fields::add(const std::string& name, QualType type, const std::vector<Extent>& extents,
+                SourceLocation where) {
+  if (unit.module.fields.size() >= max_fields)
+    unit.refuse(where, "a file can have at most " + std::to_string(max_fields) +
+                           " fields; give one field another axis instead");
+  StorageType storage = read_storage_type(unit, type, where);
+  DataType element = unit.types.describe(storage.element, where, "a field's element");
+  if (smallest_scalar(element) == INT64_MAX)
+    unit.refuse(where, "a field's element must hold at least one scalar");
+  if (!names.insert(name).second)
+    unit.refuse(where, "another field is also named '" + name + "'; the host finds fields by name");
+  ir::Field field{.name = name,
+                  .element_size = element.size,
+                  .element_alignment = unit.ast.getTypeAlignInChars(storage.element).getQuantity(),
+                  .smallest_scalar = smallest_scalar(element),
+                  .shape = ir::Sizes(storage.rank, 1),
+                  .origin = std::vector<int64_t>(storage.rank, 0),
+                  .location = unit.location_of(where)};
+  int id = static_cast<int>(unit.module.fields.size());
+  std::vector<std::pair<const Initializer*, int>> pending;
+  for (auto [position, extent] : llvm::enumerate(extents)) {
+    // A texture is declared as (x, y) and stored as (y, x).
+    int axis = static_cast<int>(storage.texture ? extents.size() - 1 - position : position);
+    if (const auto* constant = std::get_if<int64_t>(&extent))
+      field.shape[axis] = checked_extent(unit, *constant, where);
+    else
+      pending.push_back({&std::get<Initializer>(extent), axis});
+  }
+  if (std::ssize(extents) != storage.rank)
+    unshaped[id] = where;
+  else if (unit.uses_gradients)
+    field.scalars = unit.types.scalars_in(storage.element, where);
+  if (storage.texture) {
+    unit.module.field_formats[id] = storage.texture->format;
+    // One scalar to the layout passes, so that texels stay whole and rows packed, as in an image.
+    field.smallest_scalar = field.element_alignment = field.element_size;
+  }
+  unit.module.fields.push_back(std::move(field));
+  unit.module.field_types[id] = std::move(element);
+  for (auto [extent, axis] : pending)
+    unit.settings.add_size(*extent, {.of = ir::PendingSize::Of::field, .id = id, .axis = axis});
+  return id;
+}
+
+void Fields::finish() {
+  for (auto [id, where] : unshaped)
+    if (const ir::Field& field = unit.module.fields[id]; field.node == ir::no_node)
+      unit.report(DiagnosticsEngine::Error, where,
+                  "the field '" + field.name +
+                      "' has no shape; give it extents in braces, or place it in a layout tree");
+}
+
+}  // namespace tic::compiler

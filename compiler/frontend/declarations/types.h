@@ -1,0 +1,69 @@
+// C++ types as the IR sees them: a scalar, or scalars at the offsets that the host gives them.
+#pragma once
+
+#include "compiler/frontend/clang/library.h"
+#include "compiler/interface.h"
+
+namespace tic::compiler {
+
+class Unit;
+
+struct Subobject {
+  clang::QualType type;
+  int64_t offset;
+  const clang::FieldDecl* member;  // null for a base
+
+  // Such as "fluid.velocity". A base's members are named as the object's own.
+  std::string name_in(const std::string& object) const {
+    return member == nullptr ? object : object + "." + member->getNameAsString();
+  }
+};
+
+inline bool is_aggregate(clang::QualType type) { return type->isRecordType() || type->isArrayType(); }
+inline bool is_signed(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
+// Whether no part of the object can change.
+bool is_constant(const clang::ASTContext& ast, clang::QualType type);
+// Whether a global of this type has cells of its own.
+inline bool is_storage(clang::QualType type) {
+  return kind_of(type) == LibraryKind::field || kind_of(type) == LibraryKind::texture;
+}
+
+class Types {
+ public:
+  explicit Types(Unit& unit) : unit(unit) {}
+
+  // Refuses a type that kernels cannot hold, or that contains one.
+  void validate(clang::QualType type, clang::SourceLocation where);
+  // References, handles and pointers are `ref`.
+  ir::Type scalar(clang::QualType type, clang::SourceLocation where);
+  int64_t size_of(clang::QualType type) const;
+  int64_t offset_of(const clang::FieldDecl& member) const;
+  std::optional<int64_t> base_offset(clang::QualType derived, const clang::CXXRecordDecl& base) const;
+  // A class's bases and then its members.
+  std::vector<Subobject> subobjects(clang::QualType type) const;
+  // A member of a library class or of one of its bases.
+  Subobject member_named(clang::QualType type, llvm::StringRef name) const;
+  // The whole object, for a constructor that delegates.
+  Subobject initialized_by(const clang::CXXConstructorDecl& constructor,
+                           const clang::CXXCtorInitializer& initializer) const;
+  // An array's element type and length.
+  std::pair<clang::QualType, int64_t> elements(clang::QualType type) const;
+  // The offset and type of every scalar in an object.
+  std::vector<std::pair<int64_t, ir::Type>> scalars_in(clang::QualType type, clang::SourceLocation where);
+  struct Contents {
+    bool fields = false, textures = false, settings = false, data = false;
+  };
+  Contents contents_of(clang::QualType type) const;
+  std::string spelling(clang::QualType type) const;
+
+  // For types that the host exchanges with kernels; refuses others, saying that `role` needs plain data.
+  DataType describe(clang::QualType type, clang::SourceLocation where, const std::string& role);
+
+ private:
+  void validate_class(const clang::CXXRecordDecl& record, clang::QualType type, clang::SourceLocation where);
+
+  Unit& unit;
+  llvm::DenseSet<const clang::Type*> valid;
+};
+
+}  // namespace tic::compiler

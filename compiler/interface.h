@@ -1,0 +1,10 @@
+// Short names for what a host sees of a module.
+#pragma once
+
+#include "ir/ir.h"
+
+namespace tic::compiler {
+
+using ir::bounds_message, ir::DataType, ir::Kernel, ir::Message, ir::Parameter;
+
+}  // namespace tic::compiler

@@ -1,0 +1,102 @@
+#include "compiler/targets/targets.h"
+
+#include <algorithm>
+
+namespace tic::compiler {
+namespace {
+
+using codegen::Dialect;
+
+constexpr int64_t mebibyte = 1 << 20, tebibyte = int64_t{1} << 40;
+
+// For what is decided once for all of a CPU's variants. Each then brings its own.
+constexpr ir::VectorUnit typical_vectors{.lanes = 8, .masked_bytes = 4, .masked_store_cost = 8, .gathers = 1};
+
+// Shaders have TargetTraits' defaults: they address with 31 bits, every Vulkan device binds 128 MiB, of which
+// some is left for the frame, and an invocation keeps to half of Mesa's trips, since retries are only
+// guessed.
+const TargetRow rows[] = {
+    {.target = Target::cpu,
+     .traits = {.tree_bytes = tebibyte,
+                .shared_buffer_bytes = INT64_MAX,
+                .has_cpu_caches = 1,
+                .margin_bytes = 512,
+                .vectors = typical_vectors},
+     .passes = cpu_passes,
+     .emitter = Emitter::objects},
+    {.target = Target::vulkan,
+     .traits = {.locals_buffer_bytes = 64 * mebibyte,
+                .binding_limit = 4,
+                .subgroup_bits = 32,
+                .atomic_fadd_bits = 32},
+     .passes = spirv_passes,
+     .closing = mesa_closing_passes,
+     .emitter = Emitter::spirv,
+     .extension = ".spv"},
+    // OpenGL 4.3 promises only 16 MiB, but real drivers allow far more, and bindings are few.
+    {.target = Target::opengl,
+     .traits = {.small_buffer_bytes = 16 * mebibyte,
+                .small_buffers = 6,
+                .locals_buffer_bytes = 16 * mebibyte,
+                .binding_limit = 8},
+     .passes = glsl_passes,
+     .closing = mesa_closing_passes,
+     .emitter = Emitter::text,
+     .dialect = Dialect::glsl,
+     .extension = ".comp"},
+    {.target = Target::cuda,
+     .traits = {.tree_bytes = tebibyte,
+                .shared_buffer_bytes = INT64_MAX,
+                .locals_buffer_bytes = 256 * mebibyte,
+                .dispatch_work = int64_t{1} << 38,
+                .min_groups = 2048,
+                .max_trips = 0,
+                .subgroup_bits = 64,
+                .atomic_fadd_bits = 64},
+     .enables_features = true,
+     .passes = cuda_passes,
+     .emitter = Emitter::ptx},
+    {.target = Target::gles,
+     .traits = {.locals_buffer_bytes = 64 * mebibyte, .binding_limit = 4},
+     .has_64_bits = false,
+     .passes = loose_text_passes,
+     .closing = mesa_closing_passes,
+     .emitter = Emitter::text,
+     .dialect = Dialect::gles,
+     .extension = ".comp"},
+    {.target = Target::hlsl,
+     .traits = {.locals_buffer_bytes = 64 * mebibyte, .binding_limit = 8},
+     .has_64_bits = false,
+     .passes = loose_text_passes,
+     .emitter = Emitter::text,
+     .dialect = Dialect::hlsl,
+     .extension = ".hlsl"},
+    // Metal has 31 slots, and the arguments take one.
+    {.target = Target::msl,
+     .traits = {.locals_buffer_bytes = 64 * mebibyte, .binding_limit = 30},
+     .has_64_bits = false,
+     .passes = loose_text_passes,
+     .emitter = Emitter::text,
+     .dialect = Dialect::msl,
+     .extension = ".metal"},
+};
+static_assert(std::size(rows) == target_names.size());
+
+}  // namespace
+
+const TargetRow& row_of(Target target) { return *std::ranges::find(rows, target, &TargetRow::target); }
+
+bool is_enabled(const Options& options, std::string_view capability, bool by_default) {
+  auto chosen = options.capabilities.find(capability);
+  return chosen == options.capabilities.end() ? by_default : chosen->second;
+}
+
+ir::TargetTraits traits_for(const Options& options, Target target) {
+  const TargetRow& row = row_of(target);
+  ir::TargetTraits traits = row.traits;
+  if (!is_enabled(options, "subgroups", row.enables_features)) traits.subgroup_bits = 0;
+  if (!is_enabled(options, "float_atomics", row.enables_features)) traits.atomic_fadd_bits = 0;
+  return traits;
+}
+
+}  // namespace tic::compiler

@@ -1,0 +1,58 @@
+// The IR's text form, described in docs/architecture.md. Parsing what was printed gives the same module,
+// less its source locations, most of its interface to the host and the placement of its fields.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "ir/ir.h"
+
+namespace tic::ir {
+
+std::string to_string(const Module& module);
+
+// Throws SourceError, located in `text`. The module is not verified.
+std::unique_ptr<Module> parse_module(std::string_view text);
+
+// Calls `visit` with the name of each number that a line `set NAME NUMBER` gives, and with the number itself.
+void for_each_option(auto& module, auto visit) {
+  visit("checks_bounds", module.options.checks_bounds);
+  visit("watches_races", module.options.watches_races);
+  visit("optimizes", module.options.optimizes);
+  visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);
+  visit("tree_bytes", module.target.tree_bytes);
+  visit("shared_buffer_bytes", module.target.shared_buffer_bytes);
+  visit("small_buffer_bytes", module.target.small_buffer_bytes);
+  visit("small_buffers", module.target.small_buffers);
+  visit("locals_buffer_bytes", module.target.locals_buffer_bytes);
+  visit("binding_limit", module.target.binding_limit);
+  visit("has_cpu_caches", module.target.has_cpu_caches);
+  visit("margin_bytes", module.target.margin_bytes);
+  visit("dispatch_work", module.target.dispatch_work);
+  visit("min_groups", module.target.min_groups);
+  visit("max_trips", module.target.max_trips);
+  visit("lanes", module.target.vectors.lanes);
+  visit("registers", module.target.vectors.registers);
+  visit("masked_bytes", module.target.vectors.masked_bytes);
+  visit("masked_store_cost", module.target.vectors.masked_store_cost);
+  visit("gathers", module.target.vectors.gathers);
+  visit("converts_halves", module.target.vectors.converts_halves);
+  visit("subgroup_bits", module.target.subgroup_bits);
+  visit("atomic_fadd_bits", module.target.atomic_fadd_bits);
+}
+
+// Spellings, in the order of their enumerators.
+inline constexpr std::array<std::string_view, 2> companion_names = {"gradient_of", "tangent_of"};
+inline constexpr std::array<std::string_view, 3> pending_size_names = {"field", "node", "capacity"};
+inline constexpr std::array<std::string_view, 3> float_mode_names = {"fusable", "precise", "fast"};
+inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper", "kernel", "plan", "task"};
+inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
+inline constexpr std::array<std::string_view, 13> field_role_names = {
+    "user",  "node",   "seed",   "random_counter", "fault",     "result", "log",
+    "frame", "tables", "copies", "pool",           "structure", "scratch"};
+inline constexpr std::array<std::string_view, 4> node_kind_names = {"dense", "pointer", "bitmasked",
+                                                                    "dynamic"};
+
+}  // namespace tic::ir

@@ -1,0 +1,161 @@
+#include "ir/arithmetic.h"
+#include "ir/clone.h"
+#include "passes/cpu/cpu.h"
+#include "passes/cpu/threads/privatize_scatters.h"
+#include "passes/cpu/vectorize/costs.h"
+#include "passes/cpu/vectorize/latency.h"
+#include "passes/support/groups.h"
+#include "passes/support/sums.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+constexpr int64_t usual_block_size = 32;
+constexpr int64_t max_chunks = 256;
+// Years of work. A larger count stays near this one, since it could otherwise wrap around to a small one.
+constexpr int64_t max_blocks = INT64_MAX / max_chunks;
+// In instructions times blocks: enough to hide the cost of handing a chunk to another thread.
+constexpr int64_t min_chunk_cost = 4096, assumed_trips = 32, atomic_cost = 100;
+// A loop that only moves data is worth sharing too, so that each core keeps its part in its own cache.
+constexpr int64_t access_cost = 8;
+constexpr uint64_t min_vector_axis = 4, min_other_axis = 16;
+constexpr double other_axis_gain = 2;
+// Lanes add their terms plainly, which is accurate for a run of this many iterations.
+constexpr int64_t max_summed_run = 2048;
+
+int64_t estimated_cost(const Region& region) {
+  int64_t cost = 1;
+  for (const Instruction* instruction : region.body) {
+    cost += instruction->op == Op::rmw ? atomic_cost : instruction->has_any(reads | writes) ? access_cost : 1;
+    for (const Region& inner : instruction->regions)
+      cost += estimated_cost(inner) * (instruction->op == Op::loop ? assumed_trips : 1);
+  }
+  return std::min(cost, min_chunk_cost);
+}
+
+// The last axis that is long enough to fill lanes, unless another's accesses are much cheaper.
+size_t vector_axis(const Region& body, const Values& extents, const Module& module) {
+  auto lanes = static_cast<int>(module.target.vectors.lanes);
+  size_t best = extents.size() - 1;
+  if (best == 0 || contains_op(body, Op::watch)) return best;
+  std::optional<double> least;
+  for (size_t axis = extents.size(); axis-- > 0;) {
+    uint64_t extent = extents[axis]->is_constant() ? extents[axis]->bits : UINT32_MAX;
+    if (extent < (least ? min_other_axis : min_vector_axis)) continue;
+    double cost = vector_cost(body, LaneShapes::speculated(body, lanes, axis), module, lanes, false);
+    if (least && cost * other_axis_gain > *least) continue;
+    least = cost;
+    best = axis;
+  }
+  return best;
+}
+
+// A few such iterations are worth sharing among threads.
+bool is_heavy_and_scalar(const Region& body, const Module& module) {
+  if (!contains_op(body, Op::loop)) return false;
+  auto lanes = static_cast<int>(module.target.vectors.lanes);
+  double in_lanes = vector_cost(body, LaneShapes::speculated(body, lanes), module, lanes, false) / lanes;
+  return !beats_scalar(in_lanes, scalar_cost(body, LaneShapes(body), module));
+}
+
+// Work is counted in blocks, row after row, with 64 bits.
+class Chunker {
+ public:
+  Chunker(Rewriter& rewriter, const Instruction& loop)
+      : b(rewriter), loop(loop), extents(axis_extents(b, loop)) {
+    axis = vector_axis(loop.body(), extents, b.function.module);
+    if (study_inner_loops(loop.body()).are_arithmetic || (extents.size() > 1 && !has_compensated_sum(loop)))
+      block_size = max_lanes_in_flight;
+    if (extents.size() == 1 && is_heavy_and_scalar(loop.body(), b.function.module)) block_size = 1;
+    has_short_rows = extents[axis]->is_constant() && std::cmp_less_equal(extents[axis]->bits, block_size);
+    for (Value*& extent : extents) extent = b.resize(extent, i64, false);
+    blocks_per_row = (Word(b, extents[axis]) + (block_size - 1)) / block_size;
+    blocks = blocks_per_row;
+    for (size_t other = 0; other < extents.size(); ++other)
+      if (other != axis) blocks = capped_product(blocks, extents[other]);
+    int64_t blocks_per_chunk =
+        std::max<int64_t>(min_chunk_cost * usual_block_size / block_size / estimated_cost(loop.body()), 1);
+    // The race checker takes the iterations one after another.
+    chunks =
+        clamp(Word(b, blocks) / blocks_per_chunk, 1, contains_op(loop.body(), Op::watch) ? 1 : max_chunks);
+  }
+
+  void build() {
+    divide_among_groups(b, loop, {b.resize(chunks, i32, false), max_chunks, 1}, [&](Value* chunk, Value*) {
+      Value* begin = first_block(chunk);
+      Value* end = first_block(Word(b, chunk) + 1);
+      std::vector<Instruction*> claims = find_all(loop.body(), Op::own_copy);
+      Value* copy = claims.empty() ? nullptr : claim_copy(b, claims[0]->copies());
+      if (copy != nullptr) b.replace(*claims[0], {copy});
+      RunningTotals running(b, loop);
+      Values shares = b.loop(joined({begin}, running.start()), [&](const Values& arguments) {
+        Word block(b, arguments[0]);
+        Values so_far = tail(arguments, 1);
+        b.break_if(block >= end, running.totals(so_far));
+        if (has_short_rows) {
+          // With constant bounds, a row's masks and guards fold away.
+          Values row = run_row(block, b.constant(i64, 0), b.constant(i64, 1));
+          return joined({block + 1}, running.add(so_far, row));
+        }
+        Word column = block % blocks_per_row, left_in_row = blocks_per_row - column;
+        Word count = min(left_in_row, end - block);
+        if (has_compensated_sum(loop)) count = min(count, max_summed_run / block_size);
+        Word row = block / blocks_per_row;
+        so_far = running.add(so_far, run_row(row, column, column + count));
+        return joined({block + count}, so_far);
+      });
+      if (copy != nullptr) release_copy(b, copy);
+      return shares;
+    });
+  }
+
+ private:
+  Value* capped_product(Value* count, Value* extent) {
+    Word room = max_blocks / max(Word(b, extent), 1);
+    return min(count, room) * extent;
+  }
+
+  Value* first_block(Value* chunk) { return Word(b, chunk).resized(i64) * blocks / chunks; }
+  Value* index_on(size_t on, Value* from_low) {
+    return ParallelLoop(loop).low(on) + Word(b, from_low).resized(i32);
+  }
+
+  Values run_row(Word row, Value* begin_block, Value* end_block) {
+    Values indices(extents.size());
+    for (size_t other = extents.size(); other-- > 0;) {
+      if (other == axis) continue;
+      bool is_outermost = other == (axis == 0 ? 1 : 0);
+      indices[other] = index_on(other, is_outermost ? row : row % extents[other]);
+      row = row / extents[other];
+    }
+    Values bounds;
+    for (Value* block : {begin_block, end_block})
+      bounds.push_back(index_on(axis, min(Word(b, block) * block_size, extents[axis])));
+    return build_parallel_loop(b, loop, {bounds[0]}, {bounds[1]}, [&](const Values& index) {
+      indices[axis] = index[0];
+      return Cloner(b).splice(loop.body(), indices);
+    });
+  }
+
+  Rewriter& b;
+  const Instruction& loop;
+  Values extents;
+  size_t axis;
+  // Chunks begin at multiples of this many iterations along a row, which every vector width divides.
+  int64_t block_size = usual_block_size;
+  bool has_short_rows;
+  Value *blocks_per_row, *blocks, *chunks;
+};
+
+}  // namespace
+
+bool form_chunks(Function& function) {
+  return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
+    if (instruction.op != Op::parallel_for || instruction.enclosing(Op::for_groups) != nullptr) return false;
+    Chunker(rewriter, instruction).build();
+    return true;
+  });
+}
+
+}  // namespace tic::passes

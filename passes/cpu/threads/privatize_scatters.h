@@ -1,0 +1,16 @@
+// How a chunk gets the use of one of the copies that `privatize_scatters` made. A lock, not a thread number,
+// picks the copy, so that any job system can run the chunks.
+#pragma once
+
+#include "ir/builder.h"
+
+namespace tic::passes {
+
+// Returns the number of the first of up to `most` copies that is free, waiting if none is.
+ir::Value* claim_copy(ir::Builder& builder, int64_t most);
+void release_copy(ir::Builder& builder, ir::Value* copy);
+
+// Whether it adds to a copy, which has a cache line to spare at its end.
+bool is_copy_update(const ir::Instruction& update, const ir::Module& module);
+
+}  // namespace tic::passes

@@ -1,0 +1,193 @@
+#include "passes/cpu/vectorize/inner_lanes.h"
+
+#include <algorithm>
+
+#include "ir/arithmetic.h"
+#include "ir/clone.h"
+#include "ir/rewriter.h"
+#include "passes/analysis/affine.h"
+#include "passes/analysis/induction.h"
+#include "passes/analysis/place.h"
+#include "passes/cpu/vectorize/latency.h"
+#include "passes/cpu/vectorize/trusting_body.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+constexpr size_t max_body = 400;
+
+// The op that gathers a carried value's terms, where it has this one.
+std::optional<Op> combiner_for(const Instruction& step, const Value* total) {
+  Op op = step.op == Op::sub ? Op::add : step.op == Op::fsub ? Op::fadd : step.op;
+  bool may_reorder =
+      step.result()->type.is_float() ? step.mode == FloatMode::fast : step.result()->type.is_integer();
+  if (!may_reorder || !reduction_identity(op, step.result()->type) || (op != step.op && step.left() != total))
+    return std::nullopt;
+  return op;
+}
+
+// Follows a carried value through a trip. It must only have terms combined into it, always by one op.
+class Accumulation {
+ public:
+  Accumulation(const Instruction& loop, size_t position) : totals{Loop(loop).carried()[position]} {
+    follow(loop.body());
+    for (size_t k = 0; k < Loop(loop).next().size(); ++k)
+      holds &= is_total(Loop(loop).next()[k]) == (k == position);
+  }
+
+  std::optional<Op> combiner() const { return holds ? found : std::nullopt; }
+
+ private:
+  bool is_total(const Value* value) const { return std::ranges::count(totals, value) != 0; }
+
+  void merge(Value* result, const Value* yes, const Value* no) {
+    holds &= is_total(yes) == is_total(no);
+    if (is_total(yes)) totals.push_back(result);
+  }
+
+  void follow(const Region& region) {
+    for (const Instruction* each : region.body) {
+      if (each->op == Op::if_) {
+        for (const Region& arm : each->regions) follow(arm);
+        for (size_t k = 0; k < each->results.size(); ++k)
+          merge(each->results[k], Branch(*each).then().yields[k], Branch(*each).otherwise().yields[k]);
+        continue;
+      }
+      if (each->op == Op::select) {
+        merge(each->result(), each->if_true(), each->if_false());
+        continue;
+      }
+      auto uses =
+          std::ranges::count_if(each->operands, [&](const Value* operand) { return is_total(operand); });
+      if (uses == 0 || each->op == Op::break_if) continue;
+      std::optional<Op> op = uses == 1 && each->has_any(combines)
+                                 ? combiner_for(*each, is_total(each->left()) ? each->left() : each->right())
+                                 : std::nullopt;
+      holds &= op.has_value() && found.value_or(*op) == *op;
+      found = op;
+      if (op) totals.push_back(each->result());
+    }
+  }
+
+  Values totals;
+  std::optional<Op> found;
+  bool holds = true;
+};
+
+// Whether trips that run together, in lanes, never touch one scalar of which one of them writes.
+bool are_trips_apart(const Instruction& loop, Value* counter) {
+  std::map<StorageKey, std::vector<const Instruction*>> accesses;
+  bool are_plain = true;
+  walk(loop.body(), [&](const Instruction& each) {
+    if (each.op == Op::read || each.op == Op::write)
+      accesses[storage_key(Access(each).storage())].push_back(&each);
+    else
+      are_plain &= each.has_any(pure) || each.op == Op::if_ || each.op == Op::break_if || each.op == Op::fail;
+  });
+  auto are_apart = [&](const Instruction* write, const Instruction* other) {
+    auto parts = affine_of(write->index()).split(counter);
+    std::optional<int64_t> shift = constant_difference(other->index(), write->index());
+    auto is_fixed = [&](const Value* value) { return is_invariant(*value, loop.body()); };
+    if (!parts || !parts->first.is_constant() || parts->first.is(0) || !parts->second.all_values(is_fixed) ||
+        !shift || Access(*other).type().bytes() != Access(*write).type().bytes())
+      return false;
+    Wide step = magnitude(parts->first.constant) * Access(*write).type().bytes();
+    Wide gap = magnitude(Wide{*shift} * Access(*write).type().bytes() + other->offset() - write->offset());
+    return gap == 0 || gap % step != 0 || gap >= step * max_lanes_in_flight;
+  };
+  for (const auto& [storage, all] : accesses)
+    for (const Instruction* write : all)
+      if (write->op == Op::write)
+        are_plain &=
+            std::ranges::all_of(all, [&](const Instruction* other) { return are_apart(write, other); });
+  return are_plain;
+}
+
+// A loop that counts up by one, and carries nothing else but totals.
+struct Candidate {
+  Limit limit;
+  std::vector<size_t> totals;  // positions among the carried values
+  Immediates combiners;
+};
+
+std::optional<Candidate> as_candidate(const Instruction& loop) {
+  std::optional<Limit> limit = count_instructions(loop.body()) <= max_body ? as_counted(loop) : std::nullopt;
+  if (!limit || limit->step != 1 || limit->offset != 0 || limit->bound->type != i32 || limit->is_unsigned ||
+      limit->stop == Limit::Stop::exactly_at)
+    return std::nullopt;
+  const auto& code = loop.body().body;
+  auto is_pure = [](const Instruction* each) { return each->has_any(pure); };
+  auto is_carried = [&](const Value* value) { return value->argument_of == &loop.body(); };
+  if (!std::all_of(code.begin(), std::ranges::find(code, limit->exit), is_pure) ||
+      !std::ranges::all_of(limit->exit->values(), is_carried) || !are_trips_apart(loop, limit->counter.value))
+    return std::nullopt;
+  Candidate found{*limit, {}, {}};
+  for (size_t k = 0; k < loop.operands.size(); ++k) {
+    if (k == limit->counter.position) continue;
+    std::optional<Op> combiner = Accumulation(loop, k).combiner();
+    if (!combiner) return std::nullopt;
+    found.totals.push_back(k);
+    found.combiners.push_back(static_cast<int64_t>(*combiner));
+  }
+  return found;
+}
+
+class Converter : public Rewriter {
+ public:
+  using Rewriter::Rewriter;
+
+  void convert(Region& body) { rewrite(body); }
+
+ private:
+  void visit(Instruction& instruction) override {
+    std::optional<Candidate> candidate =
+        instruction.op == Op::loop ? as_candidate(instruction) : std::nullopt;
+    if (!candidate) return keep(instruction);
+    const Limit& limit = candidate->limit;
+    Loop loop(instruction);
+    Cloner outside(*this);
+    Int end(*this, recompute(outside, loop.body(), limit.bound));
+    if (limit.stop == Limit::Stop::past) end = min(end, INT32_MAX - 1) + 1;
+    Instruction& lanes = emit(Op::parallel_for, {limit.counter.first, end}, candidate->combiners);
+    inside(lanes.body(), [&] { build_body(lanes, instruction, *candidate); });
+    Values last = loop.initial();
+    last[limit.counter.position] = max(end, limit.counter.first);
+    for (size_t k = 0; k < candidate->totals.size(); ++k) {
+      Value*& total = last[candidate->totals[k]];
+      total = apply(ParallelLoop(lanes).combiner(k), total, function.add_result(lanes, total->type));
+    }
+    Values results = limit.exit->values();
+    for (Value*& result : results) result = last[carried_position(result)];
+    replace(instruction, results);
+  }
+
+  void build_body(Instruction& lanes, const Instruction& serial, const Candidate& candidate) {
+    Loop loop(serial);
+    Cloner copy(*this);
+    copy.bind(candidate.limit.counter.value, function.add_argument(lanes.body(), i32));
+    for (size_t k = 0; k < candidate.totals.size(); ++k) {
+      const Value* total = loop.carried()[candidate.totals[k]];
+      copy.bind(total, identity(ParallelLoop(lanes).combiner(k), total->type));
+    }
+    for (const Instruction* each : loop.body().body)
+      if (each != candidate.limit.exit) copy.clone(*each);
+    for (size_t position : candidate.totals) lanes.body().yields.push_back(copy(loop.next()[position]));
+  }
+};
+
+}  // namespace
+
+const Region* build_body_with_inner_lanes(Function& function, const Instruction& loop) {
+  if (std::ranges::none_of(find_all(loop.body(), Op::loop),
+                           [](const Instruction* inner) { return as_candidate(*inner).has_value(); }))
+    return nullptr;
+  Builder b(function);
+  Instruction& copy =
+      b.inside(function.create(Op::if_)->body(), [&]() -> Instruction& { return Cloner(b).clone(loop); });
+  Converter(function).convert(copy.body());
+  drop_unused(copy.body());
+  return &copy.body();
+}
+
+}  // namespace tic::passes

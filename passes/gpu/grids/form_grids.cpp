@@ -1,0 +1,231 @@
+#include <algorithm>
+
+#include "ir/arithmetic.h"
+#include "ir/clone.h"
+#include "passes/gpu/gpu.h"
+#include "passes/gpu/grids/costs.h"
+#include "passes/gpu/grids/slices.h"
+#include "passes/gpu/plans/plan_analysis.h"
+#include "passes/support/groups.h"
+#include "passes/support/sums.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+constexpr int group_size = grid_group_size;
+// What Vulkan and OpenGL guarantee.
+constexpr int64_t max_groups = 65535;
+// One invocation combines the groups' shares of a reduction, so there are fewer.
+constexpr int64_t max_reducing_groups = 1024;
+
+class Grid {
+ public:
+  Grid(Rewriter& rewriter, const Instruction& loop)
+      : b(rewriter),
+        loop(loop),
+        body(loop.body()),
+        running(b, loop),
+        whole{ParallelLoop(loop).lows(), axis_extents(b, loop), b.truth(true)},
+        invocations((loop.results.empty() ? max_groups : max_reducing_groups) * group_size) {
+    for (const Instruction* copy : find_all(body, Op::own_copy))
+      invocations = std::min(invocations, copy->copies());
+  }
+
+  void build(const TripCounts::Inputs& on_host) {
+    if (std::ranges::all_of(loop.operands, on_host)) room = room_in_slice(on_host);
+    Box largest = room != nullptr ? first_slice(b, whole, room) : whole;
+    is_sliced = largest.extents != whole.extents;
+    // A slice that one round of invocations is sure to cover needs no loop.
+    Value* most = room != nullptr ? iterations_in(largest) : nullptr;
+    for (const Value* bound : {room, most})
+      strides &= bound == nullptr || !bound->is_constant() || bound->signed_bits() > invocations;
+    int64_t group_limit = (invocations + group_size - 1) / group_size;
+    GroupValues kept(b, is_sliced ? running.start() : loop.results, group_limit);
+    if (is_sliced)
+      for_each_slice(b, whole, largest.extents, [&](const Box& slice) { dispatch(slice, kept); });
+    else
+      dispatch(whole, kept);
+    combine_shares(b, loop, kept, min(groups_for(largest), group_limit));
+  }
+
+ private:
+  Word word(Value* value) const { return {b, value}; }
+
+  // How many iterations one dispatch may have.
+  Value* room_in_slice(const TripCounts::Inputs& on_host) {
+    auto apply = [&](Op op, Value* left, int64_t right) { return compute(b, op, left, b.word(right)); };
+    auto share_of = [&](int64_t total, Value* cost) {
+      return compute(b, Op::udiv, b.word(total), apply(Op::add, cost, 1));
+    };
+    const TargetTraits& target = b.function.module.target;
+    Costs costs(b, on_host);
+    Value* rounds = b.word(max_count / invocations);
+    if (target.max_trips != 0)
+      rounds =
+          compute(b, Op::umin, rounds, apply(Op::umax, share_of(target.max_trips, costs.trips(body)), 1));
+    Value* groups =
+        apply(Op::umax, share_of(target.dispatch_work / group_size, costs.work(body)), target.min_groups);
+    Value* affordable = apply(Op::mul, apply(Op::umin, groups, max_count / group_size), group_size);
+    Value* reachable = apply(Op::mul, rounds, invocations);
+    if (reachable->is_constant() && reachable->signed_bits() <= invocations) strides = false;
+    return compute(b, Op::umin, affordable, reachable);
+  }
+
+  Value* iterations_in(const Box& slice) {
+    Value* count = slice.extents[0];
+    for (Value* extent : tail(slice.extents, 1)) count = compute(b, Op::mul, count, extent);
+    return count;
+  }
+
+  // For a count from device data, which may be of any size.
+  Word iterations_up_to(const Values& extents, int64_t limit) {
+    Word count = min(word(extents[0]), limit);
+    for (Value* extent : tail(extents, 1)) {
+      Truth overflows = limit / max(word(extent), 1) < count;
+      count = select(overflows, limit, count * extent);
+    }
+    return count;
+  }
+
+  Word groups_for(const Box& box) {
+    Word busy = room != nullptr ? min(word(iterations_in(box)), invocations)
+                                : iterations_up_to(box.extents, invocations);
+    return (busy + (group_size - 1)) / group_size;
+  }
+
+  void dispatch(const Box& box, const GroupValues& kept) {
+    for_groups(b, groups_for(box), group_size, [&](Value* group, Value* invocation) {
+      Word position = word(group) * group_size + invocation;
+      Values digits = digits_of(box, position);
+      Truth has_work = word(digits[0]) < box.extents[0];
+      if (invocations % group_size != 0) has_work = has_work & (position < invocations);
+      Values shares = b.branch(
+          has_work, [&] { return strides ? stride_from(box, digits, position) : run(box, digits, position); },
+          [&] { return reduction_identities(b, loop); });
+      if (shares.empty()) return;
+      Value* exchange = b.make(Op::shared, ref, {}, {8 * group_size});
+      for (size_t k = 0; k < shares.size(); ++k)
+        shares[k] = shares[k]->type.bits() <= b.function.module.target.subgroup_bits
+                        ? combine_by_subgroups(ParallelLoop(loop).combiner(k), shares[k], exchange)
+                        : combine_in_group(ParallelLoop(loop).combiner(k), shares[k], exchange, invocation);
+      b.when(word(invocation) == 0, [&] {
+        kept.store(group, is_sliced ? running.add(earlier_totals(box, kept, group), shares) : shares);
+      });
+    });
+  }
+
+  // The first slice is the largest, so it starts the totals of every group.
+  Values earlier_totals(const Box& slice, const GroupValues& kept, Value* group) {
+    return b.branch(slice.is_first, [&] { return running.start(); }, [&] { return kept.load(group); });
+  }
+
+  // A row-major position's offset on each axis; the first is not wrapped.
+  Values digits_of(const Box& box, Value* position) {
+    Values digits(box.extents.size());
+    for (size_t axis = digits.size(); axis-- > 1;) {
+      digits[axis] = word(position) % box.extents[axis];
+      position = word(position) / box.extents[axis];
+    }
+    digits[0] = position;
+    return digits;
+  }
+
+  // `own` tells the invocation from all others of its dispatch.
+  Values run(const Box& box, Values digits, Value* own) {
+    for (size_t axis = 0; axis < digits.size(); ++axis) digits[axis] = word(digits[axis]) + box.lows[axis];
+    Cloner cloner(b);
+    cloner.bind(body.arguments, digits);
+    for (const Instruction* instruction : body.body) {
+      if (instruction->op == Op::own_copy)
+        cloner.bind(instruction->result(), own);
+      else
+        cloner.clone(*instruction);
+    }
+    return cloner(body.yields);
+  }
+
+  // Adds the stride digit by digit. Where the count may not fit a word, a carry out of the first axis is the
+  // end. Otherwise the position tells, against a bound that shows how few the trips are.
+  Values stride_from(const Box& box, const Values& start, Value* first) {
+    Values steps = digits_of(box, b.word(invocations));
+    size_t rank = start.size();
+    Value* end = nullptr;
+    if (room != nullptr)
+      end = min(word(iterations_in(box)), room->is_constant() ? room->signed_bits() : max_count);
+    return b.loop(joined(joined({first}, start), running.start()), [&](const Values& arguments) {
+      Values digits(arguments.begin() + 1, arguments.begin() + 1 + rank);
+      if (rank == 1) digits[0] = arguments[0];
+      Values totals = running.add(tail(arguments, 1 + rank), run(box, digits, first));
+      Truth carry(b, b.truth(false));
+      for (size_t axis = rank; axis-- > 0;) {
+        Word step = steps[axis] + one_if(carry);
+        Word left = word(box.extents[axis]) - digits[axis];
+        carry = left <= step;
+        Word moved = digits[axis] + step;
+        digits[axis] = axis == 0 ? moved : select(carry, step - left, moved);
+      }
+      Word next = word(arguments[0]) + invocations;
+      b.break_if(end != nullptr ? end <= next : carry, running.totals(totals));
+      return joined(joined({next}, digits), totals);
+    });
+  }
+
+  // Halves the number of shares in each round. Invocation 0 ends up with the group's.
+  Value* combine_in_group(Op op, Value* share, Value* exchange, Value* invocation) {
+    return b.loop({share, b.word(group_size / 2)}, [&](const Values& arguments) {
+      Value *mine = arguments[0], *half = arguments[1];
+      b.break_if(word(half) == 0, {mine});
+      b.write(exchange, invocation, 0, mine);
+      b.emit(Op::barrier, {});
+      Value* theirs = b.read(mine->type, exchange, word(invocation) ^ half, 0);
+      b.emit(Op::barrier, {});
+      Value* combined = b.apply(op, mine, theirs);
+      return Values{combined, word(half) >> 1};
+    })[0];
+  }
+
+  // Only each subgroup's total passes through memory.
+  Value* combine_by_subgroups(Op op, Value* share, Value* exchange) {
+    Type type = share->type;
+    Value* partial = b.make(Op::subgroup_total, type, {share}, {static_cast<int64_t>(op)});
+    b.when(word(b.make(Op::subgroup_lane, i32, {})) == 0,
+           [&] { b.write(exchange, b.make(Op::subgroup_id, i32, {}), 0, partial); });
+    b.emit(Op::barrier, {});
+    Values total = b.fold_range(b.word(0), b.make(Op::subgroup_count, i32, {}), {b.identity(op, type)},
+                                [&](Value* subgroup, const Values& so_far) {
+                                  return Values{b.apply(op, so_far[0], b.read(type, exchange, subgroup, 0))};
+                                });
+    b.emit(Op::barrier, {});
+    return total[0];
+  }
+
+  Rewriter& b;
+  const Instruction& loop;
+  const Region& body;
+  RunningTotals running;
+  Box whole;
+  int64_t invocations;    // the most in one dispatch
+  Value* room = nullptr;  // for iterations in one dispatch, unless only the device knows their count
+  bool is_sliced = false, strides = true;
+};
+
+}  // namespace
+
+bool form_grids(Function& function) {
+  if (!contains_op(function.body, Op::parallel_for)) return false;
+  PlanAnalysis analysis(function);
+  size_t analysed = function.value_count();
+  return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
+    if (loop.op != Op::parallel_for) return false;
+    Grid(rewriter, loop).build([&](Value* value) {
+      // A newer value is the total of an earlier loop.
+      bool is_on_host = value->is_constant() ||
+                        (value->id < analysed && !loop.body().defines(*value) && analysis.is_on_host(value));
+      return is_on_host ? value : nullptr;
+    });
+    return true;
+  });
+}
+
+}  // namespace tic::passes

@@ -1,0 +1,44 @@
+#include "ir/activity.h"
+#include "passes/analysis/place.h"
+#include "passes/check/check.h"
+#include "passes/inline/inline.h"
+#include "passes/inline/inliner.h"
+#include "passes/optimize/optimize.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+void require_resolved(const Function& kernel) {
+  walk(kernel.body, [&](const Instruction& instruction) {
+    if (!has_part(instruction.op, OpPart::reference)) return;
+    bool keeps_reference = is_place_access(instruction) && accessed_place(instruction).type.is_ref();
+    if (keeps_reference || place_of(instruction.reference()).storage() == nullptr)
+      throw SourceError(
+          instruction.location ? instruction.location : kernel.location,
+          "cannot tell at compile time which variables this reference, Array or function may name; "
+          "keep it in a local that does not refer to itself, and out of fields");
+  });
+}
+
+}  // namespace
+
+bool inline_calls(Module& module) {
+  Inliner inliner(module);
+  for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    inliner.flatten(*kernel);
+  }
+  // A shared local that holds a reference is better reported as the assignment that it is.
+  check_parallel_loops(module);
+  for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    if (check_texture_uses(*kernel)) simplify(*kernel);
+    require_resolved(*kernel);
+  }
+  for (const Function* helper : module.functions_of(FunctionKind::helper))
+    module.functions[helper->id].reset();
+  return true;
+}
+
+}  // namespace tic::passes

@@ -1,0 +1,124 @@
+// First every narrow op is rewritten so that narrow values are only made by truncating a word that already
+// fits, and only read by zero-extending. Then they can simply be declared words.
+#include <algorithm>
+
+#include "ir/arithmetic.h"
+#include "passes/lower/lower.h"
+#include "passes/support/support.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+bool is_narrow(Type type) { return type == i8 || type == i16; }
+
+Value* widen(Builder& b, Value* value, bool is_signed) {
+  if (!is_narrow(value->type)) return value;
+  Int word(Word(b, value).resized(i32));
+  int spare_bits = 32 - value->type.bits();
+  return is_signed ? word << spare_bits >> spare_bits : word;
+}
+
+Value* narrow(Builder& b, Value* word, Type type) {
+  return is_narrow(type) ? (Word(b, word) & type.all_ones()).resized(type).value() : word;
+}
+
+Value* compute(Builder& b, Op op, Type result, Values operands) {
+  if (op == Op::second) return operands.back();
+  Type source = operands.front()->type, wide = is_narrow(result) ? i32 : result;
+  for (Value*& operand : operands) operand = widen(b, operand, has_any(op, is_signed));
+  if (has_any(op, shifts)) operands.back() = Word(b, operands.back()) & (source.bits() - 1);
+  bool resizes = op == Op::trunc || op == Op::zext || op == Op::sext;
+  Value* value = resizes ? b.resize(operands.front(), wide, op == Op::sext) : b.make(op, wide, operands);
+  if (op == Op::ftou) value = min(Word(b, value), result.all_ones());
+  if (op == Op::ftos) value = max(min(Int(b, value), result.sign_bit() - 1), 0 - result.sign_bit());
+  return narrow(b, value, result);
+}
+
+// Whether one invocation owns each word.
+bool is_private(const Instruction& storage, const Module& module) {
+  return storage.op == Op::local ||
+         (storage.op == Op::field && module.fields[storage.id()].role == FieldRole::copies);
+}
+
+// A narrow value inside its word of memory.
+class Subword {
+ public:
+  Subword(Builder& builder, const Instruction& access, Type type) : b(builder), type(type) {
+    // This counts values and not bytes, of which an array may have 2^32. The index may be negative, and the
+    // remainder has the offset's sign, so that their sum cannot overflow.
+    int64_t offset = access.offset(), within = offset % 4, in_word = 4 / type.bytes();
+    Int index = Int(b, access.index()) + within / type.bytes();
+    address = {access.reference(), index >> (type == i8 ? 2 : 1), offset - within};
+    shift = (index & (in_word - 1)) << (type == i8 ? 3 : 4);
+  }
+
+  Value* read() { return extract(read_word()); }
+
+  void write(Value* value) {
+    if (is_private(*address.storage->definition, b.function.module))
+      return b.write(address.storage, address.index, address.offset, merge(read_word(), value));
+    // Other invocations own the rest of the word. Clearing only the bits that must go keeps a value steady
+    // while others store the same one.
+    Word cleared = merge(b.word(-1), value);
+    for (auto [op, bits] : {std::pair(Op::and_, cleared), std::pair(Op::or_, in_position(value))})
+      b.rmw(op, address.storage, address.index, address.offset, bits);
+  }
+
+  Value* update(const std::function<Value*(Value*)>& change) {
+    return extract(compare_and_swap_loop(b, address, i32,
+                                         [&](Value* word) { return merge(word, change(extract(word))); }));
+  }
+
+ private:
+  Value* read_word() { return b.read(i32, address.storage, address.index, address.offset); }
+  Value* extract(Value* word) { return narrow(b, Word(b, word) >> shift, type); }
+  Word in_position(Value* value) { return Word(b, widen(b, value, false)) << shift; }
+  Word merge(Value* word, Value* value) {
+    Word others = word & ~in_position(b.constant(type, type.all_ones()));
+    return others | in_position(value);
+  }
+
+  Builder& b;
+  Type type;
+  Address address;
+  Value* shift;
+};
+
+Value* lower_access(Builder& b, const Instruction& access) {
+  Type type = Access(access).type();
+  Subword subword(b, access, type);
+  switch (access.op) {
+    case Op::read: return subword.read();
+    case Op::write: subword.write(access.value()); return nullptr;
+    case Op::rmw:
+      return subword.update(
+          [&](Value* old) { return compute(b, access.combiner(), type, {old, access.value()}); });
+    default:
+      return subword.update([&](Value* old) {
+        return b.select(compute(b, Op::eq, boolean, {old, access.expected()}), access.value(), old);
+      });
+  }
+}
+
+}  // namespace
+
+bool widen_narrow_integers(Function& function) {
+  if (function.kind == FunctionKind::plan) return false;
+  bool changed = expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
+    if (std::ranges::none_of(joined(instruction.operands, instruction.results), is_narrow, &Value::type))
+      return false;
+    if (instruction.has_any(reads | writes))
+      rewriter.replace(instruction, {lower_access(rewriter, instruction)});
+    else if (instruction.has_any(pure) && instruction.op != Op::select)
+      rewriter.replace(instruction,
+                       {compute(rewriter, instruction.op, instruction.result()->type, instruction.operands)});
+    else
+      return false;
+    return true;
+  });
+  for (Type type : {i8, i16}) changed |= retype(function, type, i32);
+  return changed;
+}
+
+}  // namespace tic::passes

@@ -1,0 +1,52 @@
+// What CPU chunks and GPU workgroups have in common when a parallel loop is divided among them.
+#pragma once
+
+#include "ir/rewriter.h"
+
+namespace tic::passes {
+
+// The number of indices on each axis of a parallel loop, as unsigned words.
+ir::Values axis_extents(ir::Builder& builder, const ir::Instruction& loop);
+
+ir::Values reduction_identities(ir::Builder& builder, const ir::Instruction& loop);
+ir::Values combine_reductions(ir::Builder& builder, const ir::Instruction& loop, const ir::Values& a,
+                              const ir::Values& b);
+
+// A parallel loop with the reductions of `like`. `body` gets the indices and returns the shares.
+ir::Values build_parallel_loop(ir::Builder& builder, const ir::Instruction& like, const ir::Values& lows,
+                               const ir::Values& highs,
+                               const std::function<ir::Values(const ir::Values&)>& body);
+
+// Values that each group keeps in the frame, of the same types as `like`.
+class GroupValues {
+ public:
+  GroupValues(ir::Builder& builder, const ir::Values& like, int64_t max_groups);
+
+  ir::Values load(ir::Value* group) const;
+  void store(ir::Value* group, const ir::Values& values) const;
+
+ private:
+  ir::Builder& b;
+  std::vector<std::pair<ir::Type, int64_t>> arrays;  // each one's offset
+};
+
+// `body` gets the group and the invocation.
+void for_groups(ir::Builder& builder, ir::Value* count, int size,
+                const std::function<void(ir::Value*, ir::Value*)>& body);
+// Replaces a parallel loop's results by the groups' shares, which are the first of their values. They are
+// combined in order, so a total needs no atomic and does not depend on timing.
+void combine_shares(ir::Rewriter& rewriter, const ir::Instruction& loop, const GroupValues& shares,
+                    ir::Value* count);
+
+struct Groups {
+  ir::Value* count;
+  int64_t max_count;
+  int size;  // invocations in each
+};
+
+// Replaces a parallel loop by a `for_groups`. `body` gets the group and the invocation, and returns the
+// group's share of each reduction, which only invocation 0 needs to have.
+void divide_among_groups(ir::Rewriter& rewriter, const ir::Instruction& loop, Groups groups,
+                         const std::function<ir::Values(ir::Value*, ir::Value*)>& body);
+
+}  // namespace tic::passes

@@ -1,0 +1,63 @@
+// What follows from the settings: their values, the shapes of nodes and fields, and each target's section.
+#include <algorithm>
+
+#include "bundle/manifest.h"
+#include "bundle/settings.h"
+
+namespace tic::rt {
+namespace {
+
+void show_values(Bundle& bundle) {
+  Pointers settings = bundle.arena.make_pointers<TicSetting>(bundle.setting_count);
+  for (const TicSetting* declared : std::span(bundle.settings, bundle.setting_count)) {
+    TicSetting& setting = bundle.arena.make<TicSetting>() = *declared;
+    setting.value = value_of(setting, bundle.values.bits[setting.index]);
+    settings.push_back(&setting);
+  }
+  bundle.settings = settings.data();
+}
+
+void read_shape(const Json& json, Bundle& bundle, Field& field) {
+  field.size = field.type->size;
+  const Json::Items shape = json["shape"].list();
+  for (size_t axis = 0; axis < field.rank; ++axis) {
+    field.shape[axis] = static_cast<int64_t>(read_size(shape[axis], bundle.sizes, 1, INT32_MAX));
+    field.size = saturating_multiply(field.size, field.shape[axis]);
+  }
+  if (!json.has("node")) return;
+  field.node = bundle.nodes[json["node"].index(bundle.node_count)];
+  if (field.rank != field.node->rank || !std::ranges::equal(field.shape, field.node->shape))
+    json.reject("does not have the shape of its node");
+}
+
+void read_shapes(const Json& manifest, Bundle& bundle) {
+  Pointers fields = bundle.arena.make_pointers<TicField>(bundle.field_count);
+  for (const Json& item : manifest["fields"].list()) {
+    Field& field = bundle.arena.make<Field>() = bundle.field(fields.size());
+    read_shape(item, bundle, field);
+    fields.push_back(&field);
+  }
+  bundle.fields = fields.data();
+}
+
+}  // namespace
+
+std::string explain_refusal(const Error& error, const Bundle& bundle) {
+  if (!bundle.loaded || !error.message.starts_with(Json::damaged)) return error.message;
+  return concat("the fields of '", bundle.name, "' cannot be laid out", blame_settings(bundle, nullptr), ": ",
+                std::string_view(error.message).substr(Json::damaged.size()));
+}
+
+void read_sized_parts(const Json& manifest, Bundle& bundle, const char* only_target) {
+  show_values(bundle);
+  try {
+    bundle.sizes = read_sizes(manifest, bundle, TIC_BAD_BUNDLE);
+    read_nodes(manifest, bundle);
+    read_shapes(manifest, bundle);
+  } catch (const Error& error) {
+    fail(bundle.loaded ? TIC_INVALID_ARGUMENT : error.status, explain_refusal(error, bundle));
+  }
+  read_targets(manifest["targets"], bundle, only_target);
+}
+
+}  // namespace tic::rt

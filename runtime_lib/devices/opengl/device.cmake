@@ -1,0 +1,5 @@
+add_gpu_device(opengl TARGETS opengl gles)
+if(TIC_WITH_OPENGL)
+  borrow_headers(TIC_EGL_INCLUDE_DIR EGL/egl.h EGL KHR)
+  borrow_headers(TIC_OPENGL_INCLUDE_DIR GL/glcorearb.h GL)
+endif()

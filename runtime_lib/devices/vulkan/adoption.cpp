@@ -1,0 +1,111 @@
+// The calls of <tic/vulkan.h>.
+#include "devices/vulkan/backend.h"
+#include "devices/vulkan/physical_device.h"
+#include "gpu/wrapping.h"
+
+using namespace tic::rt;
+
+namespace {
+
+constexpr std::pair<VkFormat, TicFormat> formats[] = {{VK_FORMAT_R8_UNORM, TIC_FORMAT_R8},
+                                                      {VK_FORMAT_R8G8_UNORM, TIC_FORMAT_RG8},
+                                                      {VK_FORMAT_R8G8B8A8_UNORM, TIC_FORMAT_RGBA8},
+                                                      {VK_FORMAT_R16_SFLOAT, TIC_FORMAT_R16F},
+                                                      {VK_FORMAT_R16G16_SFLOAT, TIC_FORMAT_RG16F},
+                                                      {VK_FORMAT_R16G16B16A16_SFLOAT, TIC_FORMAT_RGBA16F},
+                                                      {VK_FORMAT_R32_SFLOAT, TIC_FORMAT_R32F},
+                                                      {VK_FORMAT_R32G32_SFLOAT, TIC_FORMAT_RG32F},
+                                                      {VK_FORMAT_R32G32B32A32_SFLOAT, TIC_FORMAT_RGBA32F}};
+
+// Vulkan can be asked no more than this about an object.
+void check_size(const vulkan::Context& context, auto requirements_of, auto handle, const char* noun,
+                size_t size) {
+  VkMemoryRequirements needs{};
+  requirements_of(context.device, handle, &needs);
+  if (needs.size < size)
+    fail(TIC_INVALID_ARGUMENT, "the ", noun, " is said to have ", size, " bytes, but has at most ",
+         needs.size);
+}
+
+// Fails unless kernels read and write texels of the image's format as Vulkan does.
+TicImageShape shape_of(const TicVulkanImageDesc& desc) {
+  for (const auto& [theirs, ours] : formats) {
+    if (theirs == desc.format) return {ours, desc.width, desc.height, desc.depth};
+  }
+  if (desc.format == VK_FORMAT_UNDEFINED)
+    fail(TIC_INVALID_ARGUMENT, "set TicVulkanImageDesc::format to the VkFormat that the image was made with");
+  fail(TIC_UNSUPPORTED, "kernels would misread an image of VkFormat ", static_cast<int>(desc.format),
+       ": they take R, RG or RGBA of 8-bit UNORM, or of 16-bit or 32-bit SFLOAT, and no depth, sRGB or BGRA "
+       "format; blit or copy it to such an image");
+}
+
+const vulkan::Context& adopted_context(const TicDevice* device) {
+  return gpu::adopted<vulkan::Backend>(device, "Vulkan").context();
+}
+
+}  // namespace
+
+TicStatus tic_vulkan_features(const TicBundle* bundle, TicVulkanFeatures* features) {
+  return guarded([&] {
+    read_desc(required(features, "features"), "TicVulkanFeatures");
+    const Target& target = find_target(*required(bundle, "bundle")->bundle, "vulkan");
+    for (const char* capability : std::span(target.capabilities, target.capability_count))
+      features->*vulkan::feature_for(capability) = VK_TRUE;
+  });
+}
+
+TicStatus tic_vulkan_device_adopt(const TicVulkanDeviceDesc* desc, TicDevice** device) {
+  return guarded([&] {
+    TicDevice*& result = output(device, "device");
+    const TicVulkanDeviceDesc options = read_desc(required(desc, "desc"), "TicVulkanDeviceDesc",
+                                                  offsetof(TicVulkanDeviceDesc, float_controls));
+    read_desc(options.features, "TicVulkanFeatures");
+    required(options.instance, "instance");
+    required(options.physical_device, "physical_device");
+    required(options.device, "device");
+    required(options.queue, "queue");
+    if (!options.lock_queue != !options.unlock_queue || !options.create_buffer != !options.destroy_buffer)
+      fail(TIC_INVALID_ARGUMENT, "give lock_queue with unlock_queue, and create_buffer with destroy_buffer");
+    vulkan::driver.claim("vulkan");
+    result =
+        new TicDevice{gpu::make_device(std::make_shared<vulkan::Backend>(vulkan::adopt_context(options)))};
+  });
+}
+
+TicStatus tic_vulkan_buffer_wrap(TicDevice* device, VkBuffer handle, size_t size, TicBuffer** buffer) {
+  return guarded([&] {
+    TicBuffer*& result = output(buffer, "buffer");
+    const vulkan::Context& context = adopted_context(device);
+    result = gpu::wrap_buffer(*device, vulkan::to_number(handle), size, [&] {
+      check_size(context, context.vkGetBufferMemoryRequirements, required(handle, "handle"), "buffer", size);
+    });
+  });
+}
+
+TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* desc, TicBuffer** buffer) {
+  return guarded([&] {
+    TicBuffer*& result = output(buffer, "buffer");
+    const TicVulkanImageDesc image = read_desc(required(desc, "desc"), "TicVulkanImageDesc");
+    if (image.layout == VK_IMAGE_LAYOUT_UNDEFINED || image.layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+      fail(TIC_INVALID_ARGUMENT, "an image cannot be put back in that layout; transition it first");
+    const TicImageShape shape = shape_of(image);
+    const vulkan::Context& context = adopted_context(device);
+    result = gpu::wrap_image(
+        *device, {vulkan::to_number(image.image), shape, static_cast<uint32_t>(image.layout)}, [&] {
+          check_size(context, context.vkGetImageMemoryRequirements, required(image.image, "image"), "image",
+                     gpu::image_size(shape));
+        });
+  });
+}
+
+TicStatus tic_vulkan_begin(TicInstance* instance, VkCommandBuffer commands, uint64_t frame) {
+  return guarded([&] { instance_of(instance).recording().begin(required(commands, "commands"), frame); });
+}
+
+TicStatus tic_vulkan_end(TicInstance* instance) {
+  return guarded([&] { instance_of(instance).recording().end(); });
+}
+
+TicStatus tic_vulkan_retire(TicInstance* instance, uint64_t frame) {
+  return guarded([&] { instance_of(instance).recording().retire(frame); });
+}

@@ -1,0 +1,219 @@
+#include "devices/vulkan/command_stream.h"
+
+#include <algorithm>
+
+#include "devices/vulkan/allocation.h"
+#include "devices/vulkan/descriptor_arena.h"
+#include "devices/vulkan/pipelines.h"
+#include "devices/vulkan/timestamps.h"
+
+namespace tic::rt::vulkan {
+namespace {
+
+constexpr VkPipelineStageFlags device_stages = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT |
+                                               VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                               VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags device_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags device_reads =
+    VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+
+struct BatchFence final : gpu::Fence {
+  explicit BatchFence(CommandStream& stream) : stream(stream) {}
+
+  bool wait(bool blocks) override {
+    if (blocks) stream.wait(ticket);
+    return stream.reached(ticket);
+  }
+
+  CommandStream& stream;
+  CommandStream::Ticket ticket = 0;
+};
+
+}  // namespace
+
+CommandStream::CommandStream(Context& context) : context_(context) {
+  const VkCommandPoolCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+      .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT | VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+      .queueFamilyIndex = context.queue_family};
+  pool_ = pool_.create(context, context.vkCreateCommandPool, info, "create a command pool");
+}
+
+void CommandStream::begin_batch() {
+  if (submitted_ - completed_ == max_batches) wait(completed_ + 1);
+  Batch& open = batch(submitted_);
+  if (!open.commands) {
+    const VkFenceCreateInfo fence{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    open.fence = open.fence.create(context_, context_.vkCreateFence, fence, "create a fence");
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = pool_,
+                                           .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                           .commandBufferCount = 1};
+    check(context_.vkAllocateCommandBuffers(context_.device, &info, &open.commands), "allocate commands");
+  }
+  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(context_.vkBeginCommandBuffer(open.commands, &begin), "record commands");
+}
+
+void CommandStream::record_barrier(VkPipelineStageFlags from, VkAccessFlags writes, VkPipelineStageFlags to,
+                                   VkAccessFlags access) {
+  const VkMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = writes, .dstAccessMask = access};
+  context_.vkCmdPipelineBarrier(current(), from, to, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+// For whatever the caller does next. A fence alone does not make the device's writes visible to the host.
+void CommandStream::closing_barrier() {
+  record_barrier(device_stages, device_writes,
+                 VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                 VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT |
+                     VK_ACCESS_HOST_WRITE_BIT);
+}
+
+VkCommandBuffer CommandStream::next() {
+  if (!has_commands_) {
+    if (!diverted_) begin_batch();
+    // The first command may follow anything of the caller's. A barrier reaches back to earlier submissions,
+    // but submitting alone orders nothing.
+    record_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT, device_stages,
+                   device_reads | device_writes);
+  } else if (owes_barrier_) {
+    record_barrier(device_stages, device_writes, device_stages, device_reads | device_writes);
+  }
+  has_commands_ = true;
+  owes_barrier_ = false;
+  return current();
+}
+
+void CommandStream::divert(void* commands) {
+  if (diverted_ && has_commands_) closing_barrier();
+  has_commands_ = false;
+  diverted_ = static_cast<VkCommandBuffer>(commands);
+}
+
+void CommandStream::copy(const gpu::Range& from, const gpu::Range& to) {
+  const VkBufferCopy region{from.offset, to.offset, to.size};
+  context_.vkCmdCopyBuffer(next(), handle_of(*from.buffer), handle_of(*to.buffer), 1, &region);
+}
+
+void CommandStream::copy_image(const gpu::Image& image, const gpu::Buffer& buffer, gpu::Direction direction) {
+  const bool to_image = direction == gpu::Direction::to_image;
+  auto* const handle = from_number<VkImage>(image.handle);
+  VkCommandBuffer commands = next();
+  auto change_layout = [&](VkImageLayout from, VkImageLayout to) {
+    const VkImageMemoryBarrier barrier{
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = handle,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    context_.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                  VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+  };
+  const VkBufferImageCopy region{
+      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+      .imageExtent = {image.shape.width, std::max(image.shape.height, 1u), std::max(image.shape.depth, 1u)}};
+  const auto resting = static_cast<VkImageLayout>(image.state);
+  const VkImageLayout copying =
+      to_image ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+  change_layout(resting, copying);
+  if (to_image)
+    context_.vkCmdCopyBufferToImage(commands, handle_of(buffer), handle, copying, 1, &region);
+  else
+    context_.vkCmdCopyImageToBuffer(commands, handle, copying, handle_of(buffer), 1, &region);
+  change_layout(copying, resting);
+}
+
+void CommandStream::fill(const gpu::Range& to, uint32_t word) {
+  context_.vkCmdFillBuffer(next(), handle_of(*to.buffer), to.offset, to.size, word);
+}
+
+void CommandStream::upload(const gpu::Range& to, const void* data) {
+  context_.vkCmdUpdateBuffer(next(), handle_of(*to.buffer), to.offset, to.size, data);
+}
+
+void CommandStream::dispatch(const gpu::DispatchCommand& command) {
+  const auto& pipeline = static_cast<const Pipeline&>(command.pipeline);
+  VkCommandBuffer commands = next();
+  context_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
+  if (auto* const set = from_number<VkDescriptorSet>(command.bindings))
+    context_.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout, 0, 1, &set, 0,
+                                     nullptr);
+  if (!command.push.empty())
+    context_.vkCmdPushConstants(commands, pipeline.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                command.push.size(), command.push.data());
+  const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                   .pLabelName = command.task.label.c_str()};
+  if (context_.vkCmdBeginDebugUtilsLabelEXT) context_.vkCmdBeginDebugUtilsLabelEXT(commands, &label);
+  if (command.indirect.buffer)
+    context_.vkCmdDispatchIndirect(commands, handle_of(*command.indirect.buffer), command.indirect.offset);
+  else
+    context_.vkCmdDispatch(commands, command.groups, 1, 1);
+  if (context_.vkCmdEndDebugUtilsLabelEXT) context_.vkCmdEndDebugUtilsLabelEXT(commands);
+}
+
+void CommandStream::submit(gpu::Fence* fence) {
+  if (owes_barrier_) next();
+  if (has_commands_) end_batch();
+  if (fence) static_cast<BatchFence*>(fence)->ticket = submitted_;
+}
+
+void CommandStream::end_batch() {
+  const Batch& open = batch(submitted_);
+  VkFence fence = open.fence;
+  closing_barrier();
+  check(context_.vkEndCommandBuffer(open.commands), "record commands");
+  check(context_.vkResetFences(context_.device, 1, &fence), "reset a fence");
+  const VkSubmitInfo info{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &open.commands};
+  check(context_.submit(info, fence), "submit commands");
+  has_commands_ = false;
+  ++submitted_;
+}
+
+bool CommandStream::reached(Ticket ticket) {
+  for (; completed_ < ticket; ++completed_) {
+    const VkResult result = context_.vkGetFenceStatus(context_.device, batch(completed_).fence);
+    check(result, "poll the device");
+    if (result == VK_NOT_READY) return false;
+  }
+  return true;
+}
+
+VkResult CommandStream::wait_for_batch(Ticket index) {
+  VkFence fence = batch(index).fence;
+  VkResult result = VK_TIMEOUT;
+  while (result == VK_TIMEOUT)
+    result = context_.vkWaitForFences(context_.device, 1, &fence, VK_TRUE, UINT64_MAX);
+  return result;
+}
+
+void CommandStream::wait(Ticket ticket) {
+  for (; completed_ < ticket; ++completed_) check(wait_for_batch(completed_), "wait for the device");
+}
+
+bool CommandStream::abandon() noexcept {
+  if (has_commands_ && !diverted_) context_.vkResetCommandBuffer(batch(submitted_).commands, 0);
+  has_commands_ = owes_barrier_ = false;
+  // Even on a lost device, a batch is in use until a wait for it has returned. `completed_` stays behind,
+  // so that the next wait reports any failure.
+  for (Ticket index = completed_; index < submitted_; ++index) wait_for_batch(index);
+  return true;
+}
+
+std::unique_ptr<gpu::Fence> CommandStream::make_fence() { return std::make_unique<BatchFence>(*this); }
+
+std::unique_ptr<gpu::BindingPool> CommandStream::make_binding_pool() {
+  return std::make_unique<DescriptorArena>(context_);
+}
+
+std::unique_ptr<gpu::Timestamps> CommandStream::make_timestamps(size_t count) {
+  return context_.timestamp_bits > 0 ? std::make_unique<QueryPool>(context_, *this, count) : nullptr;
+}
+
+}  // namespace tic::rt::vulkan

@@ -1,0 +1,64 @@
+// Commands for the device's queue. They go out in batches through a fixed ring of command buffers.
+#pragma once
+
+#include <array>
+
+#include "devices/vulkan/context.h"
+#include "gpu/backend.h"
+
+namespace tic::rt::vulkan {
+
+class CommandStream final : public gpu::Stream {
+ public:
+  // Stands for everything submitted up to some point: a count of batches.
+  using Ticket = uint64_t;
+
+  explicit CommandStream(Context& context);
+  ~CommandStream() override { abandon(); }
+
+  void barrier() override { owes_barrier_ = true; }
+  void copy(const gpu::Range& from, const gpu::Range& to) override;
+  void copy_image(const gpu::Image& image, const gpu::Buffer& buffer, gpu::Direction direction) override;
+  void fill(const gpu::Range& to, uint32_t word) override;
+  void upload(const gpu::Range& to, const void* data) override;
+  void dispatch(const gpu::DispatchCommand& command) override;
+  void submit(gpu::Fence* fence) override;
+  bool abandon() noexcept override;
+  void divert(void* commands) override;
+
+  std::unique_ptr<gpu::Fence> make_fence() override;
+  std::unique_ptr<gpu::BindingPool> make_binding_pool() override;
+  std::unique_ptr<gpu::Timestamps> make_timestamps(size_t count) override;
+
+  // Where to record one command. Bound state does not last from one call to the next.
+  VkCommandBuffer next();
+  bool reached(Ticket ticket);
+  void wait(Ticket ticket);
+
+ private:
+  static constexpr size_t max_batches = 32;
+
+  struct Batch {
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    Owned<VkFence, &Functions::vkDestroyFence> fence;
+  };
+
+  Batch& batch(Ticket index) { return batches_[index % max_batches]; }
+  void begin_batch();
+  void end_batch();
+  VkCommandBuffer current() { return diverted_ ? diverted_ : batch(submitted_).commands; }
+  void record_barrier(VkPipelineStageFlags from, VkAccessFlags writes, VkPipelineStageFlags to,
+                      VkAccessFlags access);
+  void closing_barrier();
+  VkResult wait_for_batch(Ticket index);
+
+  Context& context_;
+  Owned<VkCommandPool, &Functions::vkDestroyCommandPool> pool_;
+  std::array<Batch, max_batches> batches_;
+  Ticket submitted_ = 0, completed_ = 0;
+  bool has_commands_ = false;  // in the open batch or the diversion
+  bool owes_barrier_ = false;
+  VkCommandBuffer diverted_ = VK_NULL_HANDLE;
+};
+
+}  // namespace tic::rt::vulkan

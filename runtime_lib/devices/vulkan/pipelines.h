@@ -1,0 +1,28 @@
+// A task's SPIR-V as a compute pipeline.
+#pragma once
+
+#include "devices/vulkan/context.h"
+#include "gpu/backend.h"
+
+namespace tic::rt::vulkan {
+
+struct Pipeline final : gpu::Pipeline {
+  Owned<VkDescriptorSetLayout, &Functions::vkDestroyDescriptorSetLayout> set_layout;
+  Owned<VkPipelineLayout, &Functions::vkDestroyPipelineLayout> layout;
+  Owned<VkPipeline, &Functions::vkDestroyPipeline> handle;
+};
+
+class Shaders final : public gpu::Code {
+ public:
+  Shaders(const Context& context, const Target& target, bool fast_math)
+      : context_(context), target_(target), fast_math_(fast_math) {}
+
+  std::unique_ptr<gpu::Pipeline> compile(size_t index) override;
+
+ private:
+  const Context& context_;
+  const Target& target_;
+  bool fast_math_;
+};
+
+}  // namespace tic::rt::vulkan

@@ -1,0 +1,182 @@
+// All that a GPU API implements: memory, code, and a stream of commands. The rest of this folder is written
+// once on top of it, and has validated and ordered whatever arrives here.
+//
+// Every call but a destructor is made inside Backend::enter. A failure is an Error.
+#pragma once
+
+#include <cstring>
+
+#include "devices/device.h"
+#include "job.h"
+
+namespace tic::rt::gpu {
+
+// How an API differs from Vulkan, where that saves work.
+struct Traits {
+  bool is_adopted = false;  // the caller made the device, and may wrap its own memory
+  bool records = false;     // has Stream::divert
+  bool replays = false;     // has Stream::replay
+  // A handle is an address. Then a binding may be empty, and has no buffer.
+  bool has_addresses = false;
+  // Each command waits for those before it, so there are no barriers.
+  bool orders_commands = false;
+  // The driver takes an upload of any size at once, and makes reading or destroying a buffer safe by itself.
+  bool tracks_buffers = false;
+  // A validation layer is watching, which takes a task to touch every byte that it binds.
+  bool is_validated = false;
+};
+
+enum class Residence {
+  device,  // for tasks
+  host,    // for transfers
+};
+
+struct Buffer {
+  Buffer(uint64_t handle, size_t size, std::byte* mapped = nullptr)
+      : handle(handle), size(size), mapped(mapped) {}
+  Buffer(const Buffer&) = delete;
+  virtual ~Buffer() = default;
+
+  // Of a host buffer, after the commands that write it. An API that does not keep it mapped overrides this.
+  virtual void read(size_t offset, void* data, size_t count) { std::memcpy(data, mapped + offset, count); }
+
+  uint64_t handle;  // as in TicFieldStorage
+  size_t size;
+  std::byte* mapped;  // coherent; every host buffer has it, unless the driver `tracks_buffers`
+  bool is_callers = false;
+};
+
+struct Range {
+  Range part(size_t start, size_t length) const { return {buffer, offset + start, length}; }
+
+  const Buffer* buffer = nullptr;
+  size_t offset = 0, size = 0;
+};
+
+inline Range all_of(const Buffer& buffer) { return {&buffer, 0, buffer.size}; }
+
+// One of the caller's.
+struct Image {
+  uint64_t handle;
+  TicImageShape shape;
+  uint32_t state = 0;  // that it rests in, such as a VkImageLayout
+};
+
+enum class Direction { to_buffer, to_image };
+
+// One task, ready to dispatch.
+class Pipeline {
+ public:
+  virtual ~Pipeline() = default;
+};
+
+// A bundle's code on the device.
+class Code {
+ public:
+  virtual ~Code() = default;
+  // Called once for a task, unless it fails, and by one thread at a time.
+  virtual std::unique_ptr<Pipeline> compile(size_t task) = 0;
+};
+
+// For an API whose bindings are objects that must outlive their dispatches.
+class BindingPool {
+ public:
+  virtual ~BindingPool() = default;
+  // `ranges` is not empty.
+  virtual uint64_t bind(const Pipeline& pipeline, std::span<const Range> ranges) = 0;
+  // Takes back all that it has given, which the device has finished with.
+  virtual void reset() = 0;
+};
+
+struct DispatchCommand {
+  const Task& task;
+  const Pipeline& pipeline;
+  std::span<const Range> ranges;  // one for each of the task's bindings
+  uint64_t bindings;              // the same from a BindingPool, or 0
+  std::span<const std::byte> push;
+  uint32_t groups;
+  Range indirect;  // if it has a buffer, that holds the counts in place of `groups`
+};
+
+// A point in a stream. It has been reached until it is first submitted.
+class Fence {
+ public:
+  virtual ~Fence() = default;
+  // Gives whether the device has passed it. Even if it `blocks` it may give up, to let other threads enter.
+  virtual bool wait(bool blocks) = 0;
+};
+
+// Readings of the device's clock.
+class Timestamps {
+ public:
+  virtual ~Timestamps() = default;
+  // A command of the stream that made them: reads the clock when the commands before it have ended.
+  virtual void write(size_t slot) = 0;
+  // After a fence that follows both.
+  virtual double seconds_between(size_t first, size_t second) = 0;
+};
+
+// Commands for the device's one queue, from one thread at a time. They may overlap, unless a barrier stands
+// between them. No size is zero.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // Later commands wait for all earlier ones, those of other streams and the caller's too, and see their
+  // writes.
+  virtual void barrier() = 0;
+  virtual void copy(const Range& from, const Range& to) = 0;
+  // All of the image, as packed texels.
+  virtual void copy_image(const Image& image, const Buffer& buffer, Direction direction) = 0;
+  // These two write whole words. An upload has one or two, unless the driver `tracks_buffers`.
+  virtual void fill(const Range& to, uint32_t word) = 0;
+  virtual void upload(const Range& to, const void* data) = 0;
+  virtual void dispatch(const DispatchCommand& command) = 0;
+  // Has the device start on the commands so far. Once `fence`, which may be null, has been reached, the host
+  // sees their writes. So does any command that the caller gives after one with a fence.
+  virtual void submit(Fence* fence) = 0;
+  // After a failure: drops what has not been submitted, and waits for the rest. Gives false if the caller's
+  // capture forbids that. It may be called outside Backend::enter.
+  virtual bool abandon() noexcept = 0;
+
+  virtual std::unique_ptr<Fence> make_fence() = 0;
+  // Each is null if the device has none.
+  virtual std::unique_ptr<BindingPool> make_binding_pool() { return nullptr; }
+  virtual std::unique_ptr<Timestamps> make_timestamps(size_t) { return nullptr; }
+
+  // Commands go into the caller's command buffer, and nothing is submitted, until this is called with null.
+  // Whatever the caller records after that sees their writes.
+  virtual void divert(void*) {}
+  // The job gives dispatches and uploads, which depend only on the inputs. If those are the same as last time
+  // for this key, the device may repeat the commands without it.
+  virtual void replay(size_t /*key*/, std::string_view /*inputs*/, Job commands) { commands(); }
+  // Whether all work has ended, the caller's too. It is asked only after a capture.
+  virtual bool is_idle() { return true; }
+};
+
+// Safe to share between threads.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Runs `job` where the API can be called. It may be nested. `action` completes "could not ...".
+  virtual void enter(std::string_view /*action*/, Job job) { job(); }
+  // `size` is whole words, and at least one. The contents start undefined. The buffer outlives its commands.
+  virtual std::unique_ptr<Buffer> allocate(size_t size, Residence residence) = 0;
+  // For debuggers.
+  virtual void set_name(const Buffer&, const std::string&) {}
+  // The result may refer to both, but not while being destroyed.
+  virtual std::unique_ptr<Code> load(const Bundle& bundle, const Target& target) = 0;
+  virtual std::unique_ptr<Stream> open_stream() = 0;
+  // Whether the caller is gathering the queue's commands, to run them at any later time. It may be called
+  // outside `enter`.
+  virtual bool is_capturing() { return false; }
+
+  TicDeviceInfo info{};
+  Traits traits;
+};
+
+// The whole device, for a backend's DeviceDriver to give.
+std::shared_ptr<Device> make_device(std::shared_ptr<Backend> backend);
+
+}  // namespace tic::rt::gpu

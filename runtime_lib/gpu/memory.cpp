@@ -1,0 +1,57 @@
+#include "gpu/memory.h"
+
+namespace tic::rt::gpu {
+
+std::shared_ptr<GpuMemory> GpuMemory::zeroed(Transfers& transfers, size_t size, std::optional<Image> image) {
+  std::shared_ptr<GpuMemory> memory;
+  transfers.run("allocate memory", [&] {
+    memory =
+        std::make_shared<GpuMemory>(transfers, allocate(transfers.backend(), size, Residence::device), image);
+    transfers.encoder().fill(all_of(memory->buffer()), 0);
+  });
+  return memory;
+}
+
+void GpuMemory::copy_image(Encoder& encoder, Direction direction) const {
+  if (image_) encoder.copy_image(*image_, *buffer_, direction);
+}
+
+Extent GpuMemory::extent(size_t offset, size_t size) const {
+  return image_ ? Extent::of_image(image_->handle)
+                : extent_of(transfers_.backend(), {&buffer(), offset, size});
+}
+
+void GpuMemory::read(size_t offset, void* data, size_t size) {
+  transfers_.follow_recordings({extent(offset, size), false});
+  transfers_.run("read from the device", [&] {
+    copy_image(transfers_.encoder(), Direction::to_buffer);
+    transfers_.read({&buffer(), offset, size}, static_cast<std::byte*>(data));
+  });
+}
+
+void GpuMemory::write(size_t offset, const void* data, size_t size) {
+  transfers_.follow_recordings({extent(offset, size), true});
+  transfers_.run("write to the device", [&] {
+    copy_image(transfers_.encoder(), Direction::to_buffer);
+    transfers_.write({&buffer(), offset, size}, static_cast<const std::byte*>(data));
+    copy_image(transfers_.encoder(), Direction::to_image);
+  });
+}
+
+void GpuMemory::copy_from(Memory& source, std::span<const Stretch> stretches) {
+  const GpuMemory& other = on_gpu(source);
+  for (const auto& [from, to, size] : stretches) {
+    transfers_.follow_recordings({other.extent(from, size), false});
+    transfers_.follow_recordings({extent(to, size), true});
+  }
+  transfers_.run("copy on the device", [&] {
+    Encoder& encoder = transfers_.encoder();
+    other.copy_image(encoder, Direction::to_buffer);
+    copy_image(encoder, Direction::to_buffer);
+    for (const auto& [from, to, size] : stretches)
+      encoder.copy({&other.buffer(), from, size}, {&buffer(), to, size});
+    copy_image(encoder, Direction::to_image);
+  });
+}
+
+}  // namespace tic::rt::gpu

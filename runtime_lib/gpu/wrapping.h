@@ -1,0 +1,29 @@
+// For a backend's calls that turn the caller's memory into a TicBuffer.
+#pragma once
+
+#include "api/handles.h"
+#include "gpu/backend.h"
+
+namespace tic::rt::gpu {
+
+// Null for the CPU.
+Backend* backend_of(const TicDevice* device);
+
+// The device's backend, which must be of the class that `api` names.
+template <class Own>
+Own& adopted(const TicDevice* device, const char* api) {
+  auto* own = dynamic_cast<Own*>(backend_of(device));
+  if (!own || !own->traits.is_adopted)
+    fail(TIC_INVALID_ARGUMENT, "only an adopted ", api, " device can wrap that");
+  return *own;
+}
+
+// The bytes of an image's texels. Fails if the shape is not one.
+size_t image_size(const TicImageShape& shape);
+
+// `device` has passed `adopted`. `check` runs inside Backend::enter, once the size or the shape is known to
+// be one, and fails if the API can tell that the object is not as described.
+TicBuffer* wrap_buffer(const TicDevice& device, uint64_t handle, size_t size, Job check);
+TicBuffer* wrap_image(const TicDevice& device, const Image& image, Job check);
+
+}  // namespace tic::rt::gpu

@@ -1,0 +1,346 @@
+#include "instance/instance.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "bundle/capabilities.h"
+#include "bytes.h"
+#include "error.h"
+#include "instance/messages.h"
+#include "instance/requirements.h"
+#include "log.h"
+
+namespace tic::rt {
+namespace {
+
+void print_to_log(void*, const char* line) { log(TIC_LOG_PRINT, line); }
+
+}  // namespace
+
+Instance::Instance(std::shared_ptr<Device> device, std::shared_ptr<const Bundle> bundle,
+                   const TicInstanceDesc& desc)
+    : device_(std::move(device)),
+      bundle_(std::move(bundle)),
+      target_(find_target(*bundle_, device_->info().target)),
+      settings_(bundle_->values),
+      sizes_(target_.sizes.values),
+      codes_(fit_to_device(*bundle_, target_, device_->info())),
+      executor_(device_->program_for(bundle_->loaded ? bundle_->loaded : bundle_).instantiate(target_)),
+      control_(executor_->control()),
+      packer_(*bundle_, target_),
+      desc_(desc) {
+  if (device_->is_gpu()) host_writes_ = std::make_unique<HostWrites>(*device_, *executor_);
+  if (!desc.print) desc_.print = print_to_log;
+  for (const InitialData& data : target_.initial) {
+    executor_->buffer(data.at.buffer).write(data.at.offset, data.bytes.data(), data.bytes.size());
+  }
+  for (size_t i = 0; i < codes_.size(); ++i)
+    setup_registers_.resize(std::max(setup_registers_.size(), target_.code(i).setup.registers));
+  if (desc.profile) profile_.emplace(*bundle_, codes_, desc);
+  if (desc.seed != 0) set_random_state({desc.seed});
+}
+
+const KernelCode& Instance::code_for(const TicKernel& kernel) const {
+  const Kernel& owned = own(kernel);
+  if (!can_run(owned)) refuse_kernel(owned);
+  return *codes_[owned.index];
+}
+
+void Instance::refuse_kernel(const Kernel& kernel) const {
+  fail(TIC_UNSUPPORTED, "kernel '", kernel.name, "' cannot run on '", device_->info().name,
+       "': ", find_obstacle(target_.code(kernel.index), target_, device_->info()));
+}
+
+void Instance::prepare(const TicKernel* kernel) {
+  if (kernel) return executor_->prepare(code_for(*kernel));
+  for (const KernelCode* code : codes_)
+    if (code) executor_->prepare(*code);
+}
+
+Recording& Instance::recording() {
+  if (!recording_) {
+    if (!executor_->recorder()) fail(TIC_INVALID_ARGUMENT, "the instance is not on an adopted Vulkan device");
+    if (profile_)
+      fail(TIC_INVALID_ARGUMENT,
+           "an instance made with 'profile' waits for each launch, so it cannot record");
+    recording_ = std::make_unique<Recording>(*executor_->recorder(), *bundle_, target_, desc_);
+  }
+  try {
+    if (in_flight_) wait();
+  } catch (Error& error) {
+    // If this kept a recording from beginning, the frame's launches would go straight to the queue.
+    if (error.status != TIC_CHECK_FAILED) throw;
+    recording_->report_with_next_frame(std::move(error.message));
+  }
+  return *recording_;
+}
+
+const Kernel& Instance::own(const TicKernel& kernel) const {
+  if (kernel.index >= bundle_->kernel_count || bundle_->kernels[kernel.index] != &kernel) {
+    fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "' belongs to another bundle than the instance");
+  }
+  return bundle_->kernel(kernel.index);
+}
+
+void Instance::launch(const TicKernel& kernel, const TicArgument* arguments, size_t count) {
+  const KernelCode& code = code_for(kernel);
+  const Kernel& owned = bundle_->kernel(kernel.index);
+  const Launch launch = packer_.pack(owned, code, arguments, count, *this);
+  if (!launch.arrays.empty()) {
+    check_array_sizes(launch, device_->info());
+    if (!storage_.empty()) check_against_fields(launch);
+  }
+  if (const Formulas& setup = target_.code(owned.index).setup; !setup.steps.empty()) set_up(owned, setup);
+  if (host_writes_ && defer(launch)) return;
+  for (const ArrayView& view : launch.arrays) {
+    if (view.host) HostWrites::settle(view.host, view.size, host_writes_.get());
+  }
+  // These are set first, because a launch that fails may still have run in part.
+  in_flight_ = true;
+  if (kernel.result) {
+    result_owner_ = nullptr;
+    ++results_launched_;
+    if (recording_) recording_->outdate_results(owned, results_launched_);
+  }
+  const bool ended = profile_ ? launch_timed(launch, *profile_) : start(launch);
+  if (kernel.result) result_owner_ = &launch.kernel;
+  if (ended) report();
+}
+
+void Instance::set_up(const Kernel& kernel, const Formulas& setup) {
+  if (const Formula* failed = setup.run({settings_.bits, sizes_, packer_.block()}, setup_registers_.data()))
+    refuse_setup(kernel, setup, failed->from[0], TIC_INVALID_ARGUMENT, setup.texts[failed->immediate]);
+  for (const Reservation& need : setup.reservations) reserve(kernel, setup, need);
+}
+
+// A kernel's code assumes that no array is one of its own fields.
+void Instance::check_against_fields(const Launch& launch) {
+  for (const auto& [field, storage] : storage_) {
+    const Extent held =
+        executor_->buffer(target_.placements[field].buffer).extent(storage.offset, storage.size);
+    for (size_t slot = 0; slot < launch.arrays.size(); ++slot) {
+      if (!launch.arrays[slot].extent().overlaps(held)) continue;
+      fail(TIC_INVALID_ARGUMENT, "kernel '", launch.kernel.name, "': array '",
+           launch.kernel.arrays[slot]->name, "' must not overlap the instance's own field '",
+           bundle_->fields[field]->name,
+           "'; name the field in the kernel, or pass the array to another instance");
+    }
+  }
+}
+
+bool Instance::defer(const Launch& launch) {
+  const uint64_t ticket = results_launched_ + 1;
+  if (recording_ && recording_->is_open()) {
+    recording_->record(launch, ticket);
+  } else if (executor_->is_capturing()) {
+    require_deferrable(launch, "captured");
+    if (profile_) {
+      fail(TIC_INVALID_ARGUMENT, "kernel '", launch.kernel.name,
+           "' cannot be captured: an instance made with 'profile' waits for each launch");
+    }
+    was_captured_ = true;
+    host_writes_->exclusively([&] { executor_->launch(launch); });
+    if (launch.kernel.result) captured_ticket_ = ticket;
+  } else {
+    return false;
+  }
+  // All kernels' results share one place on the device.
+  if (launch.kernel.result) {
+    result_owner_ = nullptr;
+    results_launched_ = ticket;
+  }
+  return true;
+}
+
+bool Instance::start(const Launch& launch) {
+  return host_writes_ ? start_on_gpu(launch) : executor_->launch(launch);
+}
+
+bool Instance::start_on_gpu(const Launch& launch) {
+  host_writes_->launch(launch, [&] { executor_->launch(launch); });
+  // The next wait reports faults, even where the launch has had to end.
+  return false;
+}
+
+bool Instance::launch_timed(Launch launch, Profile& profile) {
+  Profile::KernelTimings& timings = profile.of(launch.kernel);
+  launch.timings = timings.sites.data();
+  executor_->prepare(launch.code);
+  const auto began = Timing::Clock::now();
+  const bool ended = start(launch);
+  if (!ended) host_writes_->wait();
+  timings.whole.add_since(began);
+  return ended;
+}
+
+bool Instance::finished() {
+  return !host_writes_ || !(in_flight_ || was_captured_) || host_writes_->finished();
+}
+
+void Instance::wait() {
+  if (recording_ && recording_->is_open())
+    fail(TIC_INVALID_ARGUMENT,
+         "this call waits for the device, so it cannot come between tic_vulkan_begin and tic_vulkan_end");
+  if (!in_flight_ && !was_captured_) return;
+  if (host_writes_) host_writes_->wait();
+  report();
+}
+
+void Instance::finish() {
+  if (host_writes_ && host_writes_->has_reported_loss()) return;
+  std::optional<Error> failure;
+  auto attempt = [&](Job step) {
+    try {
+      step();
+    } catch (Error& error) {
+      if (!failure) failure = std::move(error);
+    }
+  };
+  if (!recording_ || !recording_->is_open()) attempt([&] { wait(); });
+  attempt([&] {
+    if (!recording_ || recording_->retire_all()) return;
+    Recorder& recorder = *executor_->recorder();
+    recorder.outlive_instance(std::move(executor_), bundle_);
+    fail(TIC_INVALID_ARGUMENT, "frame ", recording_->latest_frame(),
+         " or an earlier one has not run, so its output is lost and the device keeps its memory; retire it "
+         "first");
+  });
+  if (failure)
+    fail(failure->status, "when an instance of '", bundle_->name, "' was destroyed: ", failure->message);
+}
+
+void Instance::report() {
+  in_flight_ = false;
+  if (target_.control.log_words > 0 && load<uint32_t>(control_.log_count) != 0) print_log();
+  if (load<uint32_t>(control_.fault) != 0) {
+    const std::string message = describe_fault(*bundle_, control_.fault);
+    clear_control_word(control_.fault, target_.control.fault);
+    fail(TIC_CHECK_FAILED, message);
+  }
+}
+
+void Instance::print_log() {
+  const size_t claimed = load<uint32_t>(control_.log_count);
+  std::vector<uint32_t> log(std::min(claimed, target_.control.log_words));
+  const Address at = target_.control.log;
+  executor_->buffer(at.buffer).read(at.offset + word_size, log.data(), log.size() * word_size);
+  clear_control_word(control_.log_count, target_.control.log);
+  deliver_log(*bundle_, log, claimed > log.size(), desc_.print, desc_.print_user);
+  // So that the lines come before an error that the caller then writes to stderr.
+  if (desc_.print == print_to_log) std::fflush(stdout);
+}
+
+void Instance::clear_control_word(std::byte* view, Address at) {
+  const uint32_t zero = 0;
+  executor_->buffer(at.buffer).write(at.offset, &zero, sizeof zero);
+  store(view, zero);
+}
+
+void Instance::read_result(const TicKernel& kernel, uint64_t ticket, void* data, size_t size) {
+  if (!own(kernel).result) fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name, "' has no result");
+  if (size != kernel.result->size) {
+    fail(TIC_INVALID_ARGUMENT, "the result of kernel '", kernel.name, "' has type ", kernel.result->name,
+         ", of ", kernel.result->size, " bytes, not ", size, " bytes");
+  }
+  if (result_owner_ != &kernel || (ticket != 0 && ticket != results_launched_)) {
+    if (recording_) return recording_->read_result(own(kernel), ticket, data);
+    if (captured_ticket_ != 0 && captured_ticket_ == (ticket != 0 ? ticket : results_launched_)) {
+      fail(TIC_INVALID_ARGUMENT, "the result of kernel '", kernel.name,
+           "' cannot be read after a captured launch, which may run at any time; store it in a field");
+    }
+    if (ticket != 0) fail_replaced_result(kernel);
+    fail(TIC_INVALID_ARGUMENT, "kernel '", kernel.name,
+         "' is not the latest kernel launched that has a result");
+  }
+  wait();
+  std::memcpy(data, control_.result, size);
+}
+
+// A bundle shares its types and its nodes' names with itself under any settings, and with no other.
+const Field& Instance::own(const TicField& field) const {
+  if (field.index >= bundle_->field_count || bundle_->fields[field.index]->type != field.type)
+    fail(TIC_INVALID_ARGUMENT, "field '", field.name, "' belongs to another bundle than the instance");
+  return bundle_->field(field.index);
+}
+
+const Node& Instance::own(const TicNode& node) const {
+  if (node.index >= bundle_->node_count || bundle_->nodes[node.index]->name != node.name)
+    fail(TIC_INVALID_ARGUMENT, "node '", node.name, "' belongs to another bundle than the instance");
+  return internal(bundle_->nodes[node.index]);
+}
+
+Cells Instance::cells(Writes writes) {
+  wait();
+  return {*executor_, *bundle_, target_, writes};
+}
+
+const Field& Instance::own(const TicField& field, size_t size) const {
+  const Field& owned = own(field);
+  if (size != owned.size) {
+    fail(TIC_INVALID_ARGUMENT, "field '", field.name, "' has ", owned.size, " bytes",
+         owned.follows_settings ? " in this instance" : "", ", not ", size);
+  }
+  return owned;
+}
+
+void Instance::read_field(const TicField& field, void* data, size_t size) {
+  const Field& owned = own(field, size);
+  cells().read(owned, whole(owned), static_cast<std::byte*>(data));
+}
+
+void Instance::write_field(const TicField& field, const void* data, size_t size) {
+  const Field& owned = own(field, size);
+  cells().write(owned, whole(owned), static_cast<const std::byte*>(data));
+}
+
+TicBuffer& Instance::buffer(size_t index) {
+  buffers_.resize(target_.buffers.size());
+  TicBuffer& buffer = buffers_[index];
+  if (!buffer.memory) buffer = {device_, executor_->shared_buffer(index), target_.buffers[index]};
+  return buffer;
+}
+
+const TicFieldStorage& Instance::storage_of(const TicField& field) {
+  const Placement& placement = target_.placements[own(field).index];
+  if (is_sparse(field))
+    fail(TIC_UNSUPPORTED, "field '", field.name,
+         "' is sparse, so its cells have no fixed place; copy it to a dense one");
+  TicFieldStorage& storage = storage_[field.index];
+  storage = {executor_->buffer(placement.buffer).native_handle(), placement.offset, placement.span,
+             placement.planes, placement.levels.size()};
+  if (!placement.levels.empty()) std::ranges::copy(placement.levels.back().strides, storage.strides);
+  return storage;
+}
+
+bool Instance::has_ended_test() {
+  constexpr uint32_t mark = 0x74657374;
+  wait();
+  const std::optional<Address> at = target_.control.test_end;
+  if (!at) fail(TIC_UNSUPPORTED, "'", bundle_->name, "' has no test that marks its end");
+  uint32_t word = 0;
+  executor_->buffer(at->buffer).read(at->offset, &word, sizeof word);
+  return word == mark;
+}
+
+RandomState Instance::random_state() {
+  wait();
+  RandomState state;
+  const Address seed = target_.control.seed, counter = target_.control.random_counter;
+  executor_->buffer(seed.buffer).read(seed.offset, &state.seed, sizeof state.seed);
+  executor_->buffer(counter.buffer).read(counter.offset, &state.counter, sizeof state.counter);
+  return state;
+}
+
+void Instance::set_random_state(RandomState state) {
+  wait();
+  const Address seed = target_.control.seed, counter = target_.control.random_counter;
+  executor_->buffer(seed.buffer).write(seed.offset, &state.seed, sizeof state.seed);
+  executor_->buffer(counter.buffer).write(counter.offset, &state.counter, sizeof state.counter);
+}
+
+std::span<const TicProfileEntry* const> Instance::profile() {
+  if (!profile_) fail(TIC_INVALID_ARGUMENT, "the instance was made without TicInstanceDesc::profile");
+  return profile_->entries();
+}
+
+}  // namespace tic::rt

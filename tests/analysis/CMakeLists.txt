@@ -1,0 +1,5 @@
+add_executable(tic_analysis_test random_code.cpp ranges_test.cpp induction_test.cpp dependence_test.cpp)
+target_link_libraries(tic_analysis_test PRIVATE tic_passes tic_test_main)
+foreach(part affine ranges canonicalize induction dependence effects)
+  add_test(NAME analysis/${part} COMMAND tic_analysis_test "[${part}]")
+endforeach()

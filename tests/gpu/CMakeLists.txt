@@ -1,0 +1,5 @@
+add_executable(tic_gpu_tests compiled_test.cpp executor_test.cpp fake_backend.cpp)
+target_include_directories(tic_gpu_tests PRIVATE ../runtime ${PROJECT_SOURCE_DIR}/runtime_lib)
+target_link_libraries(tic_gpu_tests PRIVATE tic_runtime_test_support)
+set_target_properties(tic_gpu_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME gpu/executor COMMAND tic_gpu_tests)
