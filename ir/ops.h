@@ -53,6 +53,9 @@ enum OpFlag : unsigned {
 // The `kind` of a `watch`, as docs/bundles.md numbers them.
 enum class Watched : uint8_t { loop, iteration, read, write };
 
+// The `kind` of an `estimate`. <tic/math/estimates.h> has the same list.
+enum class Estimated : uint8_t { sin, cos, exp2, log2, log };
+
 // The names that the table gives to one operand, to all from some operand on, and to an immediate.
 // clang-format off
 #define TIC_OPERAND_PARTS(X) \

@@ -176,11 +176,15 @@ class Verifier {
       case Op::read_strided:
       case Op::write_strided: return verify_members(instruction);
       case Op::from_half:
-        return require(operands[0]->type.element() == i16 && results[0]->type.element() == f32,
+      case Op::to_half: {
+        auto [bits, real] = instruction.op == Op::from_half ? std::pair(operands[0], results[0])
+                                                            : std::pair(results[0], operands[0]);
+        return require((bits->type.bits() == 16 || bits->type.bits() == 32) && real->type.element() == f32,
                        "wrong types");
-      case Op::to_half:
-        return require(operands[0]->type.element() == f32 && results[0]->type.element() == i16,
-                       "wrong types");
+      }
+      case Op::estimate:
+        return require(instruction.kind() >= 0 && instruction.kind() <= static_cast<int64_t>(Estimated::log),
+                       "there is no such function");
       case Op::fconvert:
         return require(results[0]->type != instruction.operand()->type, "it does not convert");
       case Op::bitcast:

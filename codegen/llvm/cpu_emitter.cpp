@@ -76,15 +76,6 @@ class CpuEmitter final : public FunctionEmitter {
       case Op::thread_count: return give(b.CreatePtrToInt(pointer_at(launch, threads), type()));
       case Op::prefetch: return emit_prefetch(instruction, x);
       case Op::pick_lanes: return give(emit_pick(x[0], x[1]));
-      // The fences keep LLVM from joining these to other ops, for which it would call a library.
-      case Op::from_half: {
-        llvm::Value* half = b.CreateBitCast(x[0], type()->getWithNewType(b.getHalfTy()));
-        return give(b.CreateArithmeticFence(b.CreateFPExt(half, type()), type()));
-      }
-      case Op::to_half: {
-        llvm::Value* fenced = b.CreateArithmeticFence(x[0], x[0]->getType());
-        return give(b.CreateBitCast(b.CreateFPTrunc(fenced, type()->getWithNewType(b.getHalfTy())), type()));
-      }
       case Op::read: return give(emit_read(instruction, x));
       case Op::read_row:
       case Op::write_row:

@@ -194,6 +194,15 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
     case Op::fmax: return b.CreateSelect(b.CreateFCmpOLT(x[0], x[1]), x[1], x[0]);
     case Op::fneg: return b.CreateFNeg(x[0]);
     case Op::fconvert: return b.CreateFPCast(x[0], type);
+    // The fences keep LLVM from joining these to other ops, for which it would call a library.
+    case Op::from_half: {
+      llvm::Value* half = b.CreateBitCast(x[0], type->getWithNewType(b.getHalfTy()));
+      return b.CreateArithmeticFence(b.CreateFPExt(half, type), type);
+    }
+    case Op::to_half: {
+      llvm::Value* fenced = b.CreateArithmeticFence(x[0], x[0]->getType());
+      return b.CreateBitCast(b.CreateFPTrunc(fenced, type->getWithNewType(b.getHalfTy())), type);
+    }
     case Op::select: return b.CreateSelect(x[0], x[1], x[2]);
     case Op::low_word:
     case Op::high_word: {

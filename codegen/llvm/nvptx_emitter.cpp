@@ -9,6 +9,7 @@
 #include "codegen/contention.h"
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/function_emitter.h"
+#include "codegen/op_map.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -18,6 +19,11 @@ namespace Intrinsic = llvm::Intrinsic;
 
 constexpr int warp_size = 32;
 constexpr llvm::Align buffer_alignment = llvm::Align::Constant<64>();  // as docs/bundles.md promises
+
+constexpr OpMapping<Intrinsic::ID> approximations[] = {{Op::sin, Intrinsic::nvvm_sin_approx_ftz_f},
+                                                       {Op::cos, Intrinsic::nvvm_cos_approx_ftz_f},
+                                                       {Op::exp2, Intrinsic::nvvm_ex2_approx_ftz},
+                                                       {Op::log2, Intrinsic::nvvm_lg2_approx_ftz_f}};
 
 llvm::SyncScope::ID device_scope(const llvm::Function& function) {
   return function.getContext().getOrInsertSyncScopeID("device");
@@ -69,6 +75,9 @@ class NvptxEmitter final : public FunctionEmitter {
 
   void emit_instruction(const ir::Instruction& instruction, const Operands& x) override {
     auto give = [&](llvm::Value* result) { define(instruction.result(), result); };
+    if (llvm::Value* own =
+            instruction.has_any(ir::takes_floats) ? emit_own_arithmetic(instruction, x) : nullptr)
+      return give(own);
     switch (instruction.op) {
       case Op::array:
       case Op::field: return give(target.getArg(binding_of(shader, source.module, instruction)));
@@ -78,8 +87,6 @@ class NvptxEmitter final : public FunctionEmitter {
       case Op::write:
         return make_atomic_if_contended(instruction,
                                         *llvm::cast<llvm::StoreInst>(emit_access(instruction, x)));
-      // LLVM trusts its own fabs to clear the sign of a NaN, and PTX's need not.
-      case Op::fabs: return give(b.CreateUnaryIntrinsic(Intrinsic::nvvm_fabs, x[0]));
       case Op::group_id: return give(b.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_ctaid_x, {}));
       case Op::local_id: return give(local_id());
       // Not %warpid, which says where a warp runs and may change. Warps are made of consecutive threads.
@@ -94,6 +101,21 @@ class NvptxEmitter final : public FunctionEmitter {
         return;
       default: return emit_common(instruction, x);
     }
+  }
+
+  // Null where LLVM's own op is as good.
+  llvm::Value* emit_own_arithmetic(const ir::Instruction& instruction, const Operands& x) {
+    Op op = instruction.op;
+    llvm::Type* type = type_of(instruction.result()->type);
+    bool is_fast = instruction.mode == ir::FloatMode::fast;
+    if (auto approximation = mapped(approximations, op)) return b.CreateIntrinsic(type, *approximation, x);
+    if ((op == Op::ftos || op == Op::ftou) &&
+        source.module.target.saturates(instruction.operand()->type, instruction.result()->type))
+      return b.CreateIntrinsic(type, op == Op::ftos ? Intrinsic::nvvm_f2i_rz : Intrinsic::nvvm_f2ui_rz, x);
+    if (is_fast && op == Op::fmin) return b.CreateMinNum(x[0], x[1]);
+    if (is_fast && op == Op::fmax) return b.CreateMaxNum(x[0], x[1]);
+    // LLVM trusts its own fabs to clear the sign of a NaN, and PTX's need not.
+    return op == Op::fabs ? b.CreateUnaryIntrinsic(Intrinsic::nvvm_fabs, x[0]) : nullptr;
   }
 
   llvm::Value* local_id() {
@@ -171,6 +193,8 @@ void emit_for_nvptx(const ir::Function& task, const Shader& shader, llvm::Module
   kernel->addFnAttr("no-builtins");
   // Otherwise a mask on a float's bits becomes PTX's `abs` or `neg`, which leave a NaN's sign unspecified.
   kernel->addFnAttr(llvm::Attribute::NoImplicitFloat);
+  if (task.module.options.fast_math != 0)
+    kernel->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   kernel->addFnAttr("no-jump-tables", "true");
   kernel->addFnAttr("nvvm.reqntid", std::to_string(task.group_size));
   for (auto [k, binding] : llvm::enumerate(shader.bindings)) {

@@ -27,6 +27,7 @@ Words TaskEmitter::emit_module() {
 
 void TaskEmitter::emit(const ir::Region& region) {
   for (const ir::Instruction* instruction : region.body) {
+    if (fused.is_absorbed(*instruction)) continue;
     Words operands;
     for (const ir::Value* operand : instruction->operands) operands.push_back(get(operand));
     if (instruction->has_any(ir::storage))

@@ -6,6 +6,7 @@
 
 #include "codegen/codegen.h"
 #include "codegen/contention.h"
+#include "codegen/spirv/fused_products.h"
 #include "codegen/spirv/writer.h"
 #include "ir/views.h"
 
@@ -37,6 +38,7 @@ class TaskEmitter {
   [[noreturn]] static void cannot_emit(ir::Op op);
   Id word_type() { return w.type(ir::i32); }
   Id pair_type() { return w.type(spv::OpTypeVector, {word_type(), 2}); }
+  Id float_pair_type() { return w.type(spv::OpTypeVector, {w.type(ir::f32), 2}); }
 
   // emit.cpp
   void emit(const ir::Region& region);
@@ -53,6 +55,7 @@ class TaskEmitter {
   Id emit_pure(const ir::Instruction& instruction, const Words& x);
   Id emit_operation(const ir::Instruction& instruction, const Words& x);
   Id apply(ir::Op op, ir::Type result, const Words& x);
+  Id multiply_add(const ir::Instruction& sum, const ir::Instruction& product);
   Id from_words(ir::Type type, const Words& words);
   Words to_words(ir::Type type, Id value);
   Id built_in(spv::BuiltIn which);
@@ -84,6 +87,7 @@ class TaskEmitter {
   std::map<const ir::Value*, Memory> memories;
   std::map<std::pair<uint32_t, Id>, Id> views;  // by binding and element type
   std::set<int64_t> contended = contended_fields(task);
+  FusedProducts fused{task};
   std::set<uint32_t> coherent_bindings;
   std::map<spv::BuiltIn, Id> built_ins;
   std::vector<std::pair<Id, Incoming*>> loops;  // the exit and results of each open loop

@@ -53,11 +53,13 @@ constexpr OpMapping<spv::Op> plain_ops[] = {{Op::add, spv::OpIAdd},
                                             {Op::ftos, spv::OpConvertFToS},
                                             {Op::ftou, spv::OpConvertFToU},
                                             {Op::select, spv::OpSelect}};
-constexpr OpMapping<GLSLstd450> glsl_ops[] = {{Op::smin, GLSLstd450SMin},    {Op::smax, GLSLstd450SMax},
-                                              {Op::umin, GLSLstd450UMin},    {Op::umax, GLSLstd450UMax},
-                                              {Op::fabs, GLSLstd450FAbs},    {Op::sqrt, GLSLstd450Sqrt},
-                                              {Op::floor, GLSLstd450Floor},  {Op::ceil, GLSLstd450Ceil},
-                                              {Op::ftrunc, GLSLstd450Trunc}, {Op::rint, GLSLstd450RoundEven}};
+constexpr OpMapping<GLSLstd450> glsl_ops[] = {
+    {Op::smin, GLSLstd450SMin},      {Op::smax, GLSLstd450SMax}, {Op::umin, GLSLstd450UMin},
+    {Op::umax, GLSLstd450UMax},      {Op::fabs, GLSLstd450FAbs}, {Op::sqrt, GLSLstd450Sqrt},
+    {Op::floor, GLSLstd450Floor},    {Op::ceil, GLSLstd450Ceil}, {Op::ftrunc, GLSLstd450Trunc},
+    {Op::rint, GLSLstd450RoundEven}, {Op::fmin, GLSLstd450FMin}, {Op::fmax, GLSLstd450FMax},
+    {Op::sin, GLSLstd450Sin},        {Op::cos, GLSLstd450Cos},   {Op::exp2, GLSLstd450Exp2},
+    {Op::log2, GLSLstd450Log2}};
 constexpr OpMapping<spv::BuiltIn> built_in_ops[] = {
     {Op::group_id, spv::BuiltInWorkgroupId},
     {Op::local_id, spv::BuiltInLocalInvocationId},
@@ -122,6 +124,8 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   ir::Type result = instruction.result()->type;
   Id type = w.type(result);
   if (auto which = mapped(built_in_ops, op)) return built_in(*which);
+  if (const ir::Instruction* product = fused.product_in(instruction))
+    return multiply_add(instruction, *product);
   ir::Type source = instruction.operands.front()->type;
   if (source.is_bool()) {
     if (op == Op::zext)
@@ -149,9 +153,27 @@ Id TaskEmitter::apply(Op op, ir::Type result, const Words& x) {
     case Op::clz: return w.make(spv::OpISub, type, {w.word(31), w.make_glsl(GLSLstd450FindUMsb, type, x)});
     // Mesa 22.3 compares the result of OpSConvert with a constant as if it were unsigned.
     case Op::sext: return from_words(result, {x[0], apply(Op::ashr, ir::i32, {x[0], w.word(31)})});
-
+    case Op::from_half:
+      return w.make(spv::OpCompositeExtract, type,
+                    {w.make_glsl(GLSLstd450UnpackHalf2x16, float_pair_type(), x), 0});
+    case Op::to_half:
+      return w.make_glsl(
+          GLSLstd450PackHalf2x16, type,
+          {w.make(spv::OpCompositeConstruct, float_pair_type(), {x[0], w.constant(ir::f32, 0)})});
     default: cannot_emit(op);
   }
+}
+
+Id TaskEmitter::multiply_add(const ir::Instruction& sum, const ir::Instruction& product) {
+  Id type = w.type(sum.result()->type);
+  bool product_is_first = sum.left() == product.result();
+  Words x{get(product.left()), get(product.right()), get(product_is_first ? sum.right() : sum.left())};
+  if (sum.op == Op::fsub) {
+    Id& subtracted = x[product_is_first ? 2 : 0];
+    subtracted = w.make(spv::OpFNegate, type, {subtracted});
+    w.decorate(subtracted, {spv::DecorationNoContraction});
+  }
+  return w.make_glsl(GLSLstd450Fma, type, x);
 }
 
 Id TaskEmitter::built_in(spv::BuiltIn which) {

@@ -26,6 +26,7 @@ void Unit::lower() {
   module.options = {.checks_bounds = options.unchecked ? 0 : 1,
                     .watches_races = options.debug ? 1 : 0,
                     .optimizes = options.optimize ? 1 : 0,
+                    .fast_math = options.fast_math ? 1 : 0,
                     .checkpoint_mebibytes = options.checkpoint_mebibytes};
   uses_gradients = differentiates(ast);
   std::vector<const FunctionDecl*> kernels;

@@ -64,6 +64,7 @@ constexpr std::array common{
 };
 
 constexpr std::array cpu{
+    drop_estimates,
     assign_storage,
     fuse_loops,
     unroll_gainful_loops,
@@ -102,6 +103,8 @@ constexpr std::array cpu_variant{
 
 constexpr std::array gpu_storage{
     drop_watches,
+    use_hardware_functions,
+    drop_estimates,
     expand_half_conversions,
     move_tables_to_buffer,
     assign_storage,

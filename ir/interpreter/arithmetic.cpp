@@ -103,6 +103,11 @@ Arithmetic float_op(Op op) {
     case Op::fmin: return on<F>([](F a, F b) { return b < a ? b : a; });
     case Op::fmax: return on<F>([](F a, F b) { return b > a ? b : a; });
     case Op::sqrt: return on<F>([](Wide a, F) { return std::sqrt(a); });
+    case Op::sin: return on<F>([](Wide a, F) { return std::sin(a); });
+    case Op::cos: return on<F>([](Wide a, F) { return std::cos(a); });
+    case Op::exp2: return on<F>([](Wide a, F) { return std::exp2(a); });
+    case Op::log2: return on<F>([](Wide a, F) { return std::log2(a); });
+    case Op::estimate: return on<F>([](F a, F) { return a; });
     case Op::floor: return on<F>([](Wide a, F) { return std::floor(a); });
     case Op::ceil: return on<F>([](Wide a, F) { return std::ceil(a); });
     case Op::ftrunc: return on<F>([](Wide a, F) { return std::trunc(a); });

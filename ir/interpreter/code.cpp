@@ -84,7 +84,8 @@ class Flattener {
     if (std::optional<Rewriting> rewriting = take_liberties(instruction, liberties))
       return compute(*rewriting, slot(instruction.result()));
     Step step = step_for(instruction);
-    if (has_partial_ops && is_partial(instruction.op)) {
+    if (has_partial_ops && is_partial(instruction.op) &&
+        !code.function.module.target.saturates(instruction.operands[0]->type, instruction.result()->type)) {
       Step test = step;
       test.action = Action::require_defined;
       emit(test);

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "ir/type.h"
+
 namespace tic::ir {
 
 // A CPU variant's vectors. Costs count simple instructions, on the slowest common processors that have it.
@@ -46,7 +48,15 @@ struct TargetTraits {
   int64_t subgroup_bits = 0;     // the widest value that `subgroup_total` takes
   int64_t atomic_fadd_bits = 0;  // the widest float that the target adds atomically
 
+  // Arithmetic.
+  int64_t keeps_nans = 0;        // no driver assumes them away
+  int64_t saturates_floats = 0;  // converts an f32 to a word as the language does
+  // A GPU converts f16 as IEEE does. The others may round toward zero, and flush subnormals.
+  int64_t rounds_halves = 0;
+
   VectorUnit vectors;
+
+  bool saturates(Type from, Type to) const { return saturates_floats != 0 && from == f32 && to == i32; }
 };
 
 // What the user asked of the build, as far as passes care.
@@ -54,6 +64,7 @@ struct BuildOptions {
   int64_t checks_bounds = 0;         // an index out of bounds makes an access do nothing
   int64_t watches_races = 0;         // on the CPU, as the program runs
   int64_t optimizes = 1;             // otherwise passes do only what the target needs
+  int64_t fast_math = 0;             // also for the ops that passes make
   int64_t checkpoint_mebibytes = 0;  // for each `differentiate`; 0 lets the pass choose
 };
 

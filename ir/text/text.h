@@ -21,6 +21,7 @@ void for_each_option(auto& module, auto visit) {
   visit("checks_bounds", module.options.checks_bounds);
   visit("watches_races", module.options.watches_races);
   visit("optimizes", module.options.optimizes);
+  visit("fast_math", module.options.fast_math);
   visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);
   visit("tree_bytes", module.target.tree_bytes);
   visit("shared_buffer_bytes", module.target.shared_buffer_bytes);
@@ -41,6 +42,9 @@ void for_each_option(auto& module, auto visit) {
   visit("converts_halves", module.target.vectors.converts_halves);
   visit("subgroup_bits", module.target.subgroup_bits);
   visit("atomic_fadd_bits", module.target.atomic_fadd_bits);
+  visit("keeps_nans", module.target.keeps_nans);
+  visit("saturates_floats", module.target.saturates_floats);
+  visit("rounds_halves", module.target.rounds_halves);
 }
 
 // Spellings, in the order of their enumerators.

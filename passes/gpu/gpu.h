@@ -5,6 +5,11 @@
 
 namespace tic::passes {
 
+// In parallel loops, computes each `estimate` with the GPU's own instruction. Serial code keeps the
+// software's form, which the host can run.
+bool use_hardware_functions(ir::Function& function);
+TIC_PASS(use_hardware_functions, .needs = differentiated, .before = addressed);
+
 // Many devices have 64-bit integers and no atomics on them. Where a loop only adds to or masks such an
 // integer, and does not look at the old value, atomics on its two words give the same result.
 bool split_wide_atomics(ir::Function& function);

@@ -8,6 +8,7 @@ namespace {
 
 Value* expanded(Builder& b, const Instruction& instruction) {
   if (!instruction.has_any(combines)) return nullptr;
+  if (instruction.has_any(takes_floats) && instruction.mode == FloatMode::fast) return nullptr;
   Value *left = instruction.left(), *right = instruction.right();
   switch (instruction.op) {
     case Op::srem: return left - Int(b, left) / right * right;

@@ -40,15 +40,37 @@ Value* from_float(Builder& b, Value* value) {
   return (result | sign).resized(i16);
 }
 
+// To the nearest value with an f16's digits, which then converts alike in any rounding mode.
+Value* with_half_digits(Builder& b, Value* value) {
+  Int bits = bits_of({b, value});
+  Int is_odd = shifted_down(bits, dropped_bits) & 1;
+  return as_float((bits + is_odd + 0xfff) & ~int64_t{0x1fff});
+}
+
+// The host computes serial code where it can, and has no such op.
+bool is_native(const Instruction& conversion, const Module& module) {
+  if (conversion.operand()->is_constant()) return false;
+  if (module.target.vectors.converts_halves != 0) return true;
+  return module.target.has_cpu_caches == 0 && conversion.enclosing(Op::parallel_for) != nullptr &&
+         (module.target.rounds_halves != 0 || module.options.fast_math != 0);
+}
+
 }  // namespace
 
 bool expand_half_conversions(Function& function) {
-  bool is_native = function.module.target.vectors.converts_halves != 0;
+  const TargetTraits& target = function.module.target;
   return expand_each(function, [&](Rewriter& b, const Instruction& each) {
-    if ((each.op != Op::from_half && each.op != Op::to_half) || (is_native && !each.operand()->is_constant()))
-      return false;
-    b.mode = FloatMode::precise;
-    b.replace(each, {each.op == Op::from_half ? to_float(b, each.operand()) : from_float(b, each.operand())});
+    if (each.op != Op::from_half && each.op != Op::to_half) return false;
+    Value* operand = each.operand();
+    if (!is_native(each, function.module)) {
+      b.mode = FloatMode::precise;
+      b.replace(each, {each.op == Op::from_half ? to_float(b, operand) : from_float(b, operand)});
+      return true;
+    }
+    if (target.vectors.converts_halves != 0 || target.rounds_halves != 0) return false;
+    b.mode = FloatMode::fast;
+    if (each.op == Op::to_half) operand = with_half_digits(b, operand);
+    b.replace(each, {b.make(each.op, each.result()->type, {operand})});
     return true;
   });
 }

@@ -29,8 +29,8 @@ Value* guard_conversion(Builder& b, Op op, Type to, Real value) {
   return select(value >= high, is_signed ? to.sign_bit() - 1 : to.all_ones(), result);
 }
 
-// A CPU has IEEE's comparisons, so its floats' ranges hold, but for the rounding of --fast-math. Where a
-// float or the integer is well within a word's range, a minimum and a maximum will do.
+// With IEEE's comparisons the floats' ranges hold, but for the rounding of --fast-math. Where a float or the
+// integer is well within a word's range, a minimum and a maximum will do.
 Value* clamp_conversion(Builder& b, Op op, Type to, Real value, FloatRange range) {
   constexpr double far = 1 << 30;
   b.mode = FloatMode::precise;
@@ -42,6 +42,29 @@ Value* clamp_conversion(Builder& b, Op op, Type to, Real value, FloatRange range
   if (is_narrow || !is_signed) value = select(value > low, value, low);
   if (is_narrow) value = select(value < high - 1, value, high - 1);
   return b.resize(b.make(Op::ftos, i32.with_lanes(to.lanes), {value}), to, is_signed);
+}
+
+// Under --fast-math a driver need not keep a NaN, which may then give any integer.
+Value* clamp_fast_conversion(Builder& b, Op op, Real value, FloatRange range) {
+  bool is_signed = op == Op::ftos;
+  double high = is_signed ? 0x1p31 : 0x1p32, low = is_signed ? -high : 0;
+  Real held = range.low < low / 2 - 0.5 ? max(value, low) : value;
+  if (range.high <= high / 2) return b.make(op, i32, {held});
+  Int result(b, b.make(op, i32, {min(held, high - high * 0x1p-24)}));
+  return select(value >= high, static_cast<int64_t>(high) - 1, result);
+}
+
+Value* guarded_conversion(Builder& b, const Instruction& conversion, FloatRange range) {
+  const TargetTraits& target = b.function.module.target;
+  Type to = conversion.result()->type;
+  Real value(b, conversion.operand());
+  if (target.saturates(value->type, to)) return nullptr;
+  if (target.keeps_nans != 0) {
+    if (Value* clamped = clamp_conversion(b, conversion.op, to, value, range)) return clamped;
+  } else if (conversion.mode == FloatMode::fast && value->type == f32 && to == i32) {
+    return clamp_fast_conversion(b, conversion.op, value, range);
+  }
+  return guard_conversion(b, conversion.op, to, value);
 }
 
 using FloatRanges = std::unordered_map<const Instruction*, FloatRange>;
@@ -58,12 +81,7 @@ FloatRanges ranges_of_conversions(const Function& function) {
 
 Value* guarded(Builder& b, const Instruction& instruction, const FloatRanges& ranges) {
   Op op = instruction.op;
-  if (auto known = ranges.find(&instruction); known != ranges.end())
-    if (Value* clamped =
-            clamp_conversion(b, op, instruction.result()->type, {b, instruction.operand()}, known->second))
-      return clamped;
-  if (op == Op::ftos || op == Op::ftou)
-    return guard_conversion(b, op, instruction.result()->type, {b, instruction.operand()});
+  if (op == Op::ftos || op == Op::ftou) return guarded_conversion(b, instruction, ranges.at(&instruction));
   if (!instruction.has_any(shifts | divides)) return nullptr;
   Int left(b, instruction.left()), right(b, instruction.right());
   if (instruction.has_any(divides))
@@ -78,8 +96,7 @@ Value* guarded(Builder& b, const Instruction& instruction, const FloatRanges& ra
 
 bool guard_partial_ops(Function& function) {
   if (function.kind == FunctionKind::plan) return false;
-  FloatRanges ranges =
-      function.module.target.has_cpu_caches != 0 ? ranges_of_conversions(function) : FloatRanges();
+  FloatRanges ranges = ranges_of_conversions(function);
   return expand_each(function, [&](Rewriter& rewriter, Instruction& instruction) {
     Value* result = guarded(rewriter, instruction, ranges);
     if (result != nullptr) rewriter.replace(instruction, {result});

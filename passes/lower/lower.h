@@ -19,8 +19,12 @@ TIC_PASS(lower_random, .needs = inlined, .gives = keyed, .before = addressed);
 bool lower_half(ir::Function& function);
 TIC_PASS(lower_half, .gives = without_half, .before = addressed);
 
-// Converts f16 with integer ops, unless a CPU has instructions for it. GPUs' drivers differ in how theirs
-// round.
+// Takes the software's result of each `estimate`.
+bool drop_estimates(ir::Function& function);
+TIC_PASS(drop_estimates, .before = addressed);
+
+// Converts f16 with integer ops, unless the processor's instructions give the same results. Under --fast-math
+// any GPU's will do.
 bool expand_half_conversions(ir::Function& function);
 TIC_PASS(expand_half_conversions, .needs = without_half, .before = grouped);
 
@@ -48,7 +52,7 @@ bool guard_partial_ops(ir::Function& function);
 TIC_PASS(guard_partial_ops, .gives = guarded);
 
 // Spells out what SPIR-V has no instruction for: its remainder is undefined for negative operands, and its
-// float minimum and maximum for NaNs. Nothing may fold them back.
+// float minimum and maximum for NaNs, which matter unless the op is fast. Nothing may fold them back.
 bool expand_for_shaders(ir::Function& function);
 TIC_PASS(expand_for_shaders, .needs = guarded);
 

@@ -210,6 +210,7 @@ class ExpressionFolder {
         if (module.options.checks_bounds != 0 && std::cmp_greater_equal(b->bits, instruction.length()))
           return nullptr;
         return b->is_constant() ? build.member(a, b->signed_bits() * instruction.stride()) : nullptr;
+      case Op::estimate: return a->is_constant() ? a : nullptr;
       case Op::guard: return b->is(1) ? a : nullptr;
       case Op::extent:
       case Op::origin: {

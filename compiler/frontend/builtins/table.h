@@ -30,6 +30,7 @@ struct LibraryBuiltin {
 using BuiltinRows = llvm::ArrayRef<LibraryBuiltin>;
 
 BuiltinRows atomic_builtins();
+BuiltinRows estimate_builtins();
 BuiltinRows gradient_builtins();
 BuiltinRows message_builtins();
 BuiltinRows random_builtins();

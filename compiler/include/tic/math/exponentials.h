@@ -3,6 +3,7 @@
 
 #include <tic/math/coefficients.h>
 #include <tic/math/derivatives.h>
+#include <tic/math/estimates.h>
 #include <tic/math/primitives.h>
 #include <tic/math/vec.h>
 
@@ -60,7 +61,8 @@ TIC_ORDERED constexpr T expand(Exponential<T> power) {
 
 template <class T>
 constexpr T exponential(T x) {
-  return nan_if(is_nan(x), expand(factored_exp(limit_exponent(x, Constants<T>::ln2))));
+  T result = nan_if(is_nan(x), expand(factored_exp(limit_exponent(x, Constants<T>::ln2))));
+  return fast_math ? or_hardware<Estimated::exp2>(result, x * Constants<T>::log2_e) : result;
 }
 
 template <class T>
@@ -68,7 +70,8 @@ TIC_ORDERED constexpr T binary_exponential(T x) {
   T limited = limit_exponent(x, T(1));
   Rounded<T> doublings = round_product(limited, T(1));
   T excess = small_expm1((limited - doublings.value) * Constants<T>::ln2);
-  return nan_if(is_nan(x), expand(Exponential<T>{excess, doublings.integer()}));
+  T result = nan_if(is_nan(x), expand(Exponential<T>{excess, doublings.integer()}));
+  return or_hardware<Estimated::exp2>(result, x);
 }
 
 // Works on half the result, because the last power of two that it needs is out of range.

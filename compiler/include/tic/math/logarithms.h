@@ -4,6 +4,7 @@
 
 #include <tic/math/coefficients.h>
 #include <tic/math/derivatives.h>
+#include <tic/math/estimates.h>
 #include <tic/math/extended.h>
 #include <tic/math/vec.h>
 
@@ -40,7 +41,7 @@ TIC_ORDERED constexpr T corrected_logarithm(T x, T correction) {
 template <class T>
 constexpr T logarithm(T x) {
   // Adding a negative zero is no operation at all.
-  return finish_logarithm(x, corrected_logarithm(x, -T(0)));
+  return finish_logarithm(x, or_hardware<Estimated::log>(corrected_logarithm(x, -T(0)), x));
 }
 
 template <class T>
@@ -54,7 +55,8 @@ TIC_ORDERED constexpr T logarithm_of_one_plus(T x) {
 template <class T>
 TIC_ORDERED constexpr T binary_logarithm(T x) {
   Factored<T> parts = factor(x, Constants<T>::root_half);
-  return finish_logarithm(x, T(parts.exponent) + small_log1p(parts.significand - 1) * Constants<T>::log2_e);
+  T result = T(parts.exponent) + small_log1p(parts.significand - 1) * Constants<T>::log2_e;
+  return finish_logarithm(x, or_hardware<Estimated::log2>(result, x));
 }
 
 // log2 |x| for a finite, non-zero x, with the 7 (float) or 11 (double) extra bits that pow loses.

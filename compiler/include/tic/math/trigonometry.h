@@ -3,6 +3,7 @@
 
 #include <tic/math/angle_reduction.h>
 #include <tic/math/derivatives.h>
+#include <tic/math/estimates.h>
 #include <tic/math/vec.h>
 
 namespace tic {
@@ -47,7 +48,7 @@ TIC_ORDERED constexpr T fast_wave(T angle) {
 template <class T>
 constexpr T sine(T x) {
   if constexpr (fast_math && sizeof(T) == 4) {
-    return fast_wave<false>(x);
+    return or_hardware<Estimated::sin>(fast_wave<false>(x), x);
   } else {
     ReducedAngle<T> angle = reduce_angle(magnitude(x));
     return flip_sign(sine_in_quadrant(angle.radians, angle.quarter_turns), to_bits(x));
@@ -57,7 +58,7 @@ constexpr T sine(T x) {
 template <class T>
 constexpr T cosine(T x) {
   if constexpr (fast_math && sizeof(T) == 4) {
-    return fast_wave<true>(x);
+    return or_hardware<Estimated::cos>(fast_wave<true>(x), x);
   } else {
     ReducedAngle<T> angle = reduce_angle(magnitude(x));
     return sine_in_quadrant(angle.radians, angle.quarter_turns + 1);

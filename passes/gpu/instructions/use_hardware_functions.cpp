@@ -1,0 +1,36 @@
+#include <numbers>
+
+#include "ir/arithmetic.h"
+#include "ir/rewriter.h"
+#include "passes/gpu/gpu.h"
+#include "passes/optimize/optimize.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+Value* by_hardware(Builder& b, Estimated function, Value* operand) {
+  b.mode = FloatMode::fast;
+  switch (function) {
+    case Estimated::sin: return b.apply(Op::sin, operand);
+    case Estimated::cos: return b.apply(Op::cos, operand);
+    case Estimated::exp2: return b.apply(Op::exp2, operand);
+    case Estimated::log2: return b.apply(Op::log2, operand);
+    case Estimated::log: break;
+  }
+  return Real(b, b.apply(Op::log2, operand)) * std::numbers::ln2;
+}
+
+}  // namespace
+
+bool use_hardware_functions(Function& function) {
+  bool changed = expand_each(function, [](Rewriter& b, Instruction& each) {
+    if (each.op != Op::estimate || each.enclosing(Op::parallel_for) == nullptr) return false;
+    b.replace(each, {by_hardware(b, static_cast<Estimated>(each.kind()), each.operand())});
+    return true;
+  });
+  if (changed) remove_dead_code(function);
+  return changed;
+}
+
+}  // namespace tic::passes
