@@ -23,7 +23,8 @@ constexpr llvm::Align buffer_alignment = llvm::Align::Constant<64>();  // as doc
 constexpr OpMapping<Intrinsic::ID> approximations[] = {{Op::sin, Intrinsic::nvvm_sin_approx_ftz_f},
                                                        {Op::cos, Intrinsic::nvvm_cos_approx_ftz_f},
                                                        {Op::exp2, Intrinsic::nvvm_ex2_approx_ftz},
-                                                       {Op::log2, Intrinsic::nvvm_lg2_approx_ftz_f}};
+                                                       {Op::log2, Intrinsic::nvvm_lg2_approx_ftz_f},
+                                                       {Op::rsqrt, Intrinsic::nvvm_rsqrt_approx_ftz_f}};
 
 llvm::SyncScope::ID device_scope(const llvm::Function& function) {
   return function.getContext().getOrInsertSyncScopeID("device");

@@ -54,12 +54,12 @@ constexpr OpMapping<spv::Op> plain_ops[] = {{Op::add, spv::OpIAdd},
                                             {Op::ftou, spv::OpConvertFToU},
                                             {Op::select, spv::OpSelect}};
 constexpr OpMapping<GLSLstd450> glsl_ops[] = {
-    {Op::smin, GLSLstd450SMin},      {Op::smax, GLSLstd450SMax}, {Op::umin, GLSLstd450UMin},
-    {Op::umax, GLSLstd450UMax},      {Op::fabs, GLSLstd450FAbs}, {Op::sqrt, GLSLstd450Sqrt},
-    {Op::floor, GLSLstd450Floor},    {Op::ceil, GLSLstd450Ceil}, {Op::ftrunc, GLSLstd450Trunc},
-    {Op::rint, GLSLstd450RoundEven}, {Op::fmin, GLSLstd450FMin}, {Op::fmax, GLSLstd450FMax},
-    {Op::sin, GLSLstd450Sin},        {Op::cos, GLSLstd450Cos},   {Op::exp2, GLSLstd450Exp2},
-    {Op::log2, GLSLstd450Log2}};
+    {Op::smin, GLSLstd450SMin},      {Op::smax, GLSLstd450SMax},        {Op::umin, GLSLstd450UMin},
+    {Op::umax, GLSLstd450UMax},      {Op::fabs, GLSLstd450FAbs},        {Op::sqrt, GLSLstd450Sqrt},
+    {Op::floor, GLSLstd450Floor},    {Op::ceil, GLSLstd450Ceil},        {Op::ftrunc, GLSLstd450Trunc},
+    {Op::rint, GLSLstd450RoundEven}, {Op::fmin, GLSLstd450FMin},        {Op::fmax, GLSLstd450FMax},
+    {Op::sin, GLSLstd450Sin},        {Op::cos, GLSLstd450Cos},          {Op::exp2, GLSLstd450Exp2},
+    {Op::log2, GLSLstd450Log2},      {Op::rsqrt, GLSLstd450InverseSqrt}};
 constexpr OpMapping<spv::BuiltIn> built_in_ops[] = {
     {Op::group_id, spv::BuiltInWorkgroupId},
     {Op::local_id, spv::BuiltInLocalInvocationId},

@@ -107,6 +107,7 @@ Arithmetic float_op(Op op) {
     case Op::cos: return on<F>([](Wide a, F) { return std::cos(a); });
     case Op::exp2: return on<F>([](Wide a, F) { return std::exp2(a); });
     case Op::log2: return on<F>([](Wide a, F) { return std::log2(a); });
+    case Op::rsqrt: return on<F>([](Wide a, F) { return 1 / std::sqrt(a); });
     case Op::estimate: return on<F>([](F a, F) { return a; });
     case Op::floor: return on<F>([](Wide a, F) { return std::floor(a); });
     case Op::ceil: return on<F>([](Wide a, F) { return std::ceil(a); });
