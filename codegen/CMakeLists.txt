@@ -1,4 +1,4 @@
-add_library(tic_codegen STATIC contention.cpp shader.cpp)
+add_library(tic_codegen STATIC shader.cpp task_memory.cpp)
 target_link_libraries(tic_codegen PUBLIC tic_ir)
 add_subdirectory(llvm)
 add_subdirectory(spirv)

@@ -2,14 +2,13 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
-#include <optional>
 #include <set>
 #include <stdexcept>
 
-#include "codegen/contention.h"
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/function_emitter.h"
 #include "codegen/op_map.h"
+#include "codegen/task_memory.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -35,26 +34,12 @@ class NvptxEmitter final : public FunctionEmitter {
   NvptxEmitter(const ir::Function& task, const Shader& shader, llvm::Function& target)
       : FunctionEmitter(task, target, {llvm::AtomicOrdering::Monotonic, device_scope(target)}),
         shader(shader),
-        contended(contended_fields(task)) {
-    walk(task.body, [&](const ir::Instruction& instruction) {
-      if (!instruction.has_any(ir::writes)) return;
-      if (auto area = area_of(instruction)) written.insert(*area);
-    });
+        contended(contended_fields(task)),
+        written(task) {
     read_arguments();
   }
 
  private:
-  // An array, or the tree of fields that starts at an offset in a buffer: a binding and that offset.
-  using Area = std::pair<size_t, int64_t>;
-
-  // Nothing for local and shared memory.
-  std::optional<Area> area_of(const ir::Instruction& access) const {
-    const ir::Instruction& storage = ir::Access(access).storage();
-    if (storage.op != Op::array && storage.op != Op::field) return std::nullopt;
-    int64_t base = storage.op == Op::field ? source.module.fields[storage.id()].placement.constant_base() : 0;
-    return Area(binding_of(shader, source.module, storage), base);
-  }
-
   // The push block is an array of words, so that an 8-byte value needs no more alignment than they do.
   void read_arguments() {
     unsigned position = 0;
@@ -137,7 +122,8 @@ class NvptxEmitter final : public FunctionEmitter {
 
   // The constant comes last, so that the planes and fields read at one index share an address register.
   llvm::Value* address_of(const ir::Instruction& access, llvm::Type* type, const Operands& x) override {
-    int64_t base = area_of(access).value_or(Area()).second;
+    const ir::Instruction* field = access.reference()->made_by(Op::field);
+    int64_t base = field != nullptr ? source.module.fields[field->id()].placement.constant_base() : 0;
     return b.CreatePtrAdd(b.CreateGEP(type, x[0], x[1]), b.getInt64(base + access.offset()));
   }
 
@@ -151,7 +137,7 @@ class NvptxEmitter final : public FunctionEmitter {
   llvm::Value* emit_read(const ir::Instruction& read, const Operands& x) {
     auto* load = llvm::cast<llvm::LoadInst>(emit_access(read, x));
     make_atomic_if_contended(read, *load);
-    if (auto area = area_of(read); area && !written.contains(*area))
+    if (written.is_only_read(ir::Access(read).storage()))
       load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(b.getContext(), {}));
     return load;
   }
@@ -173,7 +159,7 @@ class NvptxEmitter final : public FunctionEmitter {
 
   const Shader& shader;
   std::set<int64_t> contended;
-  std::set<Area> written;
+  WrittenAreas written;
   int shared_count = 0;
 };
 

@@ -37,8 +37,8 @@ void TaskEmitter::read_arguments() {
   }
 }
 
-Id TaskEmitter::view(uint32_t binding, Id element, int bytes) {
-  Id& variable = views[{binding, element}];
+Id TaskEmitter::view(uint32_t binding, Id element, int bytes, bool is_only_read) {
+  Id& variable = views[{binding, is_only_read, element}];
   if (variable == 0)
     variable = w.variable(spv::StorageClassStorageBuffer, w.block_with_array(element, bytes));
   return variable;
@@ -46,21 +46,30 @@ Id TaskEmitter::view(uint32_t binding, Id element, int bytes) {
 
 void TaskEmitter::decorate_buffers() {
   for (const auto& [key, variable] : views) {
-    uint32_t binding = key.first;
+    auto [binding, is_only_read, element] = key;
     w.decorate(variable, {spv::DecorationDescriptorSet, 0});
     w.decorate(variable, {spv::DecorationBinding, binding});
-    if (!shader.bindings[binding].is_written) w.decorate(variable, {spv::DecorationNonWritable});
+    if (is_only_read || !shader.bindings[binding].is_written)
+      w.decorate(variable, {spv::DecorationNonWritable});
     if (coherent_bindings.contains(binding))
       for (spv::Decoration each : {spv::DecorationCoherent, spv::DecorationVolatile})
         w.decorate(variable, {each});
-    if (std::ranges::count(views, binding, [](const auto& each) { return each.first.first; }) > 1)
+    auto has_same_bytes = [&](const auto& other) {
+      return std::get<0>(other.first) == binding && std::get<1>(other.first) == is_only_read;
+    };
+    // The runtime refuses a launch in which a written array overlaps anything else.
+    if (std::ranges::count_if(views, has_same_bytes) > 1)
       w.decorate(variable, {spv::DecorationAliased});
+    else if (!dialect)
+      w.decorate(variable, {spv::DecorationRestrict});
   }
 }
 
+// Only Vulkan lets a second block on one binding go uncounted.
 TaskEmitter::Memory TaskEmitter::buffer_memory(const ir::Instruction& storage, int64_t base) {
   auto binding = static_cast<uint32_t>(binding_of(shader, task.module, storage));
-  return {spv::StorageClassStorageBuffer, view(binding, word_type(), 4), base, binding};
+  bool is_only_read = !dialect && written.is_only_read(storage);
+  return {spv::StorageClassStorageBuffer, view(binding, word_type(), 4, is_only_read), base, binding};
 }
 
 TaskEmitter::Memory TaskEmitter::emit_storage(const ir::Instruction& instruction) {

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "codegen/codegen.h"
-#include "codegen/contention.h"
 #include "codegen/spirv/fused_products.h"
 #include "codegen/spirv/writer.h"
+#include "codegen/task_memory.h"
 #include "ir/views.h"
 
 namespace tic::codegen {
@@ -63,7 +63,7 @@ class TaskEmitter {
 
   // memory.cpp
   void read_arguments();
-  Id view(uint32_t binding, Id element, int bytes);
+  Id view(uint32_t binding, Id element, int bytes, bool is_only_read = false);
   Memory buffer_memory(const ir::Instruction& storage, int64_t base);
   Memory emit_storage(const ir::Instruction& instruction);
   Id pointer(spv::StorageClass storage, Id variable, Id unit, const ir::Value& index, int scale,
@@ -85,7 +85,9 @@ class TaskEmitter {
   std::vector<Id> ids;
   Id block = 0;
   std::map<const ir::Value*, Memory> memories;
-  std::map<std::pair<uint32_t, Id>, Id> views;  // by binding and element type
+  // By binding, whether it is of what the task only reads, and element type.
+  std::map<std::tuple<uint32_t, bool, Id>, Id> views;
+  WrittenAreas written{task};
   std::set<int64_t> contended = contended_fields(task);
   FusedProducts fused{task};
   std::set<uint32_t> coherent_bindings;

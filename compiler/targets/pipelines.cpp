@@ -141,6 +141,7 @@ constexpr std::array ptx{
 };
 
 constexpr std::array shader_arithmetic{
+    join_narrow_accesses,
     widen_narrow_integers,
     simplify,
     expand_double_rounding,

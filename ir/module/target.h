@@ -35,6 +35,7 @@ struct TargetTraits {
   int64_t locals_buffer_bytes = 1 << 20;  // for locals that an invocation cannot hold
   int64_t binding_limit = 0;              // buffers in one task on the smallest devices; 0 for any number
   int64_t has_cpu_caches = 0;             // large trees and planes keep out of each other's cache sets
+  int64_t whole_element_bytes = 0;        // one load takes an element up to this size, so it gets no planes
   // Buffers have so much before their first tree and after their last, so a vector may read past a field's
   // ends.
   int64_t margin_bytes = 0;

@@ -30,6 +30,7 @@ void for_each_option(auto& module, auto visit) {
   visit("locals_buffer_bytes", module.target.locals_buffer_bytes);
   visit("binding_limit", module.target.binding_limit);
   visit("has_cpu_caches", module.target.has_cpu_caches);
+  visit("whole_element_bytes", module.target.whole_element_bytes);
   visit("margin_bytes", module.target.margin_bytes);
   visit("dispatch_work", module.target.dispatch_work);
   visit("min_groups", module.target.min_groups);

@@ -44,6 +44,10 @@ TIC_PASS(add_packed_plans, .needs = split);
 bool pack_task_arguments(ir::Function& function);
 TIC_PASS(pack_task_arguments, .needs = split);
 
+// Makes one access of a word from those of its narrow parts. A store of all of them then needs no atomic.
+bool join_narrow_accesses(ir::Function& function);
+TIC_PASS(join_narrow_accesses, .needs = split, .before = word_sized, .runs = if_optimizing);
+
 // CUDA has no indirect dispatch. Launches a fixed number of groups, which read the real count and share it.
 bool make_dispatches_direct(ir::Function& function);
 TIC_PASS(make_dispatches_direct, .needs = split);

@@ -77,9 +77,9 @@ std::set<int64_t> fields_looked_up(const Module& module) {
 }  // namespace
 
 TreeLayout::TreeLayout(Module& module) : module(module) {
-  if (module.target.has_cpu_caches == 0) return;
-  scattered = fields_with_atomics(module);
-  looked_up = fields_looked_up(module);
+  if (module.target.has_cpu_caches != 0) scattered = fields_with_atomics(module);
+  if (module.target.has_cpu_caches != 0 || module.target.whole_element_bytes != 0)
+    looked_up = fields_looked_up(module);
 }
 
 void TreeLayout::limit(const Size& size, const Size& factor, const std::string& name, Location location) {
@@ -167,8 +167,11 @@ Block TreeLayout::lay_out_field(int id) {
   bool stays_whole =
       (cells.is_constant() && cells.constant() < min_planar_cells) || looked_up.contains(id) ||
       (scattered.contains(id) && field.element_size <= max_whole_scalars * field.smallest_scalar);
-  if (field.element_size > field.smallest_scalar && !stays_whole)
-    return planes_of(id, field.shape, true, field.location);
+  bool has_parts = field.element_size > std::max(field.smallest_scalar, module.target.whole_element_bytes);
+  if (has_parts && !stays_whole) return planes_of(id, field.shape, true, field.location);
+  if (has_parts && looked_up.contains(id))
+    module.remark(field.location,
+                  "kernels look up the elements of '" + field.name + "', so each lies in one piece");
   if (!field.shape.empty()) block.size = add_level(block, field.shape, block.size);
   block.size = times(block.size, 1, block);
   return block;
