@@ -123,6 +123,7 @@ constexpr std::array gpu_tasks{
     simplify,
     unroll_long_fills,
     pair_loop_trips,
+    tile_grids,
     form_grids,
     simplify,
     split_tasks,

@@ -20,6 +20,11 @@ TIC_PASS(split_wide_atomics, .needs = addressed, .before = grouped);
 bool move_large_locals(ir::Module& module);
 TIC_PASS(move_large_locals, .needs = addressed, .before = grouped);
 
+// Gives a loop of several axes a last one that fills a workgroup, and is a tile of the others. Neighbours on
+// each axis then run together, and no invocation divides to find its indices.
+bool tile_grids(ir::Function& function);
+TIC_PASS(tile_grids, .needs = addressed, .before = grouped, .runs = if_optimizing);
+
 // Divides each parallel loop among workgroups, within the limits that every device has. Invocations stride
 // through the indices, with no 64-bit arithmetic. If the host knows the count, it cuts a loop that would take
 // too long, or make too many trips for Mesa, into slices of one dispatch each.

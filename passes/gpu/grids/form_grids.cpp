@@ -19,6 +19,26 @@ constexpr int64_t max_groups = 65535;
 // One invocation combines the groups' shares of a reduction, so there are fewer.
 constexpr int64_t max_reducing_groups = 1024;
 
+// Divides numbers below `max_groups` by way of a reciprocal, which the host can compute.
+class GroupDivisor {
+ public:
+  GroupDivisor(Builder& b, Value* divisor)
+      : divisor(divisor), reciprocal(b, compute(b, Op::udiv, b.word(UINT32_MAX), divisor)) {}
+
+  // The quotient and the remainder.
+  std::pair<Value*, Value*> divide(Word number) const {
+    Word next = number + 1;
+    Word quotient = divisor->is_constant()
+                        ? number / divisor
+                        : (next * (reciprocal >> 16) + (next * (reciprocal & 0xffff) >> 16)) >> 16;
+    return {quotient, number - quotient * divisor};
+  }
+
+ private:
+  Value* divisor;
+  Word reciprocal;
+};
+
 class Grid {
  public:
   Grid(Rewriter& rewriter, const Instruction& loop)
@@ -30,11 +50,13 @@ class Grid {
         invocations((loop.results.empty() ? max_groups : max_reducing_groups) * group_size) {
     for (const Instruction* copy : find_all(body, Op::own_copy))
       invocations = std::min(invocations, copy->copies());
+    rows_are_groups =
+        whole.extents.size() > 1 && whole.extents.back()->is(group_size) && invocations % group_size == 0;
   }
 
   void build(const TripCounts::Inputs& on_host) {
     if (std::ranges::all_of(loop.operands, on_host)) room = room_in_slice(on_host);
-    Box largest = room != nullptr ? first_slice(b, whole, room) : whole;
+    Box largest = room != nullptr ? largest_slice() : whole;
     is_sliced = largest.extents != whole.extents;
     // A slice that one round of invocations is sure to cover needs no loop.
     Value* most = room != nullptr ? iterations_in(largest) : nullptr;
@@ -60,8 +82,9 @@ class Grid {
     };
     const TargetTraits& target = b.function.module.target;
     Costs costs(b, on_host);
-    Value* rounds = b.word(max_count / invocations);
-    if (target.max_trips != 0)
+    // Where dispatches may be as large as they get, a further one costs less than a loop in each invocation.
+    Value* rounds = b.word(invocations == max_groups * group_size ? 1 : max_count / invocations);
+    if (target.max_trips != 0 && !rounds->is(1))
       rounds =
           compute(b, Op::umin, rounds, apply(Op::umax, share_of(target.max_trips, costs.trips(body)), 1));
     Value* groups =
@@ -70,6 +93,15 @@ class Grid {
     Value* reachable = apply(Op::mul, rounds, invocations);
     if (reachable->is_constant() && reachable->signed_bits() <= invocations) strides = false;
     return compute(b, Op::umin, affordable, reachable);
+  }
+
+  Box largest_slice() {
+    if (!rows_are_groups) return first_slice(b, whole, room);
+    Box rows = whole;
+    rows.extents.pop_back();
+    rows = first_slice(b, rows, compute(b, Op::udiv, room, b.word(group_size)));
+    rows.extents.push_back(whole.extents.back());
+    return rows;
   }
 
   Value* iterations_in(const Box& slice) {
@@ -95,13 +127,22 @@ class Grid {
   }
 
   void dispatch(const Box& box, const GroupValues& kept) {
+    Values steps = strides ? digits_of(box, b.word(invocations)) : Values();
+    std::vector<GroupDivisor> divisors;
+    for (size_t axis = 1; rows_are_groups && axis + 1 < box.extents.size(); ++axis)
+      divisors.emplace_back(b, box.extents[axis]);
+    Value* count = room != nullptr ? iterations_in(box) : nullptr;
+    bool fills_groups =
+        rows_are_groups || (count != nullptr && count->is_constant() && count->bits % group_size == 0);
     for_groups(b, groups_for(box), group_size, [&](Value* group, Value* invocation) {
       Word position = word(group) * group_size + invocation;
-      Values digits = digits_of(box, position);
-      Truth has_work = word(digits[0]) < box.extents[0];
+      Values digits =
+          rows_are_groups ? joined(digits_of_group(divisors, group), {invocation}) : digits_of(box, position);
+      Truth has_work = fills_groups ? Truth(b, b.truth(true)) : word(digits[0]) < box.extents[0];
       if (invocations % group_size != 0) has_work = has_work & (position < invocations);
       Values shares = b.branch(
-          has_work, [&] { return strides ? stride_from(box, digits, position) : run(box, digits, position); },
+          has_work,
+          [&] { return strides ? stride_from(box, digits, position, steps) : run(box, digits, position); },
           [&] { return reduction_identities(b, loop); });
       if (shares.empty()) return;
       Value* exchange = b.make(Op::shared, ref, {}, {8 * group_size});
@@ -131,6 +172,14 @@ class Grid {
     return digits;
   }
 
+  Values digits_of_group(const std::vector<GroupDivisor>& divisors, Value* group) {
+    Values digits(divisors.size() + 1);
+    for (size_t axis = divisors.size(); axis > 0; --axis)
+      std::tie(group, digits[axis]) = divisors[axis - 1].divide(word(group));
+    digits[0] = group;
+    return digits;
+  }
+
   // `own` tells the invocation from all others of its dispatch.
   Values run(const Box& box, Values digits, Value* own) {
     for (size_t axis = 0; axis < digits.size(); ++axis) digits[axis] = word(digits[axis]) + box.lows[axis];
@@ -147,8 +196,7 @@ class Grid {
 
   // Adds the stride digit by digit. Where the count may not fit a word, a carry out of the first axis is the
   // end. Otherwise the position tells, against a bound that shows how few the trips are.
-  Values stride_from(const Box& box, const Values& start, Value* first) {
-    Values steps = digits_of(box, b.word(invocations));
+  Values stride_from(const Box& box, const Values& start, Value* first, const Values& steps) {
     size_t rank = start.size();
     Value* end = nullptr;
     if (room != nullptr)
@@ -208,6 +256,7 @@ class Grid {
   int64_t invocations;    // the most in one dispatch
   Value* room = nullptr;  // for iterations in one dispatch, unless only the device knows their count
   bool is_sliced = false, strides = true;
+  bool rows_are_groups = false;  // the last axis is the invocation
 };
 
 }  // namespace

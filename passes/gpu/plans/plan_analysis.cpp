@@ -141,7 +141,7 @@ bool PlanAnalysis::is_cheap_at(const Value* value, const Instruction& user) cons
 bool PlanAnalysis::is_cheap_at(const Value* value, const Instruction& user, int& budget) const {
   const Instruction* source = value->definition;
   if (source == nullptr || --budget < 0 || source->op == Op::argument) return false;
-  if (is_on_host(value) && source->has_any(involves_floats)) return false;
+  if (is_on_host(value) && source->has_any(involves_floats | divides)) return false;
   if (!source->has_any(pure) && !(source->op == Op::read && is_unchanged(*source, user))) return false;
   return std::ranges::all_of(source->operands, [&](const Value* operand) {
     bool is_in_frame = operand->definition == nullptr || spans_tasks(*operand->definition);
