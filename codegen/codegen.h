@@ -49,7 +49,7 @@ struct Shader {
   std::set<std::string> capabilities;
 };
 
-// The bindings, in order of first use, and the push size.
+// The bindings, in order of first use, and the push size. A variant has its task's.
 Shader interface_of(const ir::Function& task);
 // The place in `shader.bindings` of a `field` or `array` op's memory.
 size_t binding_of(const Shader& shader, const ir::Module& module, const ir::Instruction& storage);

@@ -26,6 +26,7 @@ size_t binding_of(const Shader& shader, const ir::Module& module, const ir::Inst
 }
 
 Shader interface_of(const ir::Function& task) {
+  if (task.variant_of) return interface_of(*task.module.functions[*task.variant_of]);
   Shader shader;
   for (const ir::Value* argument : task.body.arguments) shader.push_size += argument->type.bytes();
   walk(task.body, [&](const ir::Instruction& instruction) {

@@ -21,8 +21,8 @@ inline constexpr size_t targets_in_all = 4;
 constexpr std::string_view name_of(Target target) { return target_names[static_cast<size_t>(target)]; }
 
 // What `--enable` and `--disable` take. A program may need the first three; the others only speed it up.
-inline constexpr std::array<std::string_view, 5> capability_names = {"float64", "int64", "int64_atomics",
-                                                                     "float_atomics", "subgroups"};
+inline constexpr std::array<std::string_view, 6> capability_names = {
+    "float64", "int64", "int64_atomics", "float_atomics", "subgroups", "narrow_storage"};
 
 // JSON and SARIF are one document on standard error, written when the compilation ends.
 enum class DiagnosticFormat : uint8_t { text, json, sarif };

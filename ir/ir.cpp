@@ -139,6 +139,21 @@ std::vector<Instruction*> dispatches_of(const Function& plan) {
   return found;
 }
 
+bool Function::may_use(Feature feature) const {
+  return kind != FunctionKind::task || (module.target.optional_features & ~features & feature) == 0;
+}
+
+std::vector<Function*> variants_of(const Function& task) {
+  std::vector<Function*> found;
+  for (const auto& each : task.module.functions)
+    if (each && each->variant_of == task.id) found.push_back(each.get());
+  // A device's own instructions gain more than doing without workarounds.
+  std::ranges::sort(found, std::greater(), [](const Function* each) {
+    return std::pair(each->features & ~sound_driver, each->features);
+  });
+  return found;
+}
+
 std::vector<Instruction*> exits_of(const Instruction& loop) {
   std::vector<Instruction*> exits;
   for (Instruction* instruction : loop.body().body)

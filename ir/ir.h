@@ -138,6 +138,8 @@ struct Function {
   size_t value_count() const { return values.size(); }
   // Gives a requirement on arguments to this kernel's Setup, and any other to the module.
   void require(const Requirement& requirement);
+  // Whether nothing but the target's own limits keeps the code from a feature. A kernel's tasks decide later.
+  bool may_use(Feature feature) const;
 
   Module& module;
   FunctionKind kind;
@@ -151,6 +153,9 @@ struct Function {
   int64_t passed_size = 0;    // how much of that it adds
   Setup setup;
   std::optional<int> packed;  // a plan's stand-in for devices with too few bindings
+  // A host may run this task in place of that one, on a device that has the `features`.
+  std::optional<int> variant_of;
+  int64_t features = 0;
 
  private:
   Value* add_value(Type type);
@@ -230,6 +235,8 @@ bool contains_op(const Region& region, Op op);
 std::vector<Instruction*> find_all(const Region& region, Op op);
 // A plan's dispatches of both kinds, in program order.
 std::vector<Instruction*> dispatches_of(const Function& plan);
+// The best first.
+std::vector<Function*> variants_of(const Function& task);
 // The `break_if`s of a loop.
 std::vector<Instruction*> exits_of(const Instruction& loop);
 // The values, other than constants, that an instruction or its regions take from outside, in order of use.

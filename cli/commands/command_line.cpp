@@ -70,8 +70,8 @@ void add_compiler_options(CLI::App& app, Command& command) {
       ->check(CLI::IsMember({"0", "1", "2", "3"}).description(""));
   app.add_flag("--debug", command.compiler_options.debug, "Check assert(), and on the CPU look for races");
   app.add_flag("--unchecked", command.compiler_options.unchecked, "Leave out the checks of indices");
-  add_list(app, "--enable", "Use, and so require, float_atomics or subgroups");
-  add_list(app, "--disable", "Do without float64, int64 or int64_atomics");
+  add_list(app, "--enable", "Require float_atomics, subgroups or narrow_storage");
+  add_list(app, "--disable", "Do without those, or float64, int64 or int64_atomics");
   add_list(app, "--cuda-arch", "Add cubins, such as sm_75,sm_90; needs ptxas");
   app.add_flag("--fast-math", command.compiler_options.fast_math, "Let floating point depart from IEEE");
   app.add_option("--checkpoint-memory", command.compiler_options.checkpoint_mebibytes,

@@ -20,7 +20,9 @@ Words TaskEmitter::emit_module() {
        {std::pair(spv::CapabilityFloat64, "float64"), std::pair(spv::CapabilityInt64, "int64"),
         std::pair(spv::CapabilityInt64Atomics, "int64_atomics"),
         std::pair(spv::CapabilityAtomicFloat32AddEXT, "float_atomics"),
-        std::pair(spv::CapabilityGroupNonUniform, "subgroups")})
+        std::pair(spv::CapabilityGroupNonUniform, "subgroups"),
+        std::pair(spv::CapabilityStorageBuffer8BitAccess, "narrow_storage"),
+        std::pair(spv::CapabilityStorageBuffer16BitAccess, "narrow_storage")})
     if (w.capabilities.contains(capability)) shader.capabilities.insert(name);
   return w.finish(task.group_size);
 }

@@ -1,5 +1,5 @@
-// All memory is arrays of words. A 64-bit value is two of them. Atomics on anything but a word use another
-// view of the same buffer.
+// All memory is arrays of words. A 64-bit value is two of them. Narrow stores, and atomics on anything but a
+// word, use another view of the same buffer.
 #include <algorithm>
 #include <stdexcept>
 
@@ -113,6 +113,7 @@ Words TaskEmitter::word_pointers(ir::Type type, const Memory& memory, const ir::
 
 void TaskEmitter::emit_access(const ir::Instruction& access, const Words& x) {
   const Memory& memory = memories.at(access.reference());
+  if (access.op == Op::write_low) return write_low(access, memory, x[2]);
   if (access.op != Op::read && access.op != Op::write) {
     ids[access.result()->id] = emit_atomic(access, memory, x);
     return;
@@ -127,6 +128,16 @@ void TaskEmitter::emit_access(const ir::Instruction& access, const Words& x) {
     Words words = to_words(type, x[2]);
     for (size_t k = 0; k < places.size(); ++k) store_word(memory, places[k], words[k]);
   }
+}
+
+void TaskEmitter::write_low(const ir::Instruction& access, const Memory& memory, Id word) {
+  auto bytes = static_cast<int>(access.bytes());
+  w.capabilities.insert(bytes == 1 ? spv::CapabilityStorageBuffer8BitAccess
+                                   : spv::CapabilityStorageBuffer16BitAccess);
+  Id unit = w.type(ir::integer_of_bytes(bytes));
+  Id target = pointer(memory.storage, view(memory.binding, unit, bytes), unit, *access.index(), 1,
+                      (memory.base + access.offset()) / bytes);
+  w.emit(spv::OpStore, {target, w.make(spv::OpUConvert, unit, {word})});
 }
 
 // GLSL and HLSL have no atomic load, other than an update that would queue with all the others. There the

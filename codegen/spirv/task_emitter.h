@@ -70,6 +70,7 @@ class TaskEmitter {
              int64_t first);
   Words word_pointers(ir::Type type, const Memory& memory, const ir::Value& index, int64_t offset);
   void emit_access(const ir::Instruction& access, const Words& x);
+  void write_low(const ir::Instruction& access, const Memory& memory, Id word);
   Id load_word(const Memory& memory, Id place);
   void store_word(const Memory& memory, Id place, Id word);
   bool takes_atomic_access(const Memory& memory);

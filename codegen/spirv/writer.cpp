@@ -107,6 +107,8 @@ Words SpirvWriter::finish(int group_size) {
   for (spv::Capability capability : capabilities) append(module, spv::OpCapability, {capability});
   if (capabilities.contains(spv::CapabilityAtomicFloat32AddEXT))
     append(module, spv::OpExtension, with_string({}, "SPV_EXT_shader_atomic_float_add"));
+  if (capabilities.contains(spv::CapabilityStorageBuffer8BitAccess))
+    append(module, spv::OpExtension, with_string({}, "SPV_KHR_8bit_storage"));
   append(module, spv::OpExtInstImport, with_string({glsl}, "GLSL.std.450"));
   append(module, spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
   Words entry_point = with_string({spv::ExecutionModelGLCompute, main}, "main");

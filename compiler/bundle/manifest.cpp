@@ -321,6 +321,21 @@ class BundleAssembler {
                    task.location);
   }
 
+  void add_variants(Target target, const GpuCode& code, const ir::Function& task, const std::string& stem,
+                    Json& json) {
+    for (const ir::Function* variant : variants_of(task)) {
+      const codegen::Shader& shader = code.shaders.at(variant->id);
+      Json& variants = json["variants"];
+      std::string file =
+          stem + "-" + std::to_string(variants.size() + 1) + std::string(row_of(target).extension);
+      variants.push_back({{"code", add_file(file, shader.code)},
+                          {"entry", shader.entry},
+                          {"capabilities", shader.capabilities}});
+      if ((variant->features & ir::sound_driver) != 0)
+        variants.back()["unless"] = Json::array({"mesa_software"});
+    }
+  }
+
   // Adds the plan's tasks to the list, and their files to the bundle.
   Json add_plan(Target target, const GpuCode& code, const Kernel& kernel, int function, Json& tasks,
                 SizeWriter& sizes) {
@@ -338,6 +353,7 @@ class BundleAssembler {
       capabilities.insert(shader.capabilities.begin(), shader.capabilities.end());
       numbers[task.id] = tasks.size();
       tasks.push_back(task_json(task, kernel, function != kernel.function, shader, file));
+      add_variants(target, code, task, stem, tasks.back());
     }
     Json json =
         plan_json(plan, numbers, code.work, field_with_role(module, ir::FieldRole::frame).placement, sizes);

@@ -31,7 +31,7 @@ constexpr Need needs[] = {
 
 // Empty if the target has it.
 std::string why_missing(const Options& options, Target target, const char* capability) {
-  if (!is_enabled(options, capability, true)) return "--disable turned off";
+  if (!is_enabled(options, capability)) return "--disable turned off";
   if (row_of(target).has_64_bits) return "";
   return "the target '" + std::string(name_of(target)) + "' lacks";
 }

@@ -134,6 +134,7 @@ constexpr std::array gpu_tasks{
 
 constexpr std::array ptx{
     make_dispatches_direct,
+    expand_group_totals,
     expand_subgroup_totals,
     simplify,
     hoist_invariants,
@@ -143,6 +144,9 @@ constexpr std::array ptx{
 
 constexpr std::array shader_arithmetic{
     join_narrow_accesses,
+    add_feature_variants,
+    expand_group_totals,
+    expand_atomics,
     widen_narrow_integers,
     simplify,
     expand_double_rounding,
@@ -153,6 +157,7 @@ constexpr std::array shader_arithmetic{
 
 constexpr std::array shader_drivers{
     hoist_invariants,
+    add_sound_variants,
     hide_chained_arguments,
     mask_idle_lanes,
     pin_loop_results,
@@ -169,7 +174,7 @@ constexpr auto spirv = chain(shader, shader_drivers);
 constexpr std::array text_atomics{expand_mismatched_extremes};
 constexpr auto glsl = chain(shader, text_atomics, shader_drivers, std::array{expand_wide_extremes});
 constexpr auto loose_text = chain(shader, text_atomics, std::array{pin_float_order}, shader_drivers);
-constexpr std::array mesa_closing{report_cut_loops};
+constexpr std::array mesa_closing{report_cut_loops, drop_idle_variants};
 
 static_assert(passes::is_in_order(chain(common, cpu, cpu_variant)));
 static_assert(passes::is_in_order(chain(common, cuda)));

@@ -30,7 +30,10 @@ const TargetRow rows[] = {
                 .binding_limit = 4,
                 .whole_element_bytes = 16,
                 .subgroup_bits = 32,
-                .atomic_fadd_bits = 32},
+                .atomic_fadd_bits = 32,
+                .stores_narrow = 1,
+                .optional_features =
+                    ir::narrow_storage | ir::float_atomics | ir::subgroups | ir::sound_driver},
      .passes = spirv_passes,
      .closing = mesa_closing_passes,
      .emitter = Emitter::spirv,
@@ -41,7 +44,8 @@ const TargetRow rows[] = {
                 .small_buffers = 6,
                 .locals_buffer_bytes = 16 * mebibyte,
                 .binding_limit = 8,
-                .whole_element_bytes = 16},
+                .whole_element_bytes = 16,
+                .optional_features = ir::sound_driver},
      .passes = glsl_passes,
      .closing = mesa_closing_passes,
      .emitter = Emitter::text,
@@ -60,11 +64,13 @@ const TargetRow rows[] = {
                 .keeps_nans = 1,
                 .saturates_floats = 1,
                 .rounds_halves = 1},
-     .enables_features = true,
      .passes = cuda_passes,
      .emitter = Emitter::ptx},
     {.target = Target::gles,
-     .traits = {.locals_buffer_bytes = 64 * mebibyte, .binding_limit = 4, .whole_element_bytes = 16},
+     .traits = {.locals_buffer_bytes = 64 * mebibyte,
+                .binding_limit = 4,
+                .whole_element_bytes = 16,
+                .optional_features = ir::sound_driver},
      .has_64_bits = false,
      .passes = loose_text_passes,
      .closing = mesa_closing_passes,
@@ -89,20 +95,32 @@ const TargetRow rows[] = {
 };
 static_assert(std::size(rows) == target_names.size());
 
+struct SpeedUp {
+  std::string_view capability;
+  ir::Feature feature;
+  int64_t ir::TargetTraits::* extent;
+};
+
+constexpr SpeedUp speed_ups[] = {{"float_atomics", ir::float_atomics, &ir::TargetTraits::atomic_fadd_bits},
+                                 {"subgroups", ir::subgroups, &ir::TargetTraits::subgroup_bits},
+                                 {"narrow_storage", ir::narrow_storage, &ir::TargetTraits::stores_narrow}};
+
 }  // namespace
 
 const TargetRow& row_of(Target target) { return *std::ranges::find(rows, target, &TargetRow::target); }
 
-bool is_enabled(const Options& options, std::string_view capability, bool by_default) {
+bool is_enabled(const Options& options, std::string_view capability) {
   auto chosen = options.capabilities.find(capability);
-  return chosen == options.capabilities.end() ? by_default : chosen->second;
+  return chosen == options.capabilities.end() || chosen->second;
 }
 
 ir::TargetTraits traits_for(const Options& options, Target target) {
-  const TargetRow& row = row_of(target);
-  ir::TargetTraits traits = row.traits;
-  if (!is_enabled(options, "subgroups", row.enables_features)) traits.subgroup_bits = 0;
-  if (!is_enabled(options, "float_atomics", row.enables_features)) traits.atomic_fadd_bits = 0;
+  ir::TargetTraits traits = row_of(target).traits;
+  for (const auto& [name, feature, extent] : speed_ups) {
+    if (!options.capabilities.contains(name)) continue;
+    traits.optional_features &= ~feature;
+    if (!is_enabled(options, name)) traits.*extent = 0;
+  }
   return traits;
 }
 

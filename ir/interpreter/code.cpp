@@ -157,7 +157,8 @@ class Flattener {
     if (!operands.empty()) step.a = step.b = slot(operands[0]);
     if (operands.size() > 1) step.b = slot(operands[1]);
     const Value* value = results.empty() ? nullptr : results[0];
-    if (instruction.op == Op::store || instruction.op == Op::write) value = instruction.value();
+    if (instruction.op == Op::store || instruction.op == Op::write || instruction.op == Op::write_low)
+      value = instruction.value();
     if (value != nullptr) {
       step.to = slot(value);
       step.lanes = value->type.lanes;
@@ -190,6 +191,7 @@ class Flattener {
       case Op::index: step.c = static_cast<uint32_t>(instruction.length()); return Action::index;
       case Op::load: step.c = instruction.result()->type.is_bool() ? 1 : 0; return Action::load;
       case Op::store: return Action::store;
+      case Op::write_low: step.bytes = static_cast<uint8_t>(instruction.bytes()); [[fallthrough]];
       case Op::read:
       case Op::write:
         step.c = 64 - instruction.index()->type.bits();
@@ -209,6 +211,7 @@ class Flattener {
       case Op::group_id: return Action::group;
       case Op::local_id: return Action::invocation;
       case Op::barrier:
+      case Op::group_total:
       case Op::subgroup_swap:
       case Op::subgroup_first:
       case Op::subgroup_total: return Action::wait;

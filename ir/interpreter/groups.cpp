@@ -9,11 +9,12 @@ namespace {
 
 constexpr uint64_t subgroup_size = 32, max_groups = 65535;
 
-void total_subgroups(const Step& step, std::span<Frame* const> frames) {
+// Of each `size` invocations.
+void total_each(size_t size, const Step& step, std::span<Frame* const> frames) {
   Type type = step.source->result()->type;
   Arithmetic combine = arithmetic_for(step.source->combiner(), type, type);
-  for (size_t first = 0; first < frames.size(); first += subgroup_size) {
-    auto subgroup = frames.subspan(first, std::min(subgroup_size, frames.size() - first));
+  for (size_t first = 0; first < frames.size(); first += size) {
+    auto subgroup = frames.subspan(first, std::min(size, frames.size() - first));
     uint64_t total = subgroup[0]->slots[step.a];
     for (const Frame* frame : subgroup.subspan(1)) total = combine(total, frame->slots[step.a]);
     for (Frame* frame : subgroup) frame->slots[step.to] = total;
@@ -91,7 +92,8 @@ void Machine::run_together(std::span<Frame* const> frames, const Step* first) {
       stop = own;
     }
     if (stop->action == Action::end) return;
-    if (stop->op == Op::subgroup_total) total_subgroups(*stop, frames);
+    if (stop->op == Op::group_total) total_each(frames.size(), *stop, frames);
+    if (stop->op == Op::subgroup_total) total_each(subgroup_size, *stop, frames);
     if (stop->op == Op::subgroup_swap || stop->op == Op::subgroup_first) shuffle_subgroups(*stop, frames);
     next = stop + 1;
   }

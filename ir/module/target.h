@@ -22,6 +22,14 @@ struct VectorUnit {
   bool masks(int64_t bytes) const { return masked_bytes != 0 && bytes >= masked_bytes; }
 };
 
+// What only some of a target's devices have. A task gets a variant for those that do.
+enum Feature : uint8_t {
+  narrow_storage = 1U << 0,
+  float_atomics = 1U << 1,
+  subgroups = 1U << 2,
+  sound_driver = 1U << 3,  // without the faults of Mesa's software drivers
+};
+
 // The defaults are those of a small GPU, for IR text that names no target.
 struct TargetTraits {
   bool operator==(const TargetTraits&) const = default;
@@ -46,8 +54,10 @@ struct TargetTraits {
   int64_t max_trips = 32768;                 // of one invocation's loops; 0 for any number
 
   // Features. 0 means none.
-  int64_t subgroup_bits = 0;     // the widest value that `subgroup_total` takes
-  int64_t atomic_fadd_bits = 0;  // the widest float that the target adds atomically
+  int64_t subgroup_bits = 0;      // the widest value that `subgroup_total` takes
+  int64_t atomic_fadd_bits = 0;   // the widest float that the target adds atomically
+  int64_t stores_narrow = 0;      // a shader can write 8 and 16 bits
+  int64_t optional_features = 0;  // Features that only a variant may use
 
   // Arithmetic.
   int64_t keeps_nans = 0;        // no driver assumes them away

@@ -284,6 +284,8 @@ class Parser : Lexer {
     if (accept("group")) function.group_size = static_cast<int>(number());
     if (accept("arguments")) function.argument_size = number();
     if (accept("packed")) function.packed = static_cast<int>(number());
+    if (accept("variant")) function.variant_of = static_cast<int>(number());
+    if (accept("features")) function.features = number();
     if (kind == FunctionKind::kernel) module->kernels.push_back({.function = function.id});
     while (kind == FunctionKind::kernel && accept("array"))
       module->kernels.back().parameters.push_back(

@@ -137,6 +137,7 @@ class Printer {
     if (function.group_size != 1) out << " group " << function.group_size;
     if (function.argument_size != 0) out << " arguments " << function.argument_size;
     if (function.packed) out << " packed " << *function.packed;
+    if (function.variant_of) out << " variant " << *function.variant_of << " features " << function.features;
     if (function.kind == FunctionKind::kernel) print_arrays(function);
     print(function.body, "");
     out << '\n';

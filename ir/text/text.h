@@ -43,6 +43,8 @@ void for_each_option(auto& module, auto visit) {
   visit("converts_halves", module.target.vectors.converts_halves);
   visit("subgroup_bits", module.target.subgroup_bits);
   visit("atomic_fadd_bits", module.target.atomic_fadd_bits);
+  visit("stores_narrow", module.target.stores_narrow);
+  visit("optional_features", module.target.optional_features);
   visit("keeps_nans", module.target.keeps_nans);
   visit("saturates_floats", module.target.saturates_floats);
   visit("rounds_halves", module.target.rounds_halves);

@@ -57,6 +57,23 @@ TIC_PASS(join_narrow_accesses, .needs = split, .before = word_sized, .runs = if_
 bool make_dispatches_direct(ir::Function& function);
 TIC_PASS(make_dispatches_direct, .needs = split);
 
+// Gives a parallel task variants for devices with the optional features that it has a use for. Later passes
+// lower each in its own way.
+bool add_feature_variants(ir::Function& function);
+TIC_PASS(add_feature_variants, .needs = split, .before = word_sized, .runs = if_optimizing);
+
+// Gives a parallel task, and each of its variants, a variant that the workarounds for Mesa leave alone.
+bool add_sound_variants(ir::Function& function);
+TIC_PASS(add_sound_variants, .needs = split, .before = guarded, .runs = if_optimizing);
+
+// Drops those again where no workaround was needed.
+bool drop_idle_variants(ir::Module& module);
+TIC_PASS(drop_idle_variants, .needs = split, .runs = if_optimizing);
+
+// Builds each total from subgroups' totals, or else through shared memory alone.
+bool expand_group_totals(ir::Function& function);
+TIC_PASS(expand_group_totals, .needs = split, .before = word_sized);
+
 // PTX has no total of a warp for most types. Builds it from exchanges between its 32 lanes.
 bool expand_subgroup_totals(ir::Function& function);
 TIC_PASS(expand_subgroup_totals, .needs = split);

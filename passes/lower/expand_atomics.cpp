@@ -10,8 +10,9 @@ bool is_native(Op op) {
   return op == Op::sub || op == Op::second || (has_any(op, associative) && op != Op::mul);
 }
 
-bool is_native_float_sum(const Instruction& atomic, const TargetTraits& target) {
-  return atomic.op == Op::rmw && atomic.result()->type.bits() <= target.atomic_fadd_bits &&
+bool is_native_float_sum(const Instruction& atomic, const Function& function) {
+  return atomic.op == Op::rmw && function.may_use(float_atomics) &&
+         atomic.result()->type.bits() <= function.module.target.atomic_fadd_bits &&
          (atomic.combiner() == Op::fadd || atomic.combiner() == Op::fsub);
 }
 
@@ -26,7 +27,7 @@ bool expand_atomics(Function& function) {
     if (role == FieldRole::user || role == FieldRole::pool || role == FieldRole::frame)
       module.remark(atomic.location, "this update stays atomic: other iterations may reach the same element");
     Type type = atomic.result()->type;
-    if (is_native_float_sum(atomic, module.target)) {
+    if (is_native_float_sum(atomic, rewriter.function)) {
       if (atomic.combiner() == Op::fadd) return false;
       Value* negated = -Real(rewriter, atomic.value());
       rewriter.replace(
@@ -34,6 +35,9 @@ bool expand_atomics(Function& function) {
       return true;
     }
     if (atomic.op == Op::rmw && !is_native(atomic.combiner())) {
+      if (rewriter.function.group_size > 1)
+        module.remark(atomic.location,
+                      "without the capability 'float_atomics', this sum is a compare-and-swap loop");
       Address address{atomic.reference(), atomic.index(), atomic.offset()};
       auto change = [&](Value* old) { return rewriter.apply(atomic.combiner(), old, atomic.value()); };
       rewriter.replace(atomic, {compare_and_swap_loop(rewriter, address, type, change)});

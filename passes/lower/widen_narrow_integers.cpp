@@ -35,16 +35,11 @@ Value* compute(Builder& b, Op op, Type result, Values operands) {
   return narrow(b, value, result);
 }
 
-// Whether one invocation owns each word.
-bool is_private(const Instruction& storage, const Module& module) {
-  return storage.op == Op::local ||
-         (storage.op == Op::field && module.fields[storage.id()].role == FieldRole::copies);
-}
-
 // A narrow value inside its word of memory.
 class Subword {
  public:
-  Subword(Builder& builder, const Instruction& access, Type type) : b(builder), type(type) {
+  Subword(Builder& builder, const Instruction& access, Type type)
+      : b(builder), type(type), is_shared(is_in_shared_word(access, b.function.module)) {
     // This counts values and not bytes, of which an array may have 2^32. The index may be negative, and the
     // remainder has the offset's sign, so that their sum cannot overflow.
     int64_t offset = access.offset(), within = offset % 4, in_word = 4 / type.bytes();
@@ -56,8 +51,7 @@ class Subword {
   Value* read() { return extract(read_word()); }
 
   void write(Value* value) {
-    if (is_private(*address.storage->definition, b.function.module))
-      return b.write(address.storage, address.index, address.offset, merge(read_word(), value));
+    if (!is_shared) return b.write(address.storage, address.index, address.offset, merge(read_word(), value));
     // Other invocations own the rest of the word. Clearing only the bits that must go keeps a value steady
     // while others store the same one.
     Word cleared = merge(b.word(-1), value);
@@ -81,12 +75,25 @@ class Subword {
 
   Builder& b;
   Type type;
+  bool is_shared;
   Address address;
   Value* shift;
 };
 
-Value* lower_access(Builder& b, const Instruction& access) {
+Value* lower_access(Builder& b, const Instruction& access, bool stores_narrow) {
   Type type = Access(access).type();
+  Module& module = b.function.module;
+  if (access.op == Op::write && is_in_shared_word(access, module)) {
+    if (stores_narrow) {
+      b.emit(Op::write_low, {access.reference(), access.index(), widen(b, access.value(), false)},
+             {access.offset(), type.bytes()});
+      return nullptr;
+    }
+    if (b.function.group_size > 1)
+      module.remark(
+          access.location,
+          "without the capability 'narrow_storage', this store to part of a word takes two atomics");
+  }
   Subword subword(b, access, type);
   switch (access.op) {
     case Op::read: return subword.read();
@@ -105,11 +112,13 @@ Value* lower_access(Builder& b, const Instruction& access) {
 
 bool widen_narrow_integers(Function& function) {
   if (function.kind == FunctionKind::plan) return false;
-  bool changed = expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
+  bool stores_narrow = function.module.target.stores_narrow != 0 && function.may_use(narrow_storage) &&
+                       gains_by_narrow_stores(function);
+  bool changed = expand_each(function, [&](Rewriter& rewriter, Instruction& instruction) {
     if (std::ranges::none_of(joined(instruction.operands, instruction.results), is_narrow, &Value::type))
       return false;
     if (instruction.has_any(reads | writes))
-      rewriter.replace(instruction, {lower_access(rewriter, instruction)});
+      rewriter.replace(instruction, {lower_access(rewriter, instruction, stores_narrow)});
     else if (instruction.has_any(pure) && instruction.op != Op::select)
       rewriter.replace(instruction,
                        {compute(rewriter, instruction.op, instruction.result()->type, instruction.operands)});

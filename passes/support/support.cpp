@@ -61,6 +61,21 @@ Value* compare_and_swap_loop(Builder& builder, Address address, Type type,
   return builder.bitcast(old[0], type);
 }
 
+bool is_in_shared_word(const Instruction& access, const Module& module) {
+  const Instruction& storage = Access(access).storage();
+  return Access(access).type().bytes() < 4 && storage.op != Op::local &&
+         (storage.op != Op::field || module.fields[storage.id()].role != FieldRole::copies);
+}
+
+bool gains_by_narrow_stores(const Function& task) {
+  bool has_stores = false, has_atomics = false;
+  walk(task.body, [&](const Instruction& each) {
+    if (each.has_any(writes) && is_in_shared_word(each, task.module))
+      (each.op == Op::write ? has_stores : has_atomics) = true;
+  });
+  return has_stores && !has_atomics;
+}
+
 Value* from_word(Builder& builder, Value* word, Type type) {
   if (type.is_bool()) return Word(builder, word) != 0;
   return builder.resize(word, type, false);

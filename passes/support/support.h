@@ -26,6 +26,11 @@ struct Address {
 ir::Value* compare_and_swap_loop(ir::Builder& builder, Address address, ir::Type type,
                                  const std::function<ir::Value*(ir::Value*)>& change);
 
+// Whether other invocations may write the rest of a narrow access's word.
+bool is_in_shared_word(const ir::Instruction& access, const ir::Module& module);
+// Whether a task has such stores. With such an atomic too, all must keep to whole words.
+bool gains_by_narrow_stores(const ir::Function& task);
+
 // Bools and narrow integers travel between tasks as zero-extended words; other types are unchanged.
 inline ir::Type word_type(ir::Type type) { return type.bytes() < 4 ? ir::i32 : type; }
 inline ir::Value* to_word(ir::Builder& builder, ir::Value* value) {

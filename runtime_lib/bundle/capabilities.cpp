@@ -1,7 +1,7 @@
 #include "bundle/capabilities.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cstring>
 
 #include "error.h"
 
@@ -16,7 +16,8 @@ constexpr Capability capabilities[] = {{"float64", "use float in place of double
                                        {"int64", "use 32-bit integers, or choose another device"},
                                        {"int64_atomics", "use 32-bit integers, or choose another device"},
                                        {"float_atomics", "build without --enable for it"},
-                                       {"subgroups", "build without --enable for it"}};
+                                       {"subgroups", "build without --enable for it"},
+                                       {"narrow_storage", "build without --enable for it"}};
 
 constexpr const char* later_release = "; use a runtime of the compiler's release";
 
@@ -26,14 +27,7 @@ bool has_capability(const TicDeviceInfo& device, std::string_view name) {
 
 // A fault that this release does not know may be in any driver.
 bool may_have_fault(const TicDeviceInfo& device, std::string_view fault) {
-  const bool is_mesa_software = std::strstr(device.name, "llvmpipe") != nullptr;
-  if (fault == "idle_lanes") return is_mesa_software;
-  if (fault != "loop_budget") return true;
-  constexpr const char* mesa = "Mesa ";
-  constexpr long first_without_budget = 25;
-  const char* version = is_mesa_software ? std::strstr(device.driver, mesa) : nullptr;
-  return is_mesa_software &&
-         (!version || std::strtol(version + std::strlen(mesa), nullptr, 10) < first_without_budget);
+  return fault != "mesa_software" || std::strstr(device.name, "llvmpipe") != nullptr;
 }
 
 bool suits(const Variant& variant, const TicDeviceInfo& device) {

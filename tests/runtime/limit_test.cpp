@@ -57,7 +57,8 @@ TEST_CASE("a device describes itself", "[device][gpu]") {
   REQUIRE(info.driver != nullptr);
   CHECK(info.driver != std::string());
   for (const std::string& capability : tested_device().capabilities()) {
-    CHECK_THAT(capability, Catch::Matches("float64|int64|int64_atomics|float_atomics|subgroups"));
+    CHECK_THAT(capability,
+               Catch::Matches("float64|int64|int64_atomics|float_atomics|subgroups|narrow_storage"));
   }
   REQUIRE(info.limits != nullptr);
   CHECK(info.limits->buffer_size >= 1 << 24);
@@ -150,7 +151,7 @@ TEST_CASE("a kernel is refused by the name of a capability only if the device la
   ScratchBundle scratch("answer");
   // The last stands for one that a later compiler knows.
   for (const std::string name :
-       {"float64", "int64", "int64_atomics", "float_atomics", "subgroups", "float128"}) {
+       {"float64", "int64", "int64_atomics", "float_atomics", "subgroups", "narrow_storage", "float128"}) {
     scratch.edit(
         [&](json& manifest) { manifest["targets"][tested_target()]["kernels"][0]["capabilities"] = {name}; });
     const Status status = Module(tested_device(), scratch.path()).run("answer");

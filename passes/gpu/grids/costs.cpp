@@ -18,12 +18,14 @@ bool is_retry_loop(const Instruction& loop) {
   return std::ranges::count(loop.body().body, Op::rmw_cas, &Instruction::op) != 0;
 }
 
-// Shaders do narrow atomics by compare-and-swap, and shader text some minima and maxima.
+// Shaders do narrow atomics by compare-and-swap, their portable variants float sums, and shader text some
+// minima and maxima.
 bool may_become_retry_loop(const Instruction& instruction) {
   if (instruction.op != Op::rmw && instruction.op != Op::rmw_cas) return false;
   if (instruction.result()->type.bytes() < 4) return true;
   return instruction.op == Op::rmw &&
-         std::ranges::count(std::array{Op::smin, Op::smax, Op::umin, Op::umax}, instruction.combiner()) != 0;
+         std::ranges::count(std::array{Op::fadd, Op::smin, Op::smax, Op::umin, Op::umax},
+                            instruction.combiner()) != 0;
 }
 
 }  // namespace

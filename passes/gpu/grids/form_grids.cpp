@@ -145,11 +145,7 @@ class Grid {
           [&] { return strides ? stride_from(box, digits, position, steps) : run(box, digits, position); },
           [&] { return reduction_identities(b, loop); });
       if (shares.empty()) return;
-      Value* exchange = b.make(Op::shared, ref, {}, {8 * group_size});
-      for (size_t k = 0; k < shares.size(); ++k)
-        shares[k] = shares[k]->type.bits() <= b.function.module.target.subgroup_bits
-                        ? combine_by_subgroups(ParallelLoop(loop).combiner(k), shares[k], exchange)
-                        : combine_in_group(ParallelLoop(loop).combiner(k), shares[k], exchange, invocation);
+      shares = group_totals(shares);
       b.when(word(invocation) == 0, [&] {
         kept.store(group, is_sliced ? running.add(earlier_totals(box, kept, group), shares) : shares);
       });
@@ -219,33 +215,10 @@ class Grid {
     });
   }
 
-  // Halves the number of shares in each round. Invocation 0 ends up with the group's.
-  Value* combine_in_group(Op op, Value* share, Value* exchange, Value* invocation) {
-    return b.loop({share, b.word(group_size / 2)}, [&](const Values& arguments) {
-      Value *mine = arguments[0], *half = arguments[1];
-      b.break_if(word(half) == 0, {mine});
-      b.write(exchange, invocation, 0, mine);
-      b.emit(Op::barrier, {});
-      Value* theirs = b.read(mine->type, exchange, word(invocation) ^ half, 0);
-      b.emit(Op::barrier, {});
-      Value* combined = b.apply(op, mine, theirs);
-      return Values{combined, word(half) >> 1};
-    })[0];
-  }
-
-  // Only each subgroup's total passes through memory.
-  Value* combine_by_subgroups(Op op, Value* share, Value* exchange) {
-    Type type = share->type;
-    Value* partial = b.make(Op::subgroup_total, type, {share}, {static_cast<int64_t>(op)});
-    b.when(word(b.make(Op::subgroup_lane, i32, {})) == 0,
-           [&] { b.write(exchange, b.make(Op::subgroup_id, i32, {}), 0, partial); });
-    b.emit(Op::barrier, {});
-    Values total = b.fold_range(b.word(0), b.make(Op::subgroup_count, i32, {}), {b.identity(op, type)},
-                                [&](Value* subgroup, const Values& so_far) {
-                                  return Values{b.apply(op, so_far[0], b.read(type, exchange, subgroup, 0))};
-                                });
-    b.emit(Op::barrier, {});
-    return total[0];
+  Values group_totals(Values shares) {
+    for (size_t k = 0; k < shares.size(); ++k)
+      shares[k] = b.make(Op::group_total, shares[k]->type, {shares[k]}, {loop.immediates[k]});
+    return shares;
   }
 
   Rewriter& b;

@@ -124,7 +124,7 @@ class ChainFinder {
 
 bool hide_chained_arguments(Function& function) {
   if (function.kind != FunctionKind::task || function.body.arguments.empty()) return false;
-  if (!ChainFinder(function).may_index_by_long_chain) return false;
+  if ((function.features & sound_driver) != 0 || !ChainFinder(function).may_index_by_long_chain) return false;
   std::vector<Instruction*> original = std::exchange(function.body.body, {});
   Builder b(function);
   b.location = function.location;

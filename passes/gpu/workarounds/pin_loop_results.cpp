@@ -31,7 +31,9 @@ bool keeps_its_results(const Instruction& loop) {
 }  // namespace
 
 bool pin_loop_results(Function& function) {
-  if (function.kind != FunctionKind::task || function.group_size <= largest_serial_group) return false;
+  if (function.kind != FunctionKind::task || function.group_size <= largest_serial_group ||
+      (function.features & sound_driver) != 0)
+    return false;
   int pinned = 0;
   expand_each(function, [&](Rewriter& b, Instruction& loop) {
     if (loop.op != Op::loop || loop.results.empty() || contains_op(loop.body(), Op::barrier) ||

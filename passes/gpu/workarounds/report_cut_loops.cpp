@@ -109,8 +109,13 @@ bool report_cut_loops(Module& module) {
     note_function(*plan);
     std::vector<Instruction*> dispatches = dispatches_of(*plan);
     bool may_be_cut = false;
-    for (const Instruction* dispatch : std::views::reverse(dispatches))
-      may_be_cut |= watch(*module.functions[dispatch->callee()], message_at);
+    for (const Instruction* dispatch : std::views::reverse(dispatches)) {
+      Function& task = *module.functions[dispatch->callee()];
+      if (!watch(task, message_at)) continue;
+      may_be_cut = true;
+      for (Function* variant : variants_of(task))
+        if ((variant->features & sound_driver) == 0) watch(*variant, message_at);
+    }
     if (may_be_cut) watched.push_back(plan);
   }
   for (Function* plan : watched) end_host_loops(*plan, *messages.begin());

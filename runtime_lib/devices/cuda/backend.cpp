@@ -12,7 +12,8 @@ namespace {
 
 constexpr uint32_t oldest_architecture = 75;  // the PTX's target
 constexpr size_t parameter_bytes = 4096;      // what a kernel may take on every driver
-constexpr const char* capabilities[] = {"float64", "int64", "int64_atomics", "float_atomics", "subgroups"};
+constexpr const char* capabilities[] = {"float64",       "int64",     "int64_atomics",
+                                        "float_atomics", "subgroups", "narrow_storage"};
 
 std::shared_ptr<Device> create_device(const TicDeviceDesc& desc) {
   const Driver api = open_driver();

@@ -17,6 +17,12 @@ constexpr std::pair<VkFormat, TicFormat> formats[] = {{VK_FORMAT_R8_UNORM, TIC_F
                                                       {VK_FORMAT_R32G32_SFLOAT, TIC_FORMAT_RG32F},
                                                       {VK_FORMAT_R32G32B32A32_SFLOAT, TIC_FORMAT_RGBA32F}};
 
+constexpr size_t released_features_size = offsetof(TicVulkanFeatures, storageBuffer8And16BitAccess);
+
+TicVulkanFeatures read_features(const TicVulkanFeatures* features) {
+  return read_desc(features, "TicVulkanFeatures", released_features_size);
+}
+
 // Vulkan can be asked no more than this about an object.
 void check_size(const vulkan::Context& context, auto requirements_of, auto handle, const char* noun,
                 size_t size) {
@@ -47,19 +53,26 @@ const vulkan::Context& adopted_context(const TicDevice* device) {
 
 TicStatus tic_vulkan_features(const TicBundle* bundle, TicVulkanFeatures* features) {
   return guarded([&] {
-    read_desc(required(features, "features"), "TicVulkanFeatures");
+    TicVulkanFeatures needed = read_features(required(features, "features"));
     const Target& target = find_target(*required(bundle, "bundle")->bundle, "vulkan");
     for (const char* capability : std::span(target.capabilities, target.capability_count))
-      features->*vulkan::feature_for(capability) = VK_TRUE;
+      needed.*vulkan::feature_for(capability) = VK_TRUE;
+    const size_t size =
+        features->struct_size == released_features_size ? released_features_size : sizeof needed;
+    if (size < sizeof needed && needed.storageBuffer8And16BitAccess)
+      fail(TIC_UNSUPPORTED,
+           "this bundle needs 'narrow_storage'; build the program with a later <tic/vulkan.h>");
+    std::memcpy(features, &needed, size);
   });
 }
 
 TicStatus tic_vulkan_device_adopt(const TicVulkanDeviceDesc* desc, TicDevice** device) {
   return guarded([&] {
     TicDevice*& result = output(device, "device");
-    const TicVulkanDeviceDesc options = read_desc(required(desc, "desc"), "TicVulkanDeviceDesc",
-                                                  offsetof(TicVulkanDeviceDesc, float_controls));
-    read_desc(options.features, "TicVulkanFeatures");
+    TicVulkanDeviceDesc options = read_desc(required(desc, "desc"), "TicVulkanDeviceDesc",
+                                            offsetof(TicVulkanDeviceDesc, float_controls));
+    const TicVulkanFeatures enabled = read_features(options.features);
+    options.features = &enabled;
     required(options.instance, "instance");
     required(options.physical_device, "physical_device");
     required(options.device, "device");

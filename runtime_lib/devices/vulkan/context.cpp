@@ -173,7 +173,7 @@ std::shared_ptr<Context> adopt_context(const TicVulkanDeviceDesc& desc) {
   // What the physical device lacks cannot have been enabled, and subgroups need no enabling.
   context->capabilities = Features(*context, desc.physical_device).capabilities;
   std::erase_if(context->capabilities, [&](std::string_view capability) {
-    return capability != "subgroups" && !(desc.features && desc.features->*feature_for(capability));
+    return capability != "subgroups" && !(desc.features->*feature_for(capability));
   });
   return context;
 }

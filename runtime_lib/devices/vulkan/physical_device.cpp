@@ -105,7 +105,10 @@ void Features::enable(const char* capability, const char* extension, auto& featu
 }
 
 Features::Features(const Context& context, VkPhysicalDevice physical) {
-  VkPhysicalDeviceFeatures2 available{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDevice16BitStorageFeatures shorts{.sType =
+                                                  VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceFeatures2 available{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                      .pNext = &shorts};
   context.vkGetPhysicalDeviceFeatures2(physical, &available);
   core = {.shaderFloat64 = available.features.shaderFloat64, .shaderInt64 = available.features.shaderInt64};
   if (core.shaderFloat64) capabilities.push_back("float64");
@@ -127,6 +130,16 @@ Features::Features(const Context& context, VkPhysicalDevice physical) {
                       .shaderBufferFloat32AtomicAdd = VK_TRUE};
     enable("float_atomics", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, float_atomics_);
   }
+  const auto bytes = query_features<VkPhysicalDevice8BitStorageFeatures>(
+      context, physical, VK_KHR_8BIT_STORAGE_EXTENSION_NAME,
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
+  if (bytes.storageBuffer8BitAccess && shorts.storageBuffer16BitAccess) {
+    short_storage_ = {.sType = shorts.sType,
+                      .pNext = std::exchange(chain, &short_storage_),
+                      .storageBuffer16BitAccess = VK_TRUE};
+    byte_storage_ = {.sType = bytes.sType, .storageBuffer8BitAccess = VK_TRUE};
+    enable("narrow_storage", VK_KHR_8BIT_STORAGE_EXTENSION_NAME, byte_storage_);
+  }
   if (has_subgroups(context, physical)) capabilities.push_back("subgroups");
   if (has_extension(context, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
     extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
@@ -138,6 +151,7 @@ VkBool32 TicVulkanFeatures::* feature_for(std::string_view capability) {
   if (capability == "int64_atomics") return &TicVulkanFeatures::shaderBufferInt64Atomics;
   if (capability == "float_atomics") return &TicVulkanFeatures::shaderBufferFloat32AtomicAdd;
   if (capability == "subgroups") return &TicVulkanFeatures::subgroup_arithmetic;
+  if (capability == "narrow_storage") return &TicVulkanFeatures::storageBuffer8And16BitAccess;
   fail(TIC_UNSUPPORTED, "this runtime does not know the capability '", capability, "'");
 }
 

@@ -21,6 +21,8 @@ class Features {
 
   VkPhysicalDeviceShaderAtomicInt64Features int64_atomics_{};
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics_{};
+  VkPhysicalDevice8BitStorageFeatures byte_storage_{};
+  VkPhysicalDevice16BitStorageFeatures short_storage_{};
 };
 
 // The member that stands for a capability. Fails if there is none.

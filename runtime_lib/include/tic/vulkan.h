@@ -18,9 +18,12 @@ typedef struct TicVulkanFeatures {
   VkBool32 shaderBufferInt64Atomics;      // of VK_KHR_shader_atomic_int64 or Vulkan 1.2
   VkBool32 shaderBufferFloat32AtomicAdd;  // with shaderBufferFloat32Atomics, of VK_EXT_shader_atomic_float
   VkBool32 subgroup_arithmetic;           // a property of the physical device: there is nothing to enable
+  VkBool32 padding;                       // the struct's size must tell whether it has what follows
+  VkBool32 storageBuffer8And16BitAccess;  // both; the first is of VK_KHR_8bit_storage or Vulkan 1.2
 } TicVulkanFeatures;
 
-// Sets the members that the bundle needs and leaves the others, so that several bundles add up.
+// Sets the members that the bundle needs and leaves the others, so that several bundles add up. Code is
+// faster on a device that also has the float atomics and the narrow storage.
 TIC_API TicStatus tic_vulkan_features(const TicBundle* bundle, TicVulkanFeatures* features);
 
 // A buffer with memory bound to it.
