@@ -16,8 +16,10 @@ namespace {
 constexpr int group_size = grid_group_size;
 // What Vulkan and OpenGL guarantee.
 constexpr int64_t max_groups = 65535;
-// One invocation combines the groups' shares of a reduction, so there are fewer.
-constexpr int64_t max_reducing_groups = 1024;
+// Each group of a reduction leaves a share, so there are only enough to fill a large GPU.
+constexpr int64_t max_reducing_groups = 2048;
+// One invocation adds so many as quickly as a group does.
+constexpr uint64_t max_serial_shares = 32;
 
 // Divides numbers below `max_groups` by way of a reciprocal, which the host can compute.
 class GroupDivisor {
@@ -68,7 +70,11 @@ class Grid {
       for_each_slice(b, whole, largest.extents, [&](const Box& slice) { dispatch(slice, kept); });
     else
       dispatch(whole, kept);
-    combine_shares(b, loop, kept, min(groups_for(largest), group_limit));
+    if (loop.results.empty()) return;
+    Value* shares = min(groups_for(largest), group_limit);
+    bool are_few = std::cmp_less_equal(group_limit, max_serial_shares) ||
+                   (most != nullptr && most->is_constant() && most->bits <= max_serial_shares * group_size);
+    are_few ? combine_shares(b, loop, kept, shares) : combine_in_one_group(kept, shares);
   }
 
  private:
@@ -213,6 +219,20 @@ class Grid {
       b.break_if(end != nullptr ? end <= next : carry, running.totals(totals));
       return joined(joined({next}, digits), totals);
     });
+  }
+
+  void combine_in_one_group(const GroupValues& kept, Value* count) {
+    GroupValues totals(b, loop.results, 1);
+    for_groups(b, b.word(1), group_size, [&](Value*, Value* invocation) {
+      Values own = b.loop(joined({invocation}, reduction_identities(b, loop)), [&](const Values& state) {
+        b.break_if(word(state[0]) >= count, tail(state, 1));
+        Values so_far = combine_reductions(b, loop, tail(state, 1), kept.load(state[0]));
+        return joined({word(state[0]) + group_size}, so_far);
+      });
+      Values all = group_totals(own);
+      b.when(word(invocation) == 0, [&] { totals.store(b.word(0), all); });
+    });
+    b.replace(loop, totals.load(b.word(0)));
   }
 
   Values group_totals(Values shares) {

@@ -3,6 +3,7 @@
 // of the frame. Most serial tasks end up with nothing to do, and `pack_task_arguments` drops them.
 #include <deque>
 
+#include "ir/arithmetic.h"
 #include "ir/clone.h"
 #include "passes/gpu/gpu.h"
 #include "passes/gpu/plans/plan_analysis.h"
@@ -14,7 +15,8 @@ namespace {
 
 struct Task {
   Function& function;
-  Values inputs;  // the plan's values, one for each argument
+  Values inputs;                      // the plan's values, one for each argument
+  bool has_idle_invocations = false;  // from here on, only the first runs
 };
 
 struct Segment {
@@ -24,6 +26,26 @@ struct Segment {
   Builder builder;
   Cloner copy;
 };
+
+// Whether a lone group only combines values, which its first invocation stores. That one can go on with the
+// serial code, and spare it a dispatch.
+bool ends_in_first_invocation(const Instruction& groups) {
+  auto is_first_only = [&](const Instruction& branch) {
+    const Instruction* test = branch.op == Op::if_ ? branch.condition()->made_by(Op::eq) : nullptr;
+    return test != nullptr && test->left() == GroupLoop(groups).invocation() && test->right()->is(0) &&
+           Branch(branch).otherwise().body.empty();
+  };
+  const auto& code = groups.body().body;
+  bool has_total = false, ends_so = groups.count()->is(1);
+  for (const Instruction* each : code) {
+    has_total |= each->op == Op::group_total;
+    if (has_total && is_first_only(*each)) continue;
+    ends_so &= !each->has_any(writes) && !(has_total && !each->has_any(pure) && each->op != Op::group_total);
+    for (const Region& inner : each->regions)
+      walk(inner, [&](const Instruction& nested) { ends_so &= !nested.has_any(writes); });
+  }
+  return ends_so && has_total;
+}
 
 class Splitter {
  public:
@@ -67,7 +89,9 @@ class Splitter {
     auto enter = [&](Value* condition, int arm) {
       segment.builder.region = &segment.builder.emit(Op::if_, {condition}).regions[arm];
     };
-    enter(segment.builder.truth(true), 0);
+    Builder& b = segment.builder;
+    enter(task.has_idle_invocations ? (Word(b, b.make(Op::local_id, i32, {})) == 0).value() : b.truth(true),
+          0);
     if (predicated)
       for (auto [condition, arm] : predicates) enter(import(segment, condition), arm);
     return segment;
@@ -250,7 +274,10 @@ class Splitter {
     for (Value* value : free_values(groups)) import(segment, value);
     Value* group = segment.builder.make(Op::group_id, i32, {});
     segment.copy.splice(groups.body(), {group, segment.builder.make(Op::local_id, i32, {})});
-    if (indirect)
+    if (ends_in_first_invocation(groups)) {
+      task.has_idle_invocations = true;
+      open_task = &task;
+    } else if (indirect)
       plan.emit(Op::dispatch_indirect, task.inputs, {task.function.id, *indirect});
     else
       plan.emit(Op::dispatch, joined({in_plan(count)}, task.inputs), {task.function.id});
