@@ -17,6 +17,23 @@ constexpr VkAccessFlags device_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_T
 constexpr VkAccessFlags device_reads =
     VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
 
+struct Stage {
+  VkPipelineStageFlags bit;
+  VkAccessFlags reads, writes;
+};
+
+constexpr Stage each_stage[] = {
+    {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT, 0},
+    {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT, VK_ACCESS_SHADER_WRITE_BIT},
+    {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT, VK_ACCESS_TRANSFER_WRITE_BIT}};
+
+VkAccessFlags accesses_in(VkPipelineStageFlags stages, bool with_reads) {
+  VkAccessFlags accesses = 0;
+  for (const Stage& stage : each_stage)
+    if ((stages & stage.bit) != 0) accesses |= stage.writes | (with_reads ? stage.reads : 0);
+  return accesses;
+}
+
 struct BatchFence final : gpu::Fence {
   explicit BatchFence(CommandStream& stream) : stream(stream) {}
 
@@ -71,16 +88,29 @@ void CommandStream::closing_barrier() {
                      VK_ACCESS_HOST_WRITE_BIT);
 }
 
-VkCommandBuffer CommandStream::next() {
+void CommandStream::barrier() {
+  owes_barrier_ = true;
+  for (VkPipelineStageFlags& awaited : awaited_) awaited |= running_;
+  running_ = 0;
+}
+
+// A barrier names only the stages at hand, so that one between two dispatches holds up nothing else.
+VkCommandBuffer CommandStream::next(VkPipelineStageFlags stages) {
+  if (stages == 0) stages = device_stages;
   if (!has_commands_) {
     if (!diverted_) begin_batch();
     // The first command may follow anything of the caller's. A barrier reaches back to earlier submissions,
     // but submitting alone orders nothing.
     record_barrier(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT, device_stages,
                    device_reads | device_writes);
-  } else if (owes_barrier_) {
-    record_barrier(device_stages, device_writes, device_stages, device_reads | device_writes);
+    awaited_ = {};
+    running_ = 0;
   }
+  VkPipelineStageFlags awaited = 0;
+  for (size_t k = 0; k < awaited_.size(); ++k)
+    if ((stages & each_stage[k].bit) != 0) awaited |= std::exchange(awaited_[k], 0);
+  if (awaited != 0) record_barrier(awaited, accesses_in(awaited, false), stages, accesses_in(stages, true));
+  running_ |= stages;
   has_commands_ = true;
   owes_barrier_ = false;
   return current();
@@ -94,7 +124,8 @@ void CommandStream::divert(void* commands) {
 
 void CommandStream::copy(const gpu::Range& from, const gpu::Range& to) {
   const VkBufferCopy region{from.offset, to.offset, to.size};
-  context_.vkCmdCopyBuffer(next(), handle_of(*from.buffer), handle_of(*to.buffer), 1, &region);
+  context_.vkCmdCopyBuffer(next(VK_PIPELINE_STAGE_TRANSFER_BIT), handle_of(*from.buffer),
+                           handle_of(*to.buffer), 1, &region);
 }
 
 void CommandStream::copy_image(const gpu::Image& image, const gpu::Buffer& buffer, gpu::Direction direction) {
@@ -130,16 +161,19 @@ void CommandStream::copy_image(const gpu::Image& image, const gpu::Buffer& buffe
 }
 
 void CommandStream::fill(const gpu::Range& to, uint32_t word) {
-  context_.vkCmdFillBuffer(next(), handle_of(*to.buffer), to.offset, to.size, word);
+  context_.vkCmdFillBuffer(next(VK_PIPELINE_STAGE_TRANSFER_BIT), handle_of(*to.buffer), to.offset, to.size,
+                           word);
 }
 
 void CommandStream::upload(const gpu::Range& to, const void* data) {
-  context_.vkCmdUpdateBuffer(next(), handle_of(*to.buffer), to.offset, to.size, data);
+  context_.vkCmdUpdateBuffer(next(VK_PIPELINE_STAGE_TRANSFER_BIT), handle_of(*to.buffer), to.offset, to.size,
+                             data);
 }
 
 void CommandStream::dispatch(const gpu::DispatchCommand& command) {
   const auto& pipeline = static_cast<const Pipeline&>(command.pipeline);
-  VkCommandBuffer commands = next();
+  VkCommandBuffer commands = next(VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                  (command.indirect.buffer ? VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT : 0));
   context_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle);
   if (auto* const set = from_number<VkDescriptorSet>(command.bindings))
     context_.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.layout, 0, 1, &set, 0,

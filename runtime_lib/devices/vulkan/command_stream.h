@@ -16,7 +16,7 @@ class CommandStream final : public gpu::Stream {
   explicit CommandStream(Context& context);
   ~CommandStream() override { abandon(); }
 
-  void barrier() override { owes_barrier_ = true; }
+  void barrier() override;
   void copy(const gpu::Range& from, const gpu::Range& to) override;
   void copy_image(const gpu::Image& image, const gpu::Buffer& buffer, gpu::Direction direction) override;
   void fill(const gpu::Range& to, uint32_t word) override;
@@ -30,8 +30,9 @@ class CommandStream final : public gpu::Stream {
   std::unique_ptr<gpu::BindingPool> make_binding_pool() override;
   std::unique_ptr<gpu::Timestamps> make_timestamps(size_t count) override;
 
-  // Where to record one command. Bound state does not last from one call to the next.
-  VkCommandBuffer next();
+  // Where to record one command that runs in these stages, by default any. Bound state does not last from one
+  // call to the next.
+  VkCommandBuffer next(VkPipelineStageFlags stages = 0);
   bool reached(Ticket ticket);
   void wait(Ticket ticket);
 
@@ -58,6 +59,9 @@ class CommandStream final : public gpu::Stream {
   Ticket submitted_ = 0, completed_ = 0;
   bool has_commands_ = false;  // in the open batch or the diversion
   bool owes_barrier_ = false;
+  // The stages of the commands since `barrier`, and for each stage those that it has yet to wait for.
+  VkPipelineStageFlags running_ = 0;
+  std::array<VkPipelineStageFlags, 3> awaited_{};
   VkCommandBuffer diverted_ = VK_NULL_HANDLE;
 };
 
