@@ -1,4 +1,5 @@
 // The module as a whole, and control flow.
+#include <filesystem>
 #include <stdexcept>
 
 #include "codegen/spirv/task_emitter.h"
@@ -24,12 +25,15 @@ Words TaskEmitter::emit_module() {
         std::pair(spv::CapabilityStorageBuffer8BitAccess, "narrow_storage"),
         std::pair(spv::CapabilityStorageBuffer16BitAccess, "narrow_storage")})
     if (w.capabilities.contains(capability)) shader.capabilities.insert(name);
-  return w.finish(task.group_size);
+  return w.finish(task.group_size, names_lines ? task.name : "");
 }
 
 void TaskEmitter::emit(const ir::Region& region) {
   for (const ir::Instruction* instruction : region.body) {
     if (fused.is_absorbed(*instruction)) continue;
+    // The same source must give the same bytes in any folder.
+    if (auto [file, line, column] = instruction->location; names_lines && line != 0)
+      w.begin_line(std::filesystem::path(task.module.files[file]).filename(), line, column);
     Words operands;
     for (const ir::Value* operand : instruction->operands) operands.push_back(get(operand));
     if (instruction->has_any(ir::storage))

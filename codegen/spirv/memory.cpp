@@ -5,6 +5,7 @@
 
 #include "codegen/op_map.h"
 #include "codegen/spirv/task_emitter.h"
+#include "ir/text/text.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -45,6 +46,13 @@ Id TaskEmitter::view(uint32_t binding, Id element, int bytes, bool is_only_read)
 }
 
 void TaskEmitter::decorate_buffers() {
+  constexpr size_t max_name = 200;
+  for (const auto& [variable, names] : contents) {
+    std::string all;
+    for (const std::string& name : names)
+      if (all.size() < max_name) all += (all.empty() ? "" : ", ") + name;
+    w.name(variable, all);
+  }
   for (const auto& [key, variable] : views) {
     auto [binding, is_only_read, element] = key;
     w.decorate(variable, {spv::DecorationDescriptorSet, 0});
@@ -69,7 +77,15 @@ void TaskEmitter::decorate_buffers() {
 TaskEmitter::Memory TaskEmitter::buffer_memory(const ir::Instruction& storage, int64_t base) {
   auto binding = static_cast<uint32_t>(binding_of(shader, task.module, storage));
   bool is_only_read = !dialect && written.is_only_read(storage);
-  return {spv::StorageClassStorageBuffer, view(binding, word_type(), 4, is_only_read), base, binding};
+  Id words = view(binding, word_type(), 4, is_only_read);
+  if (names_lines) contents[words].insert(name_of(storage));
+  return {spv::StorageClassStorageBuffer, words, base, binding};
+}
+
+std::string TaskEmitter::name_of(const ir::Instruction& storage) const {
+  if (storage.op == Op::array) return "array" + std::to_string(storage.id());
+  const ir::Field& field = task.module.fields[storage.id()];
+  return field.name.empty() ? std::string(ir::field_role_names[static_cast<int>(field.role)]) : field.name;
 }
 
 TaskEmitter::Memory TaskEmitter::emit_storage(const ir::Instruction& instruction) {

@@ -79,15 +79,18 @@ class TaskEmitter {
   Id atomic(spv::Op op, ir::Type type, Id target, const Words& values);
 
   void decorate_buffers();
+  std::string name_of(const ir::Instruction& storage) const;
 
   const ir::Function& task;
   std::optional<Dialect> dialect;
+  bool names_lines = !dialect && task.module.options.names_lines != 0;
   SpirvWriter w;
   std::vector<Id> ids;
   Id block = 0;
   std::map<const ir::Value*, Memory> memories;
   // By binding, whether it is of what the task only reads, and element type.
   std::map<std::tuple<uint32_t, bool, Id>, Id> views;
+  std::map<Id, std::set<std::string>> contents;  // of views, for their names
   WrittenAreas written{task};
   std::set<int64_t> contended = contended_fields(task);
   FusedProducts fused{task};

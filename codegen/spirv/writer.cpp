@@ -89,6 +89,16 @@ void SpirvWriter::decorate(Id target, const Words& decoration) {
   append(decorations, spv::OpDecorate, operands);
 }
 
+void SpirvWriter::name(Id target, std::string_view text) {
+  append(names, spv::OpName, with_string({target}, text));
+}
+
+void SpirvWriter::begin_line(const std::string& file, uint32_t line, uint32_t column) {
+  auto [entry, is_new] = files.emplace(file, 0);
+  if (is_new) append(strings, spv::OpString, with_string({entry->second = new_id()}, file));
+  emit(spv::OpLine, {entry->second, line, column});
+}
+
 Id SpirvWriter::make(spv::Op op, Id result_type, Words operands) {
   operands.insert(operands.begin(), {result_type, new_id()});
   emit(op, operands);
@@ -100,9 +110,10 @@ Id SpirvWriter::make_glsl(uint32_t instruction, Id result_type, Words operands) 
   return make(spv::OpExtInst, result_type, std::move(operands));
 }
 
-Words SpirvWriter::finish(int group_size) {
+Words SpirvWriter::finish(int group_size, std::string_view function_name) {
   Id nothing = type(spv::OpTypeVoid, {}), signature = type(spv::OpTypeFunction, {nothing});
   Id main = new_id(), first_block = new_id();
+  if (!function_name.empty()) name(main, function_name);
   Words module{spv::MagicNumber, spirv_1_3, 0, next_id, 0};
   for (spv::Capability capability : capabilities) append(module, spv::OpCapability, {capability});
   if (capabilities.contains(spv::CapabilityAtomicFloat32AddEXT))
@@ -116,6 +127,8 @@ Words SpirvWriter::finish(int group_size) {
   append(module, spv::OpEntryPoint, entry_point);
   append(module, spv::OpExecutionMode,
          {main, spv::ExecutionModeLocalSize, static_cast<uint32_t>(group_size), 1, 1});
+  extend(module, strings);
+  extend(module, names);
   extend(module, decorations);
   extend(module, declarations);
   append(module, spv::OpFunction, {nothing, main, spv::FunctionControlMaskNone, signature});

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <spirv/unified1/spirv.hpp>
+#include <string>
 #include <vector>
 
 #include "ir/type.h"
@@ -31,6 +32,9 @@ class SpirvWriter {
 
   Id variable(spv::StorageClass storage, Id pointee);
   void decorate(Id target, const Words& decoration);
+  // For debuggers. A line holds for the code that follows it in its block.
+  void name(Id target, std::string_view text);
+  void begin_line(const std::string& file, uint32_t line, uint32_t column);
 
   // Appends to the entry point's code.
   void emit(spv::Op op, const Words& operands) { append(code, op, operands); }
@@ -45,7 +49,8 @@ class SpirvWriter {
     return result;
   }
 
-  Words finish(int group_size);
+  // An empty name is left out.
+  Words finish(int group_size, std::string_view function_name);
 
   std::set<spv::Capability> capabilities{spv::CapabilityShader};
 
@@ -54,7 +59,8 @@ class SpirvWriter {
 
   Id next_id = 1;
   Id glsl = new_id();
-  Words decorations, declarations, locals, inputs, prologue, code;
+  std::map<std::string, Id> files;
+  Words strings, names, decorations, declarations, locals, inputs, prologue, code;
   std::map<Words, Id> declared, constants;
 };
 

@@ -25,6 +25,7 @@ bool differentiates(ASTContext& ast) {
 void Unit::lower() {
   module.options = {.checks_bounds = options.unchecked ? 0 : 1,
                     .watches_races = options.debug ? 1 : 0,
+                    .names_lines = options.debug ? 1 : 0,
                     .optimizes = options.optimize ? 1 : 0,
                     .fast_math = options.fast_math ? 1 : 0,
                     .checkpoint_mebibytes = options.checkpoint_mebibytes};

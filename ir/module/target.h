@@ -74,6 +74,7 @@ struct TargetTraits {
 struct BuildOptions {
   int64_t checks_bounds = 0;         // an index out of bounds makes an access do nothing
   int64_t watches_races = 0;         // on the CPU, as the program runs
+  int64_t names_lines = 0;           // in shaders, for debuggers
   int64_t optimizes = 1;             // otherwise passes do only what the target needs
   int64_t fast_math = 0;             // also for the ops that passes make
   int64_t checkpoint_mebibytes = 0;  // for each `differentiate`; 0 lets the pass choose

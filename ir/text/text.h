@@ -20,6 +20,7 @@ std::unique_ptr<Module> parse_module(std::string_view text);
 void for_each_option(auto& module, auto visit) {
   visit("checks_bounds", module.options.checks_bounds);
   visit("watches_races", module.options.watches_races);
+  visit("names_lines", module.options.names_lines);
   visit("optimizes", module.options.optimizes);
   visit("fast_math", module.options.fast_math);
   visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);

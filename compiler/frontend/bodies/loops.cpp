@@ -180,6 +180,8 @@ Exits lower_loop(Body& body, const CXXForRangeStmt& source) {
     parallel_loop(body, source);
     return 0;
   }
+  if (has_indices)
+    body.b.function.module.remark(body.b.location, "this loop is serial, since a parallel one is around it");
   return serial_loop(body, {.test_first = [&] { return condition(body, *source.getCond()); },
                             .work = [&] { return visit_cell(body, source, false); },
                             .step = [&] { statement(body, source.getInc()); }});
