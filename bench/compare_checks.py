@@ -4,7 +4,6 @@ Fails if a checksum is wrong or a goal is missed.
 """
 
 import argparse
-import json
 import resource
 import statistics
 import sys
@@ -12,12 +11,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from machine_code import amd_instructions, tasks_on_amd
 from programs import Failure, add_build_option, attempt, find_or_build, positive
 from tables import table, verdict
 from workload_sets import STANDARD
 
 TIME_LIMIT_MS = "50"
-AMD = {"VK_ICD_FILENAMES": "/usr/share/vulkan/icd.d/radeon_icd.x86_64.json", "RADV_FORCE_FAMILY": "navi21"}
 COLUMNS = ("CPU time", "AMD instructions", "Build time")
 MEAN_GOALS = (1.05, 1.1, 1.15)
 WORST_TIME_GOAL = 1.25
@@ -37,7 +36,7 @@ def children_seconds() -> float:
 class Comparison:
     def __init__(self, name: str, folder: Path, options: argparse.Namespace, programs: list[Path]) -> None:
         self.workload, self.options = STANDARD[name], options
-        self.tic, self.timer, self.counter = programs
+        self.tic, self.timer, self.driver = programs
         self.bundles = {checked: folder / f"{name}-{checked}.tic" for checked in (True, False)}
 
     def build(self, checked: bool) -> float:
@@ -57,9 +56,8 @@ class Comparison:
 
     def count_instructions(self, checked: bool) -> float:
         bundle = self.bundles[checked]
-        tasks = json.loads((bundle / "manifest.json").read_text())["targets"]["vulkan"]["tasks"]
-        shaders = [(bundle / task["code"], task["entry"]) for task in tasks if task["kernel"] == "step"]
-        return float(attempt(self.counter, *(part for shader in shaders for part in shader), environment=AMD))
+        tasks = [task for task in tasks_on_amd(bundle) if task["kernel"] == "step"]
+        return sum(len(amd_instructions(self.driver, bundle / task["code"])) for task in tasks)
 
     def ratios(self) -> list[float]:
         build = best_ratio(min(self.options.rounds, 3), self.build)
@@ -76,7 +74,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.workloads) - set(STANDARD):
         parser.error(f"there is no workload '{min(unknown)}'")
-    programs = find_or_build(options.build, "tic", "tic-time-bundle", "tic-count-instructions")
+    programs = find_or_build(options.build, "tic", "tic-time-bundle", "tic-driver-code")
 
     with tempfile.TemporaryDirectory() as folder:
         names = options.workloads or sorted(STANDARD)
