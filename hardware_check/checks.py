@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 EVERY_TARGET = ("cpu", "vulkan", "opengl", "cuda", "gles")
 WIDE_TARGETS = EVERY_TARGET[:4]
-SPEED_UPS = ("--enable", "float_atomics,subgroups")
+PORTABLE = ("--disable", "float_atomics,subgroups,narrow_storage")
 CUBINS = ("--cuda-arch", "sm_75,sm_80,sm_90")
 # With cubins, a driver older than the toolkit can run the peers; the PTX serves later devices.
 NVCC_FLAGS = (
@@ -200,7 +200,7 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
     return [
         *tests("acceptance", acceptance),
         Built("contention", "heavy", EVERY_TARGET, True, source=contention, flags=heavy),
-        Built("contention", "speed-ups", ("vulkan",), True, source=contention, flags=heavy + SPEED_UPS),
+        Built("contention", "portable", ("vulkan",), True, source=contention, flags=heavy + PORTABLE),
         *map(runtime_tests, EVERY_TARGET),
         *map(engine_tests, EVERY_TARGET),
         *map(accuracy_tests, WIDE_TARGETS[1:]),
@@ -219,10 +219,10 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
         *timings("workloads-fast-math", workloads, WIDE_TARGETS, fast),
         *timings("cuda-peers", peers, ("cuda",), NVCC_FLAGS),
         *tests("cubins", acceptance if has_ptxas else [], ("cuda",), CUBINS),
-        *tests("speed-ups", acceptance + updates, ("vulkan",), SPEED_UPS),
+        *tests("portable", acceptance + updates, ("vulkan",), PORTABLE),
         *tests("debug", acceptance, flags=("--debug",)),
         *timings("workloads", workloads, WIDE_TARGETS, ()),
-        *timings("workloads-speed-ups", workloads, ("vulkan",), SPEED_UPS),
+        *timings("workloads-portable", workloads, ("vulkan",), PORTABLE),
         *(
             Built(
                 "minimum-limits",

@@ -21,7 +21,7 @@ PIPELINES = (
     ("--target", "cuda"),
     ("--target", "cpu", "--debug"),
     ("--target", "opengl"),
-    ("--target", "vulkan", "--enable", "float_atomics,subgroups"),
+    ("--target", "vulkan", "--disable", "float_atomics,subgroups,narrow_storage"),
 )
 LANE_OP = re.compile(r"lane|mask_bits|_row$|_strided$|_half$")
 

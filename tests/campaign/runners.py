@@ -141,7 +141,7 @@ COMPILED = {
     "cuda double": device("cuda"),
     "cpu --debug": device("cpu", "--debug"),
     "vulkan --minimum-limits": device("vulkan", "--minimum-limits"),
-    "vulkan speed-ups": device("vulkan", "--enable", "float_atomics,subgroups"),
+    "vulkan portable": device("vulkan", "--disable", "float_atomics,subgroups,narrow_storage"),
     "cpu --fast-math": device("cpu", "--fast-math"),
     "vulkan --fast-math": device("vulkan", "--fast-math"),
     "opengl --fast-math": device("opengl", "--fast-math"),

@@ -36,12 +36,10 @@ foreach(group language acceptance)
 endforeach()
 add_language_tests(language-fast-math ${data}/language/math_*.tk ON ${devices} FLAGS --fast-math)
 add_language_tests(acceptance-fast-math ${data}/acceptance/*.tk ON ${devices} ptxas FLAGS --fast-math)
-# Each target builds atomics and reductions in two ways, of which the groups above have one.
-foreach(stem atomics conflicts reductions scatters)
-  add_language_tests(speed-ups ${data}/language/${stem}.tk ON vulkan validators
-    FLAGS --enable float_atomics,subgroups)
-  add_language_tests(no-speed-ups ${data}/language/${stem}.tk ON cuda_double ptxas
-    FLAGS --disable float_atomics,subgroups)
+# The groups above run the variants with every speed-up that the device has.
+foreach(stem atomics conflicts narrow_stores reductions scatters)
+  add_language_tests(no-speed-ups ${data}/language/${stem}.tk ON vulkan cuda_double ptxas
+    FLAGS --disable float_atomics,subgroups,narrow_storage)
 endforeach()
 
 add_language_tests(sums ${data}/sums/*.tk ON sse4.2 avx2 avx512 vulkan opengl)
@@ -96,6 +94,7 @@ endforeach()
 foreach(suite Vulkan Cuda)
   add_python_test(shapes/${suite} -m unittest test_gpu_shapes.${suite})
 endforeach()
+add_python_test(shapes/Instructions -m unittest test_gpu_instructions)
 add_python_test(arguments -m unittest test_arguments)
 add_python_test(folders -m unittest test_folders)
 add_python_test(losses -m unittest test_losses)

@@ -146,6 +146,18 @@ TEST_CASE("an adopted device launches through the caller's queue and allocator, 
   CHECK(seen.buffers_destroyed == seen.buffers_made);
 }
 
+TEST_CASE("the features of a program built with the header of 0.1.0 are not overrun") {
+  TicVulkanFeatures features{.struct_size = offsetof(TicVulkanFeatures, storageBuffer8And16BitAccess),
+                             .storageBuffer8And16BitAccess = 7};
+  expect_ok(tic_vulkan_features(unwrap(Bundle::load(bundle_path("wide"))).get(), &features));
+  CHECK((features.shaderFloat64 && features.storageBuffer8And16BitAccess == 7));
+
+  Engine engine;
+  engine.desc.features = &features;
+  CHECK_THAT(made_by<Device>(tic_vulkan_device_adopt, &engine.desc).capabilities(),
+             !Catch::VectorContains(std::string("narrow_storage")));
+}
+
 TEST_CASE("a bundle says which features it needs, and a device without them refuses those kernels") {
   const Bundle wide = unwrap(Bundle::load(bundle_path("wide")));
   TicVulkanFeatures features{.struct_size = sizeof features};

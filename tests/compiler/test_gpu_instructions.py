@@ -1,0 +1,96 @@
+"""Which of a GPU's own instructions a task uses, and in which of its variants.
+
+python3 -m unittest test_gpu_instructions
+"""
+
+import functools
+import json
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import ROOT, build
+
+
+class Built:
+    def __init__(self, *flags):
+        self.folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
+        source = ROOT / "testdata/shapes/gpu_instructions.tk"
+        self.remarks = build(source, self.folder, "--remarks", *flags, targets="vulkan,cuda").stderr
+        self.tasks = json.loads((self.folder / "manifest.json").read_text())["targets"]["vulkan"]["tasks"]
+        self.ptx = (self.folder / "cuda/kernels.ptx").read_text()
+
+    def task(self, kernel):
+        return next(task for task in self.tasks if task["kernel"] == kernel and task["parallel"])
+
+    def text(self, task):
+        return subprocess.check_output(["spirv-dis", self.folder / task["code"]], text=True)
+
+    def code(self, kernel):
+        return self.text(self.task(kernel))
+
+    def variants(self, kernel):
+        return [
+            (each["capabilities"], each.get("unless", [])) for each in self.task(kernel).get("variants", [])
+        ]
+
+
+built = functools.cache(Built)
+
+
+class Instructions(unittest.TestCase):
+    def test_a_store_of_whole_words_takes_no_atomic(self):
+        for kernel in ("scale_halves", "copy_colours"):
+            self.assertNotIn("OpAtomic", built("--unchecked").code(kernel))
+
+    def test_only_fast_math_takes_the_hardware_functions(self):
+        for flags in ((), ("--fast-math",)):
+            program = built(*flags)
+            self.assertEqual(" Sin " in program.code("sines"), bool(flags))
+            self.assertEqual("PackHalf2x16" in program.code("scale_halves"), bool(flags))
+            self.assertEqual("sin.approx.ftz" in program.ptx, bool(flags))
+            self.assertIn("cvt.rn.f16", program.ptx)
+
+    def test_a_product_and_a_sum_fuse(self):
+        self.assertIn(" Fma ", built().code("scale_and_add"))
+
+    def test_no_invocation_divides_to_find_its_indices(self):
+        self.assertNotRegex(built().code("transpose"), r"Op[SU](Div|Mod|Rem)")
+
+    def test_what_is_only_read_is_declared_so(self):
+        code = built("--unchecked").code("transpose")
+        self.assertEqual((code.count("NonWritable"), code.count("Restrict")), (1, 2))
+
+    def test_only_debug_shaders_have_names_and_lines(self):
+        self.assertNotRegex(built().code("sines"), "OpLine|OpName")
+        code = built("--debug").code("sines")
+        self.assertIn('OpString "gpu_instructions.tk"', code)
+        self.assertRegex(code, r'OpName \S+ "sines')
+        self.assertIn(str(built("--debug").task("sines")["line"]), re.findall(r"OpLine \S+ (\d+)", code))
+
+
+class Variants(unittest.TestCase):
+    def test_the_best_comes_first_and_the_task_itself_needs_nothing(self):
+        mesa = ["mesa_software"]
+        both, one = ["float_atomics", "subgroups"], ["subgroups"]
+        expected = [(both, mesa), (both, []), (one, mesa), (one, []), ([], mesa)]
+        self.assertEqual(built().variants("bin_and_sum"), expected)
+        self.assertEqual(re.findall(r"OpCapability (\w+)", built().code("bin_and_sum")), ["Shader"])
+
+    def test_a_narrow_store_is_plain_where_the_device_has_one(self):
+        program = built("--unchecked")
+        self.assertEqual(program.variants("copy_bytes"), [(["narrow_storage"], [])])
+        self.assertIn("OpAtomic", program.code("copy_bytes"))
+        self.assertNotIn("OpAtomic", program.text(program.task("copy_bytes")["variants"][0]))
+
+    def test_an_option_settles_the_choice(self):
+        for option, has_atomics in (("--enable", False), ("--disable", True)):
+            program = built("--unchecked", option, "narrow_storage")
+            self.assertEqual(program.variants("copy_bytes"), [])
+            self.assertEqual("OpAtomic" in program.code("copy_bytes"), has_atomics)
+
+    def test_each_emulation_has_a_remark(self):
+        for line, text in ((15, "'narrow_storage'"), (33, "'float_atomics'"), (34, "this loop is serial")):
+            self.assertRegex(built().remarks, rf"gpu_instructions.tk:{line}:.*remark: .*{text}")
