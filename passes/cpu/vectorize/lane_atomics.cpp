@@ -30,6 +30,7 @@ void for_each_lane(Builder& b, Value* bits, const Values& initial,
 
 // Adds for all lanes of `bits`, and gives the first one's result.
 Value* draw_tickets(Builder& b, const Instruction& update, const Values& operands, Value* bits) {
+  b.function.module.remark(update.location, "one atomic serves all the lanes that reach this counter");
   Word total = Word(b, b.apply(Op::popcount, bits)).resized(update.result()->type) * operands[2];
   return b.rmw(update.combiner(), operands[0], operands[1], update.offset(), total);
 }

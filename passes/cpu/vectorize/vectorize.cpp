@@ -39,6 +39,9 @@ Values run_cheapest_way(Builder& b, const Instruction& loop) {
 
   if (fits && beats_scalar(plan.cost, scalar) && plan.cost < with_inner * inner_lanes_gain) {
     module.remark(loop.location, "vectorised across iterations");
+    if (plan.fast_lanes != 0 && !body.speculated.assumptions.empty())
+      module.remark(loop.location,
+                    "the range is split into borders and interiors, which need no tests of the index");
     return run_in_lanes(b, loop, body, plan);
   }
   if (with_inner < scalar) {
