@@ -8,9 +8,12 @@ target_compile_options(tic_test_main PUBLIC -O0)
 set(TIC_CUDA_DOUBLE_DIR ${CMAKE_CURRENT_BINARY_DIR}/cuda_double)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+# A version manager's wrapper script takes longer to start than most tests take to run.
+execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
+  OUTPUT_VARIABLE python COMMAND_ERROR_IS_FATAL ANY)
 # Runs Python in the suite's folder, with the harness of tests/compiler to import.
 function(add_python_test name)
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${python} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
     ENVIRONMENT "TIC_BIN=$<TARGET_FILE_DIR:tic>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/compiler")
 endfunction()

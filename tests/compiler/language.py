@@ -1,10 +1,11 @@
 """Builds a file of test_* kernels, gives its code to the formats' own checkers, or runs it on one device.
 
-language.py build FILE.tk BUNDLE [FLAG]...
+language.py build FILE.tk BUNDLE TARGETS [FLAG]...
 language.py validators|ptxas BUNDLE
 language.py sse4.2|avx2|avx512|vulkan|opengl|cuda_double|vulkan_minimum|opengl_minimum BUNDLE
 
 The tests run with the defaults, and again for each comment line of the file that has `--setting` flags.
+With TIC_QUICK_MESA set, the software drivers do not optimise.
 """
 
 import json
@@ -27,6 +28,7 @@ VALIDATION = {
     "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
     "VK_LAYER_SETTINGS_PATH": str(Path(__file__).resolve().with_name("vk_layer_settings.txt")),
 }
+MESA = QUICK_MESA if "TIC_QUICK_MESA" in os.environ else {}
 LAYER_MESSAGE = re.compile(r"Validation (Error|Warning|Performance Warning)|VUID-|SYNC-HAZARD")
 
 
@@ -59,14 +61,8 @@ def test_cpu(bundle, variant):
         run_tests(bundle, "--target", "cpu", "--cpu-variant", variant, "--threads", threads)
 
 
-def mesa_settings(bundle):
-    """Each file's ordinary build meets Mesa as users have it, so its other builds need not."""
-    options = manifest_of(bundle)["options"]
-    return QUICK_MESA if options["debug"] or not options["optimize"] else {}
-
-
 def test_vulkan(bundle, options):
-    output = run_tests(bundle, "--target", "vulkan", *options, env=VALIDATION | mesa_settings(bundle))
+    output = run_tests(bundle, "--target", "vulkan", *options, env=VALIDATION | MESA)
     require(not LAYER_MESSAGE.search(output), f"the validation layer spoke\n{output}")
     require(
         re.search("Current Enables:.*SYNCHRONIZATION", output),
@@ -80,9 +76,7 @@ def test_opengl(bundle, options):
         devices = json.loads(run("tic-run", "doctor", "--json", "--target", "opengl").stdout)
         if "int64_atomics" not in json.dumps(devices):
             skip("this OpenGL driver lacks int64_atomics")
-    output = run_tests(
-        bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"} | mesa_settings(bundle)
-    )
+    output = run_tests(bundle, "--target", "opengl", *options, env={"MESA_DEBUG": "1"} | MESA)
     require("User error" not in output, f"Mesa complained\n{output}")
 
 
@@ -113,8 +107,8 @@ def limits_of(device):
 
 
 match sys.argv[1:]:
-    case ["build", source, bundle, *flags]:
-        build(source, bundle, *flags)
+    case ["build", source, bundle, targets, *flags]:
+        build(source, bundle, *flags, targets=targets)
         settings_file(bundle).write_text(json.dumps(sets_of_settings(source)))
     case ["validators", bundle]:
         validate(bundle)

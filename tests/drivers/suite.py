@@ -95,7 +95,7 @@ def list_files():
     for test, command in commands.items():
         name = test.removesuffix("/build")
         if name != test and "language.py" in command and f"{name}/vulkan" in commands:
-            _, source, bundle, *flags = command[command.index("language.py") + 1 :]
+            _, source, bundle, _, *flags = command[command.index("language.py") + 1 :]
             targets = [target for target in ("vulkan", "opengl") if f"{name}/{target}" in commands]
             files.append(File(name, Path(source), flags, Path(bundle), targets))
     return files
