@@ -118,10 +118,10 @@ class CpuEmitter final : public FunctionEmitter {
   }
 
   void emit_prefetch(const ir::Instruction& hint, const Operands& x) {
-    constexpr int for_reading = 0, into_second_level = 2, data = 1;
+    constexpr int for_reading = 0, into_first_level = 3, data = 1;
     b.CreateIntrinsic(llvm::Intrinsic::prefetch, {b.getPtrTy()},
                       {address_of(hint, b.getInt8Ty(), x), b.getInt32(for_reading),
-                       b.getInt32(into_second_level), b.getInt32(data)});
+                       b.getInt32(into_first_level), b.getInt32(data)});
   }
 
   // LLVM would branch for each lane.

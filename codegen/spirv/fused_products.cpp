@@ -1,15 +1,12 @@
 #include "codegen/spirv/fused_products.h"
 
+#include "ir/uses.h"
+
 namespace tic::codegen {
 using ir::Op;
 
 FusedProducts::FusedProducts(const ir::Function& task) {
-  std::vector<int> uses(task.value_count());
-  walk(task.body, [&](const ir::Instruction& user) {
-    for (const ir::Value* operand : user.operands) ++uses[operand->id];
-    for (const ir::Region& inner : user.regions)
-      for (const ir::Value* yielded : inner.yields) ++uses[yielded->id];
-  });
+  std::vector<int> uses = count_uses(task);
   walk(task.body, [&](const ir::Instruction& sum) {
     if ((sum.op != Op::fadd && sum.op != Op::fsub) || sum.mode != ir::FloatMode::fusable) return;
     for (const ir::Value* term : sum.operands) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ir/rewriter.h"
+#include "ir/uses.h"
 #include "passes/analysis/congruences.h"
 #include "passes/analysis/effects.h"
 #include "passes/optimize/clamps.h"
@@ -11,7 +12,7 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-constexpr int max_merged = 96;
+constexpr int max_merged = 96, max_split_depth = 3;
 
 // Builds what stands in for a value. Empty if the value stays.
 using Recipe = std::function<Value*(Builder&)>;
@@ -75,6 +76,38 @@ Recipe respell(Facts& facts, Comparison test) {
     }
   }
   return test.op != original.op ? applied(test.op, existing(test.left), existing(test.right)) : nullptr;
+}
+
+// What is below a minimum is below both its operands, and likewise above a maximum. A serial loop's counter
+// keeps its one bound, and so does an extreme that has other uses.
+Recipe split_extreme(Facts& facts, const Comparison& test, const std::vector<int>& uses, int depth = 0) {
+  if (test.is_equality() || depth == max_split_depth) return nullptr;
+  const Instruction* most = test.left->made_by(test.is_unsigned() ? Op::umax : Op::smax);
+  const Instruction* least = test.right->made_by(test.is_unsigned() ? Op::umin : Op::smin);
+  auto is_not_carried = [](const Value* value) {
+    return value->argument_of == nullptr || value->argument_of->owner == nullptr ||
+           value->argument_of->owner->op != Op::loop;
+  };
+  if ((most == nullptr && least == nullptr) ||
+      uses[(most != nullptr ? test.left : test.right)->id] != 1 ||
+      !affine_of(most != nullptr ? test.right : test.left).all_values(is_not_carried))
+    return nullptr;
+  auto with = [&](Value* operand) {
+    Comparison part = test;
+    (most != nullptr ? part.left : part.right) = operand;
+    Recipe recipe = split_extreme(facts, part, uses, depth + 1);
+    if (!recipe) recipe = respell(facts, part);
+    return recipe ? recipe : applied(part.op, existing(part.left), existing(part.right));
+  };
+  const Instruction& extreme = most != nullptr ? *most : *least;
+  return applied(Op::and_, with(extreme.left()), with(extreme.right()));
+}
+
+// The opposite test splits too, where the extreme is on the other side.
+Recipe respell_whole(Facts& facts, const Comparison& test, const std::vector<int>& uses) {
+  if (Recipe both = split_extreme(facts, test, uses)) return both;
+  if (Recipe neither = split_extreme(facts, test.opposite(), uses)) return applied(Op::xor_, neither, number(boolean, 1));
+  return respell(facts, test);
 }
 
 // Makes one computation of a branch's two arms, where they differ only in indices that come to clamps.
@@ -142,6 +175,8 @@ class ArmMerger {
 
 class Planner {
  public:
+  explicit Planner(const Function& function) : uses(count_uses(function)) {}
+
   // One for each result, or none.
   std::vector<Recipe> recipes_for(const Instruction& instruction) {
     if (instruction.op == Op::if_ && as_comparison(instruction.condition())) {
@@ -165,7 +200,7 @@ class Planner {
     if (std::optional<Comparison> test = instruction.op != Op::xor_ ? as_comparison(result) : std::nullopt) {
       Facts& facts = ranges.at(instruction);
       std::optional<bool> truth = facts.decide(*test);
-      return truth ? number(boolean, *truth ? 1 : 0) : respell(facts, *test);
+      return truth ? number(boolean, *truth ? 1 : 0) : respell_whole(facts, *test, uses);
     }
     if (!result->type.is_integer() || result->type.is_vector()) return nullptr;
     switch (instruction.op) {
@@ -243,6 +278,7 @@ class Planner {
     return nullptr;
   }
 
+  std::vector<int> uses;
   Ranges ranges;
   std::unordered_map<const Instruction*, Effects> written;
 };
@@ -250,7 +286,7 @@ class Planner {
 }  // namespace
 
 bool canonicalize(Function& function) {
-  Planner planner;
+  Planner planner(function);
   std::unordered_map<const Instruction*, std::vector<Recipe>> plan;
   walk(function.body, [&](const Instruction& instruction) {
     if (std::vector<Recipe> recipes = planner.recipes_for(instruction); !recipes.empty())

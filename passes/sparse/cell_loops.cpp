@@ -38,16 +38,17 @@ void for_each_cell(Tree& tree, int node, const std::function<void(const Cell&, c
       body(cell, tree.unflatten(node, cell.local));
     });
   }
-  // A row of a block is an axis of the loop, so that its cells share one walk and lie side by side.
+  // Blocks, their rows and a row's cells are axes of the loop, so that neighbours share one walk.
   const Sizes& extents = tree[node].extents;
   Size row_length = extents.back(), rows = product({extents.begin(), extents.end() - 1});
-  Value* all_rows = Word(b, count_payloads(tree, tree[node].parent)) * rows;
-  parallel_range(tree, {all_rows, b.word(row_length)}, [&](const Values& index) {
-    Value* container = nth_payload(tree, tree[node].parent, Word(b, index[0]) / rows);
-    Word row_start = Word(b, index[0]) % rows * row_length;
+  Values counts{count_payloads(tree, tree[node].parent), b.word(rows), b.word(row_length)};
+  if (rows == 1) counts.erase(counts.begin() + 1);
+  parallel_range(tree, counts, [&](const Values& index) {
+    Value* container = nth_payload(tree, tree[node].parent, index[0]);
+    Word row_start = Word(b, rows == 1 ? b.word(0) : index[1]) * row_length;
     Values locals = tree.unflatten(node, row_start);
-    locals.back() = index[1];
-    Cell cell{container, row_start + index[1], nullptr, b.truth(true)};
+    locals.back() = index.back();
+    Cell cell{container, row_start + index.back(), nullptr, b.truth(true)};
     cell.payload = tree.number_of(node, cell);
     body(cell, locals);
   });

@@ -1,6 +1,7 @@
 // Lays out one field or layout tree, relative to a start that is not yet known.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "ir/ir.h"
@@ -29,13 +30,14 @@ class TreeLayout {
 
  private:
   ir::Size times(const ir::Size& a, const ir::Size& b, const Block& block);
-  ir::Size add_level(const Block& block, const ir::Sizes& extents, ir::Size unit);
+  ir::Size add_level(const Block& block, const ir::Sizes& extents, ir::Size unit, std::optional<size_t> column = {});
   Block whole_element(int id, ir::Location location) const;
-  Block planes_of(int id, const ir::Sizes& extents, bool may_pad, ir::Location location);
+  Block planes_of(int id, const ir::Sizes& extents, ir::Location location, std::optional<size_t> column = {});
   void append(Block& block, const Block& next);
 
   ir::Module& module;
   std::set<int64_t> scattered, looked_up;
+  std::map<int64_t, size_t> columns;
 };
 
 }  // namespace tic::passes

@@ -5,6 +5,9 @@
 
 namespace tic::passes {
 
+// On the CPU, each lane takes all of a loop's last axes if they are no longer than this.
+constexpr int64_t max_short_axis = 7;
+
 // The number of indices on each axis of a parallel loop, as unsigned words.
 ir::Values axis_extents(ir::Builder& builder, const ir::Instruction& loop);
 

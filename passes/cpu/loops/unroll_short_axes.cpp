@@ -7,7 +7,7 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-constexpr int64_t max_short_axis = 7, min_long_axis = 32, max_unrolled = 600;
+constexpr int64_t min_long_axis = 32, max_unrolled = 600;
 
 // How many of the last axes are unrolled.
 size_t count_short_axes(const Instruction& loop) {

@@ -1,6 +1,7 @@
 #include "ir/arithmetic.h"
 #include "ir/clone.h"
 #include "passes/cpu/cpu.h"
+#include "passes/cpu/threads/block_walks.h"
 #include "passes/cpu/threads/privatize_scatters.h"
 #include "passes/cpu/vectorize/costs.h"
 #include "passes/cpu/vectorize/latency.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int64_t usual_block_size = 32;
 constexpr int64_t max_chunks = 256;
+constexpr int64_t min_block_rows = 4, max_block_rows = 1024;
 // Years of work. A larger count stays near this one, since it could otherwise wrap around to a small one.
 constexpr int64_t max_blocks = INT64_MAX / max_chunks;
 // In instructions times blocks: enough to hide the cost of handing a chunk to another thread.
@@ -69,13 +71,14 @@ class Chunker {
       block_size = max_lanes_in_flight;
     if (extents.size() == 1 && is_heavy_and_scalar(loop.body(), b.function.module)) block_size = 1;
     has_short_rows = extents[axis]->is_constant() && std::cmp_less_equal(extents[axis]->bits, block_size);
+    if (has_short_rows && is_over_sparse_blocks()) rows_in_block = extents[1]->signed_bits();
     for (Value*& extent : extents) extent = b.resize(extent, i64, false);
     blocks_per_row = (Word(b, extents[axis]) + (block_size - 1)) / block_size;
     blocks = blocks_per_row;
     for (size_t other = 0; other < extents.size(); ++other)
-      if (other != axis) blocks = capped_product(blocks, extents[other]);
-    int64_t blocks_per_chunk =
-        std::max<int64_t>(min_chunk_cost * usual_block_size / block_size / estimated_cost(loop.body()), 1);
+      if (other != axis && (other == 0 || rows_in_block == 1)) blocks = capped_product(blocks, extents[other]);
+    int64_t blocks_per_chunk = std::max<int64_t>(
+        min_chunk_cost * usual_block_size / block_size / rows_in_block / estimated_cost(loop.body()), 1);
     // The race checker takes the iterations one after another.
     chunks =
         clamp(Word(b, blocks) / blocks_per_chunk, 1, contains_op(loop.body(), Op::watch) ? 1 : max_chunks);
@@ -93,6 +96,7 @@ class Chunker {
         Word block(b, arguments[0]);
         Values so_far = tail(arguments, 1);
         b.break_if(block >= end, running.totals(so_far));
+        if (rows_in_block != 1) return joined({block + 1}, run_sparse_block(block, end, running, so_far));
         if (has_short_rows) {
           // With constant bounds, a row's masks and guards fold away.
           Values row = run_row(block, b.constant(i64, 0), b.constant(i64, 1));
@@ -111,6 +115,33 @@ class Chunker {
   }
 
  private:
+  bool is_over_sparse_blocks() const {
+    const Module& module = b.function.module;
+    int64_t rows = extents.size() == 3 && axis == 2 ? ParallelLoop(loop).constant_extent(1).value_or(0) : 0;
+    return module.options.optimizes != 0 && rows >= min_block_rows && rows <= max_block_rows &&
+           walks_tree(loop.body(), module);
+  }
+
+  // Its rows share their walks, and each fetches the same row of the next.
+  Values run_sparse_block(Word block, Value* end, const RunningTotals& running, const Values& so_far) {
+    Value *own = index_on(0, block), *next = index_on(0, min(block + 1, Word(b, end) - 1));
+    ParallelLoop whole(loop);
+    Region& code = b.function.create(Op::if_)->body();
+    Values totals = b.inside(code, [&] {
+      return b.fold_range(whole.low(1), whole.high(1), so_far, [&](Value* row, const Values& earlier) {
+        prefetch_blocks(b, loop, {next, row, whole.low(2)});
+        return running.add(earlier, build_parallel_loop(b, loop, {whole.low(2)}, {whole.high(2)}, [&](const Values& index) {
+          return Cloner(b).splice(loop.body(), {own, row, index[0]});
+        }));
+      });
+    });
+    for (Instruction* each : code.body) {
+      if (each->op == Op::loop) hoist_walks(b, *each);
+      b.insert(*each);
+    }
+    return totals;
+  }
+
   Value* capped_product(Value* count, Value* extent) {
     Word room = max_blocks / max(Word(b, extent), 1);
     return min(count, room) * extent;
@@ -145,6 +176,7 @@ class Chunker {
   // Chunks begin at multiples of this many iterations along a row, which every vector width divides.
   int64_t block_size = usual_block_size;
   bool has_short_rows;
+  int64_t rows_in_block = 1;  // more in a loop over sparse blocks
   Value *blocks_per_row, *blocks, *chunks;
 };
 

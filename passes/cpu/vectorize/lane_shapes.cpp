@@ -20,19 +20,24 @@ LaneShape affine(Wide stride) {
   return magnitude(stride) > max_stride ? varying : LaneShape{.stride = static_cast<int32_t>(stride)};
 }
 
-// The values from which the region's accesses compute their indices.
+// The values from which the region's accesses compute their indices, and its loops their bounds.
 std::unordered_set<const Value*> find_index_parts(const Region& body) {
   std::unordered_set<const Value*> parts;
   Values waiting;
   walk(body, [&](const Instruction& each) {
     if (each.has_any(reads | writes)) waiting.push_back(each.index());
+    if (each.op != Op::loop) return;
+    for (const Limit& limit : limits_of(each)) waiting.insert(waiting.end(), {limit.counter.first, limit.bound});
   });
   while (!waiting.empty()) {
     const Value* value = waiting.back();
     waiting.pop_back();
     const Instruction* source = value->definition;
-    if (value->type == i32 && source != nullptr && source->has_any(pure) && parts.insert(value).second)
-      waiting.insert(waiting.end(), source->operands.begin(), source->operands.end());
+    if (value->type != i32 || source == nullptr || !parts.insert(value).second) continue;
+    if (source->has_any(pure)) waiting.insert(waiting.end(), source->operands.begin(), source->operands.end());
+    if (source->op != Op::if_) continue;
+    for (const Region& arm : source->regions)
+      waiting.push_back(arm.yields[std::ranges::find(source->results, value) - source->results.begin()]);
   }
   return parts;
 }
@@ -235,7 +240,9 @@ std::optional<LaneShape> LaneShapes::speculated_shape(const Instruction& instruc
     return a == b && !a.is_uniform() && is_comparison(instruction) ? std::optional(uniform) : std::nullopt;
   if (a.is_uniform()) std::swap(moving, fixed);
   if (!sways_of(fixed)->empty()) return std::nullopt;
-  if (instruction.op == Op::smin || instruction.op == Op::smax) return (*this)(moving);
+  // Any other, such as a distance to the nearest border, may well go either way for much of a row.
+  if (instruction.op == Op::smin || instruction.op == Op::smax)
+    return in_indices.contains(instruction.result()) ? std::optional((*this)(moving)) : std::nullopt;
   if (is_comparison(instruction)) return uniform;
   if ((!instruction.has_any(divides) && !works_in_blocks(instruction)) ||
       (a.is_uniform() && !instruction.has_any(commutative)))
