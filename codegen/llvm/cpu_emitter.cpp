@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "codegen/llvm/emit.h"
+#include "codegen/llvm/fence.h"
 #include "codegen/llvm/function_emitter.h"
 #include "codegen/llvm/member_accesses.h"
 
@@ -124,15 +125,19 @@ class CpuEmitter final : public FunctionEmitter {
                        b.getInt32(into_first_level), b.getInt32(data)});
   }
 
-  // LLVM would branch for each lane.
+  // Without masked loads LLVM would branch for each lane, and with them a processor may not fetch ahead.
   llvm::Value* emit_read(const ir::Instruction& read, const Operands& x) {
     ir::Type type = read.result()->type;
     if (ir::Access(read).mask() == nullptr || read.index()->type.is_vector() ||
-        source.module.target.vectors.masks(type.bytes()) || !ir::Access(read).has_margins(source.module))
+        !ir::Access(read).has_margins(source.module))
       return emit_access(read, x);
     llvm::Value* all =
         b.CreateAlignedLoad(type_of(type), address_of(read, type_of(type), x), llvm::Align(type.bytes()));
-    return b.CreateSelect(x[2], all, llvm::Constant::getNullValue(all->getType()));
+    llvm::Value* kept = b.CreateSelect(x[2], all, llvm::Constant::getNullValue(all->getType()));
+    if (auto* choice = llvm::dyn_cast<llvm::SelectInst>(kept);
+        choice != nullptr && type.bytes() * type.lanes >= 16)
+      fence(choice->getOperandUse(1));
+    return kept;
   }
 
   // Of a whole register of words, on a variant that gathers.

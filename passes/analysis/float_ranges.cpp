@@ -10,7 +10,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr FloatRange anything{-infinity, infinity, true};
-constexpr int max_visited = 64;
+// A long chain behind one operand must not hide a clamp around another.
+constexpr int max_visited = 64, assured_depth = 6;
 
 bool is_finite(FloatRange range) { return std::isfinite(range.low) && std::isfinite(range.high); }
 
@@ -30,7 +31,15 @@ class Study {
       return std::isnan(number) ? anything : FloatRange{number, number, false};
     }
     const Instruction* source = value->definition;
-    if (source == nullptr || ++visited > max_visited) return anything;
+    if (source == nullptr || (++visited > max_visited && depth >= assured_depth)) return anything;
+    ++depth;
+    FloatRange range = of_result(source);
+    --depth;
+    return range;
+  }
+
+ private:
+  FloatRange of_result(const Instruction* source) {
     switch (source->op) {
       case Op::broadcast: return of(source->operand());
       case Op::fmin:
@@ -56,7 +65,6 @@ class Study {
     }
   }
 
- private:
   // These give their first operand if either is NaN.
   FloatRange of_extreme(const Instruction& extreme) {
     FloatRange a = of(extreme.left()), b = of(extreme.right());
@@ -119,7 +127,7 @@ class Study {
 
   Facts& facts;
   std::pair<const Value*, FloatRange> assumed{};
-  int visited = 0;
+  int visited = 0, depth = 0;
 };
 
 }  // namespace

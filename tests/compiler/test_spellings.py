@@ -13,6 +13,7 @@ from pathlib import Path
 from harness import ROOT, build, printed_modules, run
 
 JACOBI = ROOT / "bench/spellings/jacobi.tk"
+BORDERS = ROOT / "testdata/shapes/borders.tk"
 SIZES = ROOT / "testdata/shapes/run_time_sizes.tk"
 
 
@@ -55,6 +56,25 @@ class Jacobi(unittest.TestCase):
 
     def test_they_agree_with_the_size_as_a_setting_too(self) -> None:
         self.check_spellings(built(JACOBI, "-DSPELLING=min_and_max", "-DAS_SETTING"), "-DAS_SETTING")
+
+
+class Borders(unittest.TestCase):
+    PLAIN = "-DINSIDE=i > 0 && j > 0 && k > 0 && i < n - 1 && j < n - 1 && k < n - 1"
+    EXTREMES = "-DINSIDE=min(i, min(j, k)) > 0 && max(i, max(j, k)) < n - 1"
+    OPPOSITE = "-DINSIDE=!(ivec3(i, j, k).min() < 1 || ivec3(i, j, k).max() >= n - 1)"
+
+    def test_a_test_of_an_extreme_is_one_of_each_index(self) -> None:
+        for spelling in (self.PLAIN, self.EXTREMES, self.OPPOSITE):
+            with self.subTest(spelling):
+                program = built(BORDERS, spelling)
+                self.assertNotIn("checked at run time", program.remarks_on("step"))
+                self.assertIn("split into borders", program.remarks_on("step"))
+                run("tic-run", "test", program.folder, "--target", "cpu")
+
+    def test_sparse_blocks_are_fetched_ahead(self) -> None:
+        program = built(BORDERS, self.EXTREMES, "-DSPARSE")
+        self.assertIn("prefetch", program.ir)
+        run("tic-run", "test", program.folder, "--target", "cpu", "--cpu-variant", "all")
 
 
 class RunTimeSizes(unittest.TestCase):

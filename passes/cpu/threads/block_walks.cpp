@@ -10,7 +10,7 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-constexpr int64_t min_pool_bytes = 4 << 20, cache_line = 64;
+constexpr int64_t cache_line = 64;
 constexpr size_t max_prefetches = 12;
 
 const Field* field_reached(const Instruction& access, const Module& module) {
@@ -29,7 +29,8 @@ void hoist_from(Builder& b, Region& region, const Region& body, const std::set<c
     for (Region& inner : each->regions) hoist_from(b, inner, body, written);
     bool is_steady = each->has_any(pure) || (each->op == Op::read && reaches_table(*each, module) &&
                                              !written.contains(field_reached(*each, module)));
-    if (!is_steady || std::ranges::any_of(each->operands, [&](const Value* operand) { return body.defines(*operand); }))
+    if (!is_steady ||
+        std::ranges::any_of(each->operands, [&](const Value* operand) { return body.defines(*operand); }))
       return false;
     b.insert(*each);
     return true;
@@ -61,14 +62,16 @@ class Forecast {
 
  private:
   bool is_harmless(const Instruction& each) const {
-    return each.has_any(pure) || each.op == Op::if_ || (each.op == Op::read && reaches_table(each, b.function.module));
+    return each.has_any(pure) || each.op == Op::if_ ||
+           (each.op == Op::read && reaches_table(each, b.function.module));
   }
 
   bool can_run(Instruction& source) {
     bool can = is_harmless(source);
     for (const Region& arm : source.regions)
       if (can) walk(arm, [&](const Instruction& each) { can &= is_harmless(each); });
-    return can && std::ranges::all_of(free_values(source), [&](const Value* input) { return can_tell(input); });
+    return can &&
+           std::ranges::all_of(free_values(source), [&](const Value* input) { return can_tell(input); });
   }
 
   Builder& b;
@@ -98,11 +101,12 @@ void prefetch_blocks(Builder& b, const Instruction& loop, const Values& indices)
   std::vector<const Instruction*> covered;
   walk(loop.body(), [&](const Instruction& access) {
     const Field* pool = access.has_any(reads | writes) ? field_reached(access, b.function.module) : nullptr;
-    if (pool == nullptr || pool->role != FieldRole::pool || pool->placement.span.typical() < min_pool_bytes ||
-        covered.size() == max_prefetches || !forecast.can_tell(access.index()))
+    if (pool == nullptr || pool->role != FieldRole::pool || covered.size() == max_prefetches ||
+        !forecast.can_tell(access.index()))
       return;
     auto is_in_line_of = [&](const Instruction* other) {
-      return field_reached(*other, b.function.module) == pool && is_same_value(other->index(), access.index()) &&
+      return field_reached(*other, b.function.module) == pool &&
+             is_same_value(other->index(), access.index()) &&
              std::abs(other->offset() - access.offset()) < cache_line / 2;
     };
     if (std::ranges::any_of(covered, is_in_line_of)) return;

@@ -8,7 +8,7 @@ namespace tic::passes {
 
 bool walks_tree(const ir::Region& region, const ir::Module& module);
 
-// Starts to fetch the elements of large pools that the loop's iteration at `indices` would reach. Blocks lie
+// Starts to fetch the elements of pools that the loop's iteration at `indices` would reach. Blocks lie
 // anywhere in their pool, so a processor cannot tell which comes next.
 void prefetch_blocks(ir::Builder& builder, const ir::Instruction& loop, const ir::Values& indices);
 

@@ -37,10 +37,11 @@ bool is_write(const Instruction& access) { return access.op == Op::write; }
 struct ShiftedIndices {
   explicit ShiftedIndices(const Instruction& access) : root(access.index()) {
     while (const Instruction* sum = root->made_by(Op::add)) {
-      const Instruction* shift = sum->right()->made_by(Op::broadcast);
+      bool is_left = sum->left()->made_by(Op::broadcast) != nullptr;
+      const Instruction* shift = (is_left ? sum->left() : sum->right())->made_by(Op::broadcast);
       if (shift == nullptr || !is_invariant(*shift->operand(), *access.parent)) break;
       shifts.push_back(shift->operand());
-      root = sum->left();
+      root = is_left ? sum->right() : sum->left();
     }
   }
 
@@ -142,7 +143,9 @@ class LineAccess {
     lines = Word(b, indices) - b.make(Op::lane_ids, indices->type, {});
     Truth differs = Word(b, lines) != b.make(Op::rotate_lanes, lines->type, {lines});
     Word runs(b, b.apply(Op::popcount, bits_of(mask & differs)));
-    return b.branch(runs <= width / 4 + 1, [&] { return line_by_line(); }, [&] { return as_written(); });
+    Truth are_few = runs <= width / 4 + 1;
+    if (!mask->is(1)) are_few = are_few & b.make(Op::any_lane, boolean, {mask});
+    return b.branch(are_few, [&] { return line_by_line(); }, [&] { return as_written(); });
   }
 
   Value* bits_of(Value* lanes) { return b.make(Op::mask_bits, i32, {lanes}); }
@@ -186,7 +189,6 @@ class LineAccess {
     for (const Instruction* access : bundle)
       for (const Value* result : access->results) start.push_back(b.constant(result->type, 0));
     return b.loop(start, [&](Values state) {
-      // With no lane waiting, any will do.
       Word lane = ~Word(b, b.apply(Op::clz, bits_of(state[0]))) & (width - 1);
       Value* line = b.read(i32, spilled, lane, 0);
       Truth served = state[0] & (Word(b, lines) == b.make(Op::broadcast, lines->type, {line}));

@@ -20,6 +20,7 @@ def bent(choose, x):
     block = choose.choice((16, 32, 64))
     bits = choose.choice((size, edge, block - 1, block, -block))
     test = choose.choice(("<", "<=", ">", ">=", "==", "!="))
+    extreme, kind = choose.choice(("min", "max")), choose.choice(("int", "u32"))
     return choose.choice(
         (
             f"({x} + {edge})",
@@ -36,6 +37,8 @@ def bent(choose, x):
             f"({x} {test} {edge} ? {x} : {size})",
             f"(u32({x}) {test} u32({edge}) ? {edge} : {x} + 1)",
             f"({x} {test} {edge} ? {x} + {size} : {x})",
+            f"({extreme}({kind}({x}), {kind}({size})) {test} {kind}({edge}) ? {x} : {size})",
+            f"({extreme}({x}, min(x, {size})) {test} {edge})",
             f"({x} {test} x + {choose.randint(-1, 1)} ? {x} : {size})",
         )
     ).join(("int(", ")"))

@@ -9,7 +9,7 @@ from .storage import listed
 
 def short_axes(choose, fields):
     counts = [
-        choose.choice((31, 32, 45, 70)),
+        choose.choice((31, 32, 45, 70, 256, 261)),
         *choose.choices((1, 2, 3, 4, 7, 8), k=choose.choice((1, 1, 1, 2))),
     ]
     kinds = choose.choices(NUMBERS, k=2)
@@ -171,7 +171,8 @@ def conversions(choose, fields):
 
 def inner_rows(choose, fields):
     """Each iteration walks along its own row."""
-    rows, columns, kind = choose.choice((3, 9, 20)), choose.choice(LENGTHS[1:9]), choose.choice(NUMBERS)
+    rows, columns = choose.choice((3, 9, 20, 20, 257)), choose.choice(LENGTHS[1:9])
+    kind = choose.choice(NUMBERS)
     source, target = fields.plain((kind, kind), rows, columns)
     first = choose.choice((0, 0, 1, "i % 5", amount(choose, 2)))
     end = choose.choice((choose.settings.size(columns), columns, f"wrap(scramble(i + p), {columns})"))
