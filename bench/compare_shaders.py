@@ -27,7 +27,9 @@ class Loop:
     line: int
     shader: str
     cuda_kernel: str = ""
-    trip_marker: str = ""  # an instruction that the hot loop has once a trip; with none, the whole task counts
+    trip_marker: str = (
+        ""  # an instruction that the hot loop has once a trip; with none, the whole task counts
+    )
     format: str = ""
 
     def definitions(self) -> list[str]:
@@ -62,7 +64,9 @@ def amd_counts(loop: Loop, bundle: Path, driver: Path) -> list[tuple[float, floa
     source = BENCH / f"peers/glsl/{loop.shader}.comp"
     attempt("glslangValidator", "--target-env", "vulkan1.2", *loop.definitions(), source, "-o", peer)
     sides = (
-        machine_code.amd_instructions(driver, bundle / task_of(loop, machine_code.tasks_on_amd(bundle))["code"]),
+        machine_code.amd_instructions(
+            driver, bundle / task_of(loop, machine_code.tasks_on_amd(bundle))["code"]
+        ),
         machine_code.amd_instructions(driver, peer, *(["sampler", "image"] if loop.format else [])),
     )
     return [
@@ -116,7 +120,9 @@ def main() -> None:
             for kind, ratios in zip(kinds, report("AMD's instructions", kinds, counts), strict=True):
                 mean = statistics.geometric_mean(ratios)
                 goals[f"{kind} instructions, in the mean, at most {AMD_MEAN_GOAL}x"] = mean <= AMD_MEAN_GOAL
-                goals[f"{kind} instructions, for each, at most {AMD_WORST_GOAL}x"] = max(ratios) <= AMD_WORST_GOAL
+                goals[f"{kind} instructions, for each, at most {AMD_WORST_GOAL}x"] = (
+                    max(ratios) <= AMD_WORST_GOAL
+                )
         if options.vendor != "amd":
             nvdisasm = install("nvdisasm")
             counts = {

@@ -15,7 +15,9 @@ NVIDIA_ARCHITECTURE = "sm_90"
 
 
 def tasks_of(bundle: Path, target: str) -> list[dict[str, Any]]:
-    tasks: list[dict[str, Any]] = json.loads((bundle / "manifest.json").read_text())["targets"][target]["tasks"]
+    tasks: list[dict[str, Any]] = json.loads((bundle / "manifest.json").read_text())["targets"][target][
+        "tasks"
+    ]
     return tasks
 
 
@@ -44,13 +46,18 @@ class Sass:
 
 def nvidia_instructions(nvdisasm: Path, cubin: Path, function: str) -> list[Sass]:
     """Those of the function whose symbol contains `function`, up to its last exit."""
-    sections = attempt(nvdisasm, "--print-code", "--no-dataflow", cubin).split("//--------------------- .text.")
+    sections = attempt(nvdisasm, "--print-code", "--no-dataflow", cubin).split(
+        "//--------------------- .text."
+    )
     code = next((text for text in sections[1:] if function in text.split(maxsplit=1)[0]), None)
     if code is None:
         raise Failure(f"{cubin.name} has no function {function}")
     labels = dict(re.findall(r"^(\.L_x_\d+):\s+/\*([0-9a-f]+)\*/", code, re.MULTILINE))
     found = [
-        Sass(int(address, 16), re.sub(r"`\((\.L_x_\d+)\)", lambda label: "0x" + labels.get(label[1], "0"), text))
+        Sass(
+            int(address, 16),
+            re.sub(r"`\((\.L_x_\d+)\)", lambda label: "0x" + labels.get(label[1], "0"), text),
+        )
         for address, text in re.findall(r"/\*([0-9a-f]{4,})\*/\s+(.*?) ?;", code)
     ]
     return found[: max(k for k, each in enumerate(found) if "EXIT" in each.text) + 1]

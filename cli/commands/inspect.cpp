@@ -74,7 +74,8 @@ std::string format_layout(const rt::Placement& placement, const TicField& field)
     text += concat(text.empty() ? "" : ".", "dense(", join(std::span(level.extents).first(field.rank)), ")");
   const auto strides = std::span(placement.levels.back().strides).first(field.rank);
   const auto least = std::ranges::min_element(strides);
-  if (least != strides.end() && *least < strides.back()) text += concat(", along axis ", least - strides.begin());
+  if (least != strides.end() && *least < strides.back())
+    text += concat(", along axis ", least - strides.begin());
   if (placement.planes != 0) return text + ", one plane for each scalar";
   const uint64_t stride = field.rank == 0 ? field.type->size : *least;
   return stride == field.type->size ? text : concat(text, ", elements ", stride, " B apart");

@@ -88,8 +88,7 @@ Recipe split_extreme(Facts& facts, const Comparison& test, const std::vector<int
     return value->argument_of == nullptr || value->argument_of->owner == nullptr ||
            value->argument_of->owner->op != Op::loop;
   };
-  if ((most == nullptr && least == nullptr) ||
-      uses[(most != nullptr ? test.left : test.right)->id] != 1 ||
+  if ((most == nullptr && least == nullptr) || uses[(most != nullptr ? test.left : test.right)->id] != 1 ||
       !affine_of(most != nullptr ? test.right : test.left).all_values(is_not_carried))
     return nullptr;
   auto with = [&](Value* operand) {
@@ -106,7 +105,8 @@ Recipe split_extreme(Facts& facts, const Comparison& test, const std::vector<int
 // The opposite test splits too, where the extreme is on the other side.
 Recipe respell_whole(Facts& facts, const Comparison& test, const std::vector<int>& uses) {
   if (Recipe both = split_extreme(facts, test, uses)) return both;
-  if (Recipe neither = split_extreme(facts, test.opposite(), uses)) return applied(Op::xor_, neither, number(boolean, 1));
+  if (Recipe neither = split_extreme(facts, test.opposite(), uses))
+    return applied(Op::xor_, neither, number(boolean, 1));
   return respell(facts, test);
 }
 

@@ -60,7 +60,8 @@ bool is_recurrence(const Instruction& loop) {
     if (!as_counter(Loop(loop).carried()[k]) && !accumulating_op(loop, k)) return true;
   std::map<const Value*, Place> stored;
   for (const Instruction* store : find_all(loop.body(), Op::store))
-    if (Place place = place_of(store->reference()); !loop.body().defines(*place.root) || place.local() == nullptr)
+    if (Place place = place_of(store->reference());
+        !loop.body().defines(*place.root) || place.local() == nullptr)
       stored.emplace(place.root, place);
   return std::ranges::any_of(find_all(loop.body(), Op::load), [&](const Instruction* load) {
     Place place = place_of(load->reference());
@@ -108,7 +109,8 @@ class Poll {
     if (inner == loop.enclosing(Op::loop)) inner = nullptr;
     const Field* field = field_of(place, module);
     int64_t id = field != nullptr ? place.storage()->id() : 0;
-    bool is_free = field != nullptr && field->node == no_node && !module.field_formats.contains(static_cast<int>(id));
+    bool is_free =
+        field != nullptr && field->node == no_node && !module.field_formats.contains(static_cast<int>(id));
     if (*axis + 1 < place.indices.size()) {
       Crossings& crossed = crossings[&loop];
       crossed.keeps_rows |= !is_free || *lanes > 0 || (inner != nullptr && !is_known_recurrence(*inner));
@@ -116,7 +118,8 @@ class Poll {
     }
     if (!is_free) return;
     votes[id].resize(place.indices.size());
-    votes[id][*axis] += (*lanes > 0 ? free_weight : bound_weight) * (inner != nullptr ? inner_loop_weight : 1);
+    votes[id][*axis] +=
+        (*lanes > 0 ? free_weight : bound_weight) * (inner != nullptr ? inner_loop_weight : 1);
   }
 
   bool is_known_recurrence(const Instruction& loop) {

@@ -56,9 +56,11 @@ Size TreeLayout::times(const Size& a, const Size& b, const Block& block) {
 
 // Adds an outermost level to each field of the block, and returns its size in units. It is row-major, but for
 // an axis along which a field that stands alone is to lie.
-Size TreeLayout::add_level(const Block& block, const Sizes& extents, Size unit, std::optional<size_t> column) {
+Size TreeLayout::add_level(const Block& block, const Sizes& extents, Size unit,
+                           std::optional<size_t> column) {
   Placement::Level level{extents, extents};
-  if (column) level.strides[*column] = std::exchange(unit, times(unit, padded(extents[*column], module.target), block));
+  if (column)
+    level.strides[*column] = std::exchange(unit, times(unit, padded(extents[*column], module.target), block));
   for (size_t axis = extents.size(); axis-- > 0;)
     if (axis != column) level.strides[axis] = std::exchange(unit, times(unit, extents[axis], block));
   for (int id : block.fields) {
@@ -119,8 +121,8 @@ Block TreeLayout::lay_out_field(int id) {
   if (auto chosen = columns.find(id); chosen != columns.end() && !(has_parts && stays_whole)) {
     column = chosen->second;
     if (field.role == FieldRole::user)
-      module.remark(field.location, "the lanes go down axis " + std::to_string(*column) + " of '" + field.name +
-                                        "', so on the CPU it lies along that axis");
+      module.remark(field.location, "the lanes go down axis " + std::to_string(*column) + " of '" +
+                                        field.name + "', so on the CPU it lies along that axis");
   }
   if (has_parts && !stays_whole) return planes_of(id, field.shape, field.location, column);
   if (has_parts && looked_up.contains(id))

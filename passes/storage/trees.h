@@ -30,7 +30,8 @@ class TreeLayout {
 
  private:
   ir::Size times(const ir::Size& a, const ir::Size& b, const Block& block);
-  ir::Size add_level(const Block& block, const ir::Sizes& extents, ir::Size unit, std::optional<size_t> column = {});
+  ir::Size add_level(const Block& block, const ir::Sizes& extents, ir::Size unit,
+                     std::optional<size_t> column = {});
   Block whole_element(int id, ir::Location location) const;
   Block planes_of(int id, const ir::Sizes& extents, ir::Location location, std::optional<size_t> column = {});
   void append(Block& block, const Block& next);

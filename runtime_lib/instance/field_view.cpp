@@ -47,7 +47,7 @@ void check_layout(const TicField& field, const Placement& placement) {
   refuse("is field '", field.name, "', which ",
          is_sparse(field)       ? "is sparse"
          : placement.planes > 0 ? "has a plane for each scalar"
-                                : "is tiled, lies by columns, or shares its cells",
+                                : "lies by columns, is tiled, or shares its cells with other fields",
          ", and so is no array; place it alone under one dense node, as in 'root.dense(EXTENTS).place(",
          field.name, ")'");
 }

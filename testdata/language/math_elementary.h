@@ -2,11 +2,12 @@
 #pragma once
 #include "math_support.h"
 
-// With --fast-math, pow's error grows with its result's exponent, and that of sin and cos is absolute.
+// With --fast-math, the errors of pow and a GPU's exp grow with the result's exponent, and that of sin and
+// cos is absolute.
 #ifdef __TIC_FAST_MATH__
-constexpr int fast_pow_slack = 500, fast_wave_floor = 1;
+constexpr int fast_pow_slack = 500, fast_exp_slack = 16, fast_wave_floor = 1;
 #else
-constexpr int fast_pow_slack = 1, fast_wave_floor = 0;
+constexpr int fast_pow_slack = 1, fast_exp_slack = 1, fast_wave_floor = 0;
 #endif
 
 template <class T, int N, int Count>

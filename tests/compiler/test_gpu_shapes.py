@@ -30,7 +30,7 @@ SHAPES = {
     "mpm": Shape(4, 0, 27),
     "nbody": Shape(2, 0, 0),
     "raymarch": Shape(1, 0, 0),
-    "stream": Shape(3, 2, 0),
+    "stream": Shape(3, 4, 0),
 }
 # A task that checks an index claims the fault record with one compare-and-swap.
 REPORTS = {"mpm": 2}

@@ -39,9 +39,11 @@ class Columns(unittest.TestCase):
         source.write_text(HOST)
         build(source, bundle, targets="cpu")
         self.assertIn("along axis 0", run("tic", "inspect", bundle).stdout)
-        run("tic-run", "run", bundle, "--call", "mark()", "--save", f"a={array}")
+        run("tic-run", "run", bundle, "--target", "cpu", "--call", "mark()", "--save", f"a={array}")
         self.assertEqual(list(memoryview(array.read_bytes()[-3600:]).cast("i")), list(range(900)))
         steps = ["--set", f"a={array}", "--call", "marked()"]
         for extent in (1000, 7):
             steps += ["--resize", f"n={extent}", "--call", "marked()"]
-        self.assertEqual(run("tic-run", "run", bundle, *steps).stdout.split(), ["900", "900", "21"])
+        self.assertEqual(
+            run("tic-run", "run", bundle, "--target", "cpu", *steps).stdout.split(), ["900", "900", "21"]
+        )

@@ -59,7 +59,7 @@ class Jacobi(unittest.TestCase):
 
 
 class Borders(unittest.TestCase):
-    PLAIN = "-DINSIDE=i > 0 && j > 0 && k > 0 && i < n - 1 && j < n - 1 && k < n - 1"
+    PLAIN = "-DPLAIN"
     EXTREMES = "-DINSIDE=min(i, min(j, k)) > 0 && max(i, max(j, k)) < n - 1"
     OPPOSITE = "-DINSIDE=!(ivec3(i, j, k).min() < 1 || ivec3(i, j, k).max() >= n - 1)"
 

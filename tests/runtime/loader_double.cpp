@@ -116,7 +116,7 @@ VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
              VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier* memory, uint32_t buffer_count,
              const VkBufferMemoryBarrier* buffers, uint32_t image_count, const VkImageMemoryBarrier* images) {
-  ++imitation().barriers;
+  if ((to & VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT) != 0) ++imitation().barriers;
   REAL(vkCmdPipelineBarrier)(commands, from, to, flags, count, memory, buffer_count, buffers, image_count,
                              images);
 }

@@ -24,7 +24,8 @@ struct Imitation {
   bool fences_stay_busy = false;  // for vkGetFenceStatus
 
   // Observed.
-  int submissions = 0, waits = 0, pipelines = 0, barriers = 0;
+  int submissions = 0, waits = 0, pipelines = 0;
+  int barriers = 0;  // that hold up a dispatch
   std::vector<VkDeviceSize> bound_offsets;
   std::vector<uint32_t> last_shader;
 };

@@ -76,7 +76,8 @@ class Chunker {
     blocks_per_row = (Word(b, extents[axis]) + (block_size - 1)) / block_size;
     blocks = blocks_per_row;
     for (size_t other = 0; other < extents.size(); ++other)
-      if (other != axis && (other == 0 || rows_in_block == 1)) blocks = capped_product(blocks, extents[other]);
+      if (other != axis && (other == 0 || rows_in_block == 1))
+        blocks = capped_product(blocks, extents[other]);
     int64_t blocks_per_chunk = std::max<int64_t>(
         min_chunk_cost * usual_block_size / block_size / rows_in_block / estimated_cost(loop.body()), 1);
     // The race checker takes the iterations one after another.
@@ -130,9 +131,10 @@ class Chunker {
     Values totals = b.inside(code, [&] {
       return b.fold_range(whole.low(1), whole.high(1), so_far, [&](Value* row, const Values& earlier) {
         prefetch_blocks(b, loop, {next, row, whole.low(2)});
-        return running.add(earlier, build_parallel_loop(b, loop, {whole.low(2)}, {whole.high(2)}, [&](const Values& index) {
-          return Cloner(b).splice(loop.body(), {own, row, index[0]});
-        }));
+        return running.add(
+            earlier, build_parallel_loop(b, loop, {whole.low(2)}, {whole.high(2)}, [&](const Values& index) {
+              return Cloner(b).splice(loop.body(), {own, row, index[0]});
+            }));
       });
     });
     for (Instruction* each : code.body) {

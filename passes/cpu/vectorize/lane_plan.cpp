@@ -51,8 +51,9 @@ class Planner {
     double fast = vector_cost(body, speculated, module, plan.register_lanes, false);
     bool is_worth_longer_copy = masked > copy_gain * fast ||
                                 (contains_loop && !inner_loops.are_arithmetic && lanes > plan.register_lanes);
-    if (is_all_border(plan.register_lanes) || length * lanes / plan.register_lanes >
-        (is_worth_longer_copy ? max_speculated_body : max_copied_body)) {
+    if (is_all_border(plan.register_lanes) ||
+        length * lanes / plan.register_lanes >
+            (is_worth_longer_copy ? max_speculated_body : max_copied_body)) {
       plan.masked_lanes = lanes;
       plan.cost = masked / plan.register_lanes;
       return plan;
@@ -69,8 +70,9 @@ class Planner {
   bool is_all_border(int lanes) const {
     auto is_index = [&](const Value* value) { return value->argument_of == &body; };
     return count <= lanes && std::ranges::any_of(speculated.assumptions, [&](const Instruction* assumed) {
-      return is_comparison(*assumed) && (affine_of(assumed->left()) - affine_of(assumed->right())).all_values(is_index);
-    });
+             return is_comparison(*assumed) &&
+                    (affine_of(assumed->left()) - affine_of(assumed->right())).all_values(is_index);
+           });
   }
 
   void plan_the_rest(LanePlan& plan, double with_gathers) const {

@@ -27,14 +27,16 @@ std::unordered_set<const Value*> find_index_parts(const Region& body) {
   walk(body, [&](const Instruction& each) {
     if (each.has_any(reads | writes)) waiting.push_back(each.index());
     if (each.op != Op::loop) return;
-    for (const Limit& limit : limits_of(each)) waiting.insert(waiting.end(), {limit.counter.first, limit.bound});
+    for (const Limit& limit : limits_of(each))
+      waiting.insert(waiting.end(), {limit.counter.first, limit.bound});
   });
   while (!waiting.empty()) {
     const Value* value = waiting.back();
     waiting.pop_back();
     const Instruction* source = value->definition;
     if (value->type != i32 || source == nullptr || !parts.insert(value).second) continue;
-    if (source->has_any(pure)) waiting.insert(waiting.end(), source->operands.begin(), source->operands.end());
+    if (source->has_any(pure))
+      waiting.insert(waiting.end(), source->operands.begin(), source->operands.end());
     if (source->op != Op::if_) continue;
     for (const Region& arm : source->regions)
       waiting.push_back(arm.yields[std::ranges::find(source->results, value) - source->results.begin()]);

@@ -20,12 +20,17 @@ bool is_retry_loop(const Instruction& loop) {
 
 // Shaders do narrow atomics by compare-and-swap, their portable variants float sums, and shader text some
 // minima and maxima.
-bool may_become_retry_loop(const Instruction& instruction) {
+bool may_become_retry_loop(const Instruction& instruction, const Function& function) {
   if (instruction.op != Op::rmw && instruction.op != Op::rmw_cas) return false;
   if (instruction.result()->type.bytes() < 4) return true;
+  if (instruction.op == Op::rmw && instruction.combiner() == Op::fadd) {
+    const TargetTraits& target = function.module.target;
+    bool is_assured = (target.optional_features & float_atomics) == 0 &&
+                      instruction.result()->type.bits() <= target.atomic_fadd_bits;
+    return function.kind == FunctionKind::kernel && !is_assured;
+  }
   return instruction.op == Op::rmw &&
-         std::ranges::count(std::array{Op::fadd, Op::smin, Op::smax, Op::umin, Op::umax},
-                            instruction.combiner()) != 0;
+         std::ranges::count(std::array{Op::smin, Op::smax, Op::umin, Op::umax}, instruction.combiner()) != 0;
 }
 
 }  // namespace
@@ -54,7 +59,7 @@ Value* Costs::trips(const Region& region) {
 
 Value* Costs::trips(const Instruction& instruction) {
   bool is_loop = instruction.op == Op::loop;
-  bool retries = is_loop ? is_retry_loop(instruction) : may_become_retry_loop(instruction);
+  bool retries = is_loop ? is_retry_loop(instruction) : may_become_retry_loop(instruction, b.function);
   has_counted_retries |= retries;
   Values costs{b.word(is_loop || retries ? 1 : 0)};
   for (const Region& inner : instruction.regions) costs.push_back(trips(inner));
