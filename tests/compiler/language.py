@@ -3,6 +3,7 @@
 language.py build FILE.tk BUNDLE TARGETS [FLAG]...
 language.py validators|ptxas BUNDLE
 language.py sse4.2|avx2|avx512|vulkan|opengl|cuda_double|vulkan_minimum|opengl_minimum BUNDLE
+language.py sse4.2|avx2|avx512 FILE.tk [FLAG]...   compiles that variant alone
 
 The tests run with the defaults, and again for each comment line of the file that has `--setting` flags.
 With TIC_QUICK_MESA set, the software drivers do not optimise.
@@ -24,6 +25,8 @@ CPU_FLAGS = {
     "avx2": {"avx2", "fma", "f16c", "bmi2"},
     "avx512": {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
 }
+# More than there are cores, so that some are interrupted in the middle of a chunk.
+MANY_THREADS = len(os.sched_getaffinity(0)) + 3
 VALIDATION = {
     "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
     "VK_LAYER_SETTINGS_PATH": str(Path(__file__).resolve().with_name("vk_layer_settings.txt")),
@@ -53,12 +56,23 @@ def run_tests(bundle, *options, env=None):
     return output
 
 
-def test_cpu(bundle, variant):
+def cpu_options(variant):
     if missing := CPU_FLAGS[variant] - set(Path("/proc/cpuinfo").read_text().split()):
         skip("this processor lacks", *sorted(missing))
-    # More threads than cores, so that some are interrupted in the middle of a chunk.
-    for threads in (1, len(os.sched_getaffinity(0)) + 3):
-        run_tests(bundle, "--target", "cpu", "--cpu-variant", variant, "--threads", threads)
+    return "--target", "cpu", "--cpu-variant", variant
+
+
+def test_cpu(bundle, variant):
+    for threads in (1, MANY_THREADS):
+        run_tests(bundle, *cpu_options(variant), "--threads", threads)
+
+
+def test_source(source, variant, flags):
+    for pairs in sets_of_settings(source):
+        options = (*cpu_options(variant), "--threads", MANY_THREADS, *flags, *setting_flags(pairs))
+        result = run("tic", "test", source, *options)
+        has_passed = re.search(r"^[1-9]\d* passed, 0 failed$", result.stdout, re.MULTILINE)
+        require(has_passed and ": warning: " not in result.stderr, result.stdout + result.stderr)
 
 
 def test_vulkan(bundle, options):
@@ -120,6 +134,8 @@ match sys.argv[1:]:
         test_opengl(bundle, limits_of(device))
     case ["cuda_double", bundle]:
         require("driver double" in run_tests(bundle, "--target", "cuda"), "that was not the double")
+    case [variant, source, *flags] if variant in CPU_FLAGS and source.endswith(".tk"):
+        test_source(source, variant, flags)
     case [variant, bundle] if variant in CPU_FLAGS:
         test_cpu(bundle, variant)
     case _:

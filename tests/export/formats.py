@@ -38,7 +38,8 @@ def numbered_bindings(task, read_only, writable):
 def check_spirv(path, task):
     tool("spirv-val", "--target-env", "vulkan1.1", path)
     text = tool("spirv-dis", path)
-    bindings = sorted(map(int, re.findall(r"Binding (\d+)", text)))
+    # A buffer may have several views.
+    bindings = sorted(set(map(int, re.findall(r"Binding (\d+)", text))))
     require_equal(path, bindings, list(range(len(task["bindings"]))))
 
 

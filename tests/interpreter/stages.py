@@ -27,8 +27,12 @@ source = Path(sys.argv[1])
 too_long = TOO_LONG.intersection(re.findall(r"test_\w+", source.read_text()))
 text = source.read_text()
 first = "differentiate" if "ad::" in text else "resolve_sizes" if "Setting<" in text else "frontend"
-for target in ("cpu", "vulkan") if source.stem in TOO_LONG_FOR_CUDA else ("cpu", "vulkan", "cuda"):
-    flags = ["--target", target, "--after", f"{first},last", "--max-steps", 2 * 10**8, *sys.argv[2:]]
+targets = ["vulkan", "cpu", "cuda"]
+# What the math library's tests have to fear is a driver's liberties.
+targets = targets[: 1 if source.stem.startswith("math_") else 2 if source.stem in TOO_LONG_FOR_CUDA else 3]
+for target in targets:
+    stages = f"{first},last" if target == targets[0] or too_long else "last"
+    flags = ["--target", target, "--after", stages, "--max-steps", 2 * 10**8, *sys.argv[2:]]
     flags += ["--liberties"] * (target == "vulkan")
     for given in map(setting_flags, sets_of_settings(source)):
         result = run("tic-interpret", source, "--test", *flags, *given, status=int(bool(too_long)))

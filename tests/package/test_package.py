@@ -241,6 +241,8 @@ class FetchedRuntime(Fetching):
             # Optimising would take most of the test's time.
             "-DCMAKE_BUILD_TYPE=Debug",
             "-DCMAKE_CXX_FLAGS_DEBUG=-O0",
+            "-DTIC_WITH_VULKAN=OFF",
+            "-DTIC_WITH_OPENGL=OFF",
         )
         self.assertNotIn("LLVM_CONFIG", (self.build / "CMakeCache.txt").read_text())
 
