@@ -39,7 +39,7 @@ class File:
     source: Path
     flags: list
     ctests_bundle: Path
-    targets: list  # of Vulkan and OpenGL, those on which ctest runs it
+    targets: list  # of Vulkan and OpenGL, those for which ctest builds it
 
     def is_fresh(self, bundle):
         headers = (newest(ROOT / folder, "*.h") for folder in ("compiler/include", "testdata", "examples"))
@@ -94,8 +94,10 @@ def list_files():
     files = []
     for test, command in commands.items():
         name = test.removesuffix("/build")
-        if name != test and "language.py" in command and f"{name}/vulkan" in commands:
-            _, source, bundle, _, *flags = command[command.index("language.py") + 1 :]
-            targets = [target for target in ("vulkan", "opengl") if f"{name}/{target}" in commands]
+        if name == test or "language.py" not in command:
+            continue
+        _, source, bundle, built_for, *flags = command[command.index("language.py") + 1 :]
+        if "vulkan" in built_for:
+            targets = [target for target in ("vulkan", "opengl") if target in built_for]
             files.append(File(name, Path(source), flags, Path(bundle), targets))
     return files
