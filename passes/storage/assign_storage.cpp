@@ -15,6 +15,12 @@ bool stands_alone(const Field& field) {
          ((field.role == FieldRole::user || field.role == FieldRole::scratch) && field.node == no_node);
 }
 
+bool has_large_locals(const Function* kernel) {
+  int64_t bytes = 0;
+  for (const Instruction* local : find_all(kernel->body, Op::local)) bytes += round_up(local->bytes(), 8);
+  return bytes > max_private_bytes;
+}
+
 // Trees of a constant size come first, so that their addresses are constant too.
 class Allocator {
  public:
@@ -84,7 +90,9 @@ class Allocator {
   // allows. So they share only where bindings are few, of which one is left for an array.
   void place_sized_by_settings() {
     int64_t first = std::ssize(module.buffers), limit = module.target.binding_limit;
-    int64_t taken = first + 1 + (std::ranges::any_of(module.fields, follows_arguments) ? 1 : 0);
+    int64_t taken =
+        first + 1 + (std::ranges::any_of(module.fields, follows_arguments) ? 1 : 0) +
+        (std::ranges::any_of(module.functions_of(FunctionKind::kernel), has_large_locals) ? 1 : 0);
     int64_t allowed = limit == 0 ? INT64_MAX : std::max<int64_t>(limit - taken, 1);
     std::ranges::sort(sized_by_settings, {},
                       [](const Block& tree) { return std::pair(-tree.size.typical(), tree.fields[0]); });

@@ -5,6 +5,10 @@
 
 namespace tic::passes {
 
+// Further locals of a GPU's invocation lie in a buffer. CUDA reserves this much for each of some 200,000
+// threads, and Mesa's compiler is slow beyond it.
+constexpr int64_t max_private_bytes = 4096;
+
 // Joins the constant tables that kernels index at run time into one, which is the initial content of a field.
 // A table inside a shader would be copied for every invocation. Runs before storage is assigned.
 bool move_tables_to_buffer(ir::Module& module);

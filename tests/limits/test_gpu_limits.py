@@ -104,6 +104,11 @@ class Locals(unittest.TestCase):
                 smallest = ["--minimum-limits"] if target != "cuda" else []
                 run("tic-run", "test", bundle_of("locals.tk"), "--target", target, *smallest, env=QUICK_MESA)
 
+    def test_they_leave_bindings_for_settings_and_an_array(self):
+        bundle, call = bundle_of("crowded_locals.tk"), ("--call", "mix([1, 2, 3])")
+        result = run("tic-run", "run", bundle, "--target", "vulkan", "--minimum-limits", *call, env=QUICK_MESA)
+        self.assertEqual(result.stdout.split(), ["6"])
+
     def test_no_invocation_holds_them(self):
         bundle = bundle_of("locals.tk")
         self.assertNotIn(".local", (bundle / "cuda/kernels.ptx").read_text())

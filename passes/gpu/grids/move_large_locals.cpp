@@ -3,14 +3,13 @@
 #include "ir/activity.h"
 #include "ir/arithmetic.h"
 #include "passes/gpu/gpu.h"
+#include "passes/storage/storage.h"
 #include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
 
-// CUDA reserves this much for each of some 200,000 threads, and Mesa's compiler is slow beyond it.
-constexpr int64_t max_private_bytes = 4096;
 // Enough invocations to keep a GPU busy.
 constexpr int64_t max_copies = 32768;
 
