@@ -332,7 +332,7 @@ class BundleAssembler {
                           {"entry", shader.entry},
                           {"capabilities", shader.capabilities}});
       if ((variant->features & ir::sound_driver) != 0)
-        variants.back()["unless"] = Json::array({"mesa_software"});
+        variants.back()["unless"] = Json::array({"software_driver"});
     }
   }
 

@@ -1,7 +1,6 @@
 #include "bundle/capabilities.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "error.h"
 
@@ -27,7 +26,7 @@ bool has_capability(const TicDeviceInfo& device, std::string_view name) {
 
 // A fault that this release does not know may be in any driver.
 bool may_have_fault(const TicDeviceInfo& device, std::string_view fault) {
-  return fault != "mesa_software" || std::strstr(device.name, "llvmpipe") != nullptr;
+  return fault != "software_driver" || device.is_software;
 }
 
 bool suits(const Variant& variant, const TicDeviceInfo& device) {

@@ -73,9 +73,9 @@ class Instructions(unittest.TestCase):
 
 class Variants(unittest.TestCase):
     def test_the_best_comes_first_and_the_task_itself_needs_nothing(self):
-        mesa = ["mesa_software"]
+        software = ["software_driver"]
         both, one = ["float_atomics", "subgroups"], ["subgroups"]
-        expected = [(both, mesa), (both, []), (one, mesa), (one, []), ([], mesa)]
+        expected = [(both, software), (both, []), (one, software), (one, []), ([], software)]
         self.assertEqual(built().variants("bin_and_sum"), expected)
         self.assertEqual(re.findall(r"OpCapability (\w+)", built().code("bin_and_sum")), ["Shader"])
 

@@ -41,8 +41,7 @@ TEST_CASE("a task runs its variant only on a device that suits it", "[device][gp
   CHECK(runs_variant("{}"));
   CHECK(runs_variant(R"({"capabilities": ["float64"]})") ==
         (std::ranges::count(tested_device().capabilities(), "float64") != 0));
-  CHECK(runs_variant(R"({"unless": ["mesa_software"]})") ==
-        (std::string_view(device.name).find("llvmpipe") == std::string_view::npos));
+  CHECK(runs_variant(R"({"unless": ["software_driver"]})") == !device.is_software);
   CHECK_FALSE(runs_variant(R"({"capabilities": ["float128"]})"));
   CHECK_FALSE(runs_variant(R"({"unless": ["a fault that is found later"]})"));
 }
