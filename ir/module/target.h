@@ -27,7 +27,7 @@ enum Feature : uint8_t {
   narrow_storage = 1U << 0,
   float_atomics = 1U << 1,
   subgroups = 1U << 2,
-  sound_driver = 1U << 3,  // without the faults of Mesa's software drivers
+  sound_driver = 1U << 3,  // without the faults of software drivers
 };
 
 // The defaults are those of a small GPU, for IR text that names no target.

@@ -62,7 +62,7 @@ TIC_PASS(make_dispatches_direct, .needs = split);
 bool add_feature_variants(ir::Function& function);
 TIC_PASS(add_feature_variants, .needs = split, .before = word_sized, .runs = if_optimizing);
 
-// Gives a parallel task, and each of its variants, a variant that the workarounds for Mesa leave alone.
+// Gives a parallel task, and each of its variants, a variant that the workarounds leave alone.
 bool add_sound_variants(ir::Function& function);
 TIC_PASS(add_sound_variants, .needs = split, .before = guarded, .runs = if_optimizing);
 

@@ -106,7 +106,9 @@ class Locals(unittest.TestCase):
 
     def test_they_leave_bindings_for_settings_and_an_array(self):
         bundle, call = bundle_of("crowded_locals.tk"), ("--call", "mix([1, 2, 3])")
-        result = run("tic-run", "run", bundle, "--target", "vulkan", "--minimum-limits", *call, env=QUICK_MESA)
+        result = run(
+            "tic-run", "run", bundle, "--target", "vulkan", "--minimum-limits", *call, env=QUICK_MESA
+        )
         self.assertEqual(result.stdout.split(), ["6"])
 
     def test_no_invocation_holds_them(self):
