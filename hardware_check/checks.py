@@ -1,6 +1,7 @@
 """The checks, in the order of running: what says most about a device in the least time comes first."""
 
 import json
+import shlex
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -171,6 +172,22 @@ def sanitized(check: Built, tool: str) -> Command:
         success=" passed, 0 failed",
         refusal="Device not supported",
         bundle_of=check,
+    )
+
+
+def generated(source: Path) -> Command:
+    """Of a program that tests/campaign/write_cases.py wrote."""
+    case = json.loads(source.with_suffix(".json").read_text())
+    targets = WIDE_TARGETS[1:]
+    bundle = Built("generated", source.stem, targets, source=source, flags=tuple(case["build_flags"]))
+    return Command(
+        bundle.group,
+        bundle.stem,
+        targets,
+        command=f"bin/tic-run run {bundle.output} --target $TIC_TEST_TARGET {shlex.join(case['run_flags'])}",
+        success=case["output"],
+        refusal="int64_atomics",
+        bundle_of=bundle,
     )
 
 

@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from checks import LARGE, ROOT, Built, Check, Command, list_checks, tests
+from checks import LARGE, ROOT, Built, Check, Command, generated, list_checks, tests
 
 PROGRAMS = ("bin/tic-run", "bin/tic-hardware-check")
 PACKED_FILES = {"check", "pack.tar.zst", "zstd"}
@@ -128,6 +128,13 @@ def finds_ptxas(tic: Path) -> bool:
     return "version" in json.loads(report)["versions"]["ptxas"]
 
 
+def generate_programs(first_seed: int, count: int, build: Path, folder: Path) -> list[Command]:
+    writer = [sys.executable, "-B", ROOT / "tests/campaign/write_cases.py", folder]
+    environment = os.environ | {"TIC_BIN": str(build / "bin"), "PYTHONPATH": str(ROOT / "tests/compiler")}
+    subprocess.run([*writer, f"--first-seed={first_seed}", f"--count={count}"], env=environment, check=True)
+    return [generated(source) for source in sorted(folder.glob("*.tk"))]
+
+
 def is_replaceable(folder: Path) -> bool:
     """An earlier pack is, unless someone has put a file of their own, such as results, beside it."""
     if not folder.exists():
@@ -161,12 +168,14 @@ def main() -> None:
         metavar="FILE.tk",
         help="pack these tests too, to run first",
     )
+    add("--generated", type=int, default=0, metavar="N", help="pack N generated programs too, to run last")
+    add("--first-seed", type=int, default=1, metavar="N", help="of those programs (default: 1)")
     add(
         "--limit",
         type=float,
-        default=32,
+        default=48,
         metavar="MIB",
-        help="fail if the folder is not under this (default: 32)",
+        help="fail if the folder is not under this (default: 48)",
     )
     add(
         "--build",
@@ -201,6 +210,9 @@ def main() -> None:
         contents, folder = Path(scratch, "contents"), Path(scratch, "pack")
         contents.mkdir()
         folder.mkdir()
+        checks += generate_programs(
+            arguments.first_seed, arguments.generated, build, Path(scratch, "sources")
+        )
         gather(checks, build, contents)
         compress(contents, folder)
         size, unpacked_size = size_in_mib(folder), size_in_mib(contents)

@@ -62,6 +62,14 @@ class HardwareCheck(CommandTest):
         self.pack_and_move("--only", "wrong", "--add", self.write("wrong.tk", WRONG))
         self.assertIn("wrong.tk:2: check failed", self.check("--target", "cpu", status=1))
 
+    def test_a_generated_program_must_print_what_the_interpreter_does(self):
+        self.pack("--only", "acceptance/textures", "--generated", "1")
+        (case,) = (check for check in self.unpack() if check["name"].startswith("generated/"))
+        options = ("--software", "--target", "cuda")
+        self.assertIn("\n1 passed, 0 failed", self.check_unpacked([case], *options))
+        wrong = case | {"success": case["success"] + "0"}
+        self.assertIn("\n0 passed, 1 failed", self.check_unpacked([wrong], *options, status=1))
+
     def test_a_bare_machine_gets_the_loaders_and_a_driver_under_a_prefix(self):
         self.pack_and_move("--only", "engine/vulkan")
         # Its ldconfig knows no library. Mesa's descriptions stand in for NVIDIA's.
