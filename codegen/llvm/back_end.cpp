@@ -16,6 +16,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "codegen/llvm/aligned_arrays.h"
 #include "codegen/llvm/costly_passes.h"
 #include "codegen/llvm/kernel_attribute.h"
 #include "ir/activity.h"
@@ -179,7 +180,7 @@ void clean_up(llvm::Module& module, llvm::TargetMachine& machine) {
   auto kernels =
       llvm::make_filter_range(module, [](const llvm::Function& each) { return !each.isDeclaration(); });
   for (llvm::Function& kernel : kernels) kernel.removeFnAttr(llvm::Attribute::NoImplicitFloat);
-  run("function(infer-alignment,load-store-vectorizer)");
+  join_accesses_of_aligned_arrays(module, [&] { run("function(infer-alignment,load-store-vectorizer)"); });
   for (llvm::Function& kernel : kernels) kernel.addFnAttr(llvm::Attribute::NoImplicitFloat);
 }
 

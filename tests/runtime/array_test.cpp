@@ -122,6 +122,18 @@ TEST_CASE("a view of any offset and length changes its own bytes alone", "[devic
   CHECK(host == expected);
 }
 
+TEST_CASE("an array of vectors may start at any of their scalars", "[device]") {
+  Module module("launches");
+  for (const size_t skipped : {0, 1, 2, 3, 4}) {
+    const Buffer buffer = buffer_of(std::vector<int32_t>(12, -1));
+    expect_ok(
+        module.launch("number", array<std::array<int32_t, 2>>(buffer, {2, 2}, skipped * sizeof(int32_t))));
+    std::vector<int32_t> expected(12, -1);
+    std::ranges::copy(std::array{0, 0, 0, 1, 1, 0, 1, 1}, expected.begin() + skipped);
+    CHECK(contents<int32_t>(buffer) == expected);
+  }
+}
+
 TEST_CASE("a buffer's reads and writes come after the launches of every instance", "[device]") {
   Module first("launches"), second("launches");
   Buffer buffer = buffer_of(std::vector<float>{1, 1});
