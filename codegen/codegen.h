@@ -56,6 +56,9 @@ Shader interface_of(const ir::Function& task);
 size_t binding_of(const Shader& shader, const ir::Module& module, const ir::Instruction& storage);
 // The place in `shader.images` of an `image` op.
 size_t image_number(const Shader& shader, const ir::Instruction& image);
+inline bool is_storage(const ir::Instruction& image) {
+  return static_cast<ir::ImageUse>(image.kind()) == ir::ImageUse::storage;
+}
 
 // Returns validated SPIR-V for Vulkan 1.1.
 Shader emit_spirv(const ir::Function& task, bool optimize);

@@ -47,9 +47,7 @@ Shader interface_of(const ir::Function& task) {
   // Storage comes first, since OpenGL has few units for it.
   std::vector<const ir::Instruction*> stored, others;
   std::ranges::partition_copy(shader.images, std::back_inserter(stored), std::back_inserter(others),
-                              [](const ir::Instruction* image) {
-                                return static_cast<ir::ImageUse>(image->kind()) == ir::ImageUse::storage;
-                              });
+                              [](const ir::Instruction* image) { return is_storage(*image); });
   shader.images = std::move(stored);
   shader.images.insert(shader.images.end(), others.begin(), others.end());
   return shader;

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/InlineAsm.h>
 
+#include "codegen/codegen.h"
 #include "ir/views.h"
 
 namespace tic::codegen {
@@ -194,10 +195,8 @@ class TexelEmitter {
 Values emit_texel_access(llvm::IRBuilder<>& b, const ir::Instruction& access, llvm::ArrayRef<Value*> x) {
   TexelEmitter emitter(b, access, x);
   if (access.op == ir::Op::sample_image) return emitter.sample();
-  if (access.op == ir::Op::read_image) {
-    bool is_storage = static_cast<ir::ImageUse>(ir::Access(access).storage().kind()) == ir::ImageUse::storage;
-    return is_storage ? emitter.load() : emitter.fetch();
-  }
+  if (access.op == ir::Op::read_image)
+    return is_storage(ir::Access(access).storage()) ? emitter.load() : emitter.fetch();
   emitter.store(x.drop_front(2));
   return {};
 }

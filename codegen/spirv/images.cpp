@@ -23,10 +23,6 @@ constexpr std::pair<std::string_view, spv::ImageFormat> storage_formats[] = {
     {"rgb10a2", spv::ImageFormatRgb10A2}, {"r11g11b10f", spv::ImageFormatR11fG11fB10f}};
 // clang-format on
 
-bool is_storage(const ir::Instruction& image) {
-  return static_cast<ImageUse>(image.kind()) == ImageUse::storage;
-}
-
 bool is_extended(const ir::TexelFormat& format) {
   bool is_deep_unorm = format.numbers == ir::TexelFormat::Numbers::normalised && format.channel_bits != 8;
   return is_deep_unorm || (format.channels != 4 && (format.channels != 1 || format.channel_bits != 32));

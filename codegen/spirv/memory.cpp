@@ -5,6 +5,7 @@
 
 #include "codegen/op_map.h"
 #include "codegen/spirv/task_emitter.h"
+#include "ir/halves.h"
 #include "ir/text/text.h"
 
 namespace tic::codegen {
@@ -165,6 +166,8 @@ void TaskEmitter::write_low(const ir::Instruction& access, const Memory& memory,
   auto bytes = static_cast<int>(access.bytes());
   const ir::Instruction* conversion = bytes == 2 ? access.value()->made_by(Op::to_half) : nullptr;
   Id unit = w.type(conversion != nullptr ? ir::f16 : ir::integer_of_bytes(bytes));
+  if (const ir::Value* half = conversion != nullptr ? half_packed_by(*conversion) : nullptr)
+    return w.emit(spv::OpStore, {narrow_pointer(access, memory, unit), get(half)});
   Id value = conversion != nullptr ? w.make(spv::OpFConvert, unit, {get(conversion->operand())})
                                    : w.make(spv::OpUConvert, unit, {word});
   if (conversion != nullptr) w.decorate(value, {spv::DecorationFPRoundingMode, spv::FPRoundingModeRTE});

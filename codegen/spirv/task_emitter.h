@@ -56,6 +56,7 @@ class TaskEmitter {
   Id emit_pure(const ir::Instruction& instruction, const Words& x);
   Id emit_operation(const ir::Instruction& instruction, const Words& x);
   Id apply(ir::Op op, ir::Type result, const Words& x);
+  std::optional<Id> reinterpret_half(const ir::Instruction& conversion);
   Id multiply_add(const ir::Instruction& sum, const ir::Instruction& product);
   Id from_words(ir::Type type, const Words& words);
   Words to_words(ir::Type type, Id value);

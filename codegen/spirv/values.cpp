@@ -6,6 +6,7 @@
 
 #include "codegen/op_map.h"
 #include "codegen/spirv/task_emitter.h"
+#include "ir/halves.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -129,6 +130,7 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   if (auto which = mapped(built_in_ops, op)) return built_in(*which);
   if (const ir::Instruction* product = fused.product_in(instruction))
     return multiply_add(instruction, *product);
+  if (std::optional<Id> same_bits = reinterpret_half(instruction)) return *same_bits;
   ir::Type source = instruction.operands.front()->type;
   if (source.is_bool()) {
     if (op == Op::zext)
@@ -146,6 +148,19 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   if (dialect && result == ir::i64 && instruction.has_any(ir::shifts))
     return apply(op, result, {x[0], w.make(spv::OpUConvert, word_type(), {x[1]})});
   return apply(op, result, x);
+}
+
+// Between a word and a half there is no need to go through a float, but drivers do not see that.
+std::optional<Id> TaskEmitter::reinterpret_half(const ir::Instruction& conversion) {
+  auto two_halves = [&] { return w.type(spv::OpTypeVector, {w.type(ir::f16), 2}); };
+  if (const ir::Value* half = half_packed_by(conversion))
+    return w.make(spv::OpBitcast, word_type(),
+                  {w.make(spv::OpCompositeConstruct, two_halves(), {get(half), w.constant(ir::f16, 0)})});
+  if (conversion.op != Op::fconvert || conversion.result()->type != ir::f16) return std::nullopt;
+  const ir::Instruction* unpacking = conversion.operand()->made_by(Op::from_half);
+  if (unpacking == nullptr) return std::nullopt;
+  return w.make(spv::OpCompositeExtract, w.type(ir::f16),
+                {w.make(spv::OpBitcast, two_halves(), {get(unpacking->operand())}), 0});
 }
 
 Id TaskEmitter::apply(Op op, ir::Type result, const Words& x) {

@@ -67,9 +67,11 @@ class Instructions(unittest.TestCase):
         self.assertIn("FPRoundingMode RTE", code)
         self.assertNotIn("PackHalf2x16", code)
 
-    def test_cuda_moves_a_field_s_vector_in_one_access(self):
-        for access in ("ld", "st"):
-            self.assertRegex(built().ptx, rf"{access}\.global\.(v4\.b32|v2\.b64)")
+    def test_cuda_moves_a_vector_of_a_field_or_an_aligned_array_in_one_access(self):
+        for kernel in ("dim_colours", "dim_array"):
+            entry = next(each for each in built().ptx.split(".entry ") if each.startswith(f"tic_{kernel}_"))
+            for access in ("ld", "st"):
+                self.assertRegex(entry, rf"{access}\.global\.(v4\.b32|v2\.b64)")
 
     def test_a_product_and_a_sum_fuse(self):
         self.assertIn(" Fma ", built().code("scale_and_add"))
@@ -109,6 +111,7 @@ class Variants(unittest.TestCase):
         best = program.task("half_polynomial")["variants"][0]
         self.assertIn("half_arithmetic", best["capabilities"])
         self.assertRegex(program.text(best), "OpFMul %half")
+        self.assertNotRegex(program.text(best), "OpFConvert %float|UnpackHalf2x16")
         self.assertNotIn("OpCapability Float16", program.code("half_polynomial"))
         for variants in ("", "no_half_arithmetic"):
             steps = ("--call", "half_polynomial([0.5, -2, 7])")

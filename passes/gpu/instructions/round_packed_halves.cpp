@@ -1,4 +1,5 @@
 #include "ir/arithmetic.h"
+#include "ir/halves.h"
 #include "ir/rewriter.h"
 #include "ir/uses.h"
 #include "passes/gpu/gpu.h"
@@ -26,8 +27,7 @@ bool round_packed_halves(Function& function) {
   bool changed = false;
   expand_each(function, [&](Rewriter& b, Instruction& conversion) {
     if (conversion.op != Op::to_half || uses[conversion.result()->id] == 0) return false;
-    const Instruction* widening = conversion.operand()->made_by(Op::fconvert);
-    if (widening != nullptr && widening->operand()->type == f16) return false;
+    if (half_packed_by(conversion) != nullptr) return false;
     conversion.operand() = with_half_digits(b, conversion.operand());
     changed = true;
     return false;

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "ir/halves.h"
 #include "ir/rewriter.h"
 #include "passes/gpu/gpu.h"
 
@@ -28,10 +29,9 @@ const Instruction* rounded_by(const Instruction& conversion) {
 // Only the ends of a chain are converted, and those conversions are exact.
 Value* as_half(Builder& b, Value* value) {
   const Instruction* unpacking = value->made_by(Op::from_half);
-  const Instruction* packing = unpacking != nullptr ? unpacking->operand()->made_by(Op::to_half) : nullptr;
-  const Instruction* widening = packing != nullptr ? packing->operand()->made_by(Op::fconvert) : nullptr;
-  if (widening != nullptr && widening->operand()->type == f16) return widening->operand();
-  return b.make(Op::fconvert, f16, {value});
+  const Instruction* packing = unpacking != nullptr ? unpacking->operand()->definition : nullptr;
+  Value* half = packing != nullptr ? half_packed_by(*packing) : nullptr;
+  return half != nullptr ? half : b.make(Op::fconvert, f16, {value});
 }
 
 }  // namespace
