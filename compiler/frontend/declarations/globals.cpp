@@ -39,6 +39,14 @@ bool follows_settings(const VarDecl& variable) {
   return variable.hasInit() && !variable.hasConstantInitialization() && find_setting(variable) != nullptr;
 }
 
+bool is_part_of_texture(const VarDecl& variable) {
+  const auto* call = variable.hasInit()
+                         ? dyn_cast<CXXMemberCallExpr>(variable.getInit()->IgnoreUnlessSpelledInSource())
+                         : nullptr;
+  return call != nullptr && kind_of(variable.getType()) == LibraryKind::texture &&
+         kind_of(call->getObjectType()) == LibraryKind::texture;
+}
+
 // All zeros but for its handle, a texture is the whole of its storage.
 void zero_textures(Unit& unit, ir::Builder& b, ir::Value* place, QualType type) {
   if (!unit.types.contents_of(type).textures) return;
@@ -71,6 +79,10 @@ void Globals::declare(const VarDecl& variable) {
     unit.refuse(where, std::string("a struct of ") + (has_storage ? "fields" : "settings") +
                            " cannot hold other data; make each other member 'static constexpr', or a " +
                            (has_storage ? "Field" : "Setting"));
+  if (is_part_of_texture(variable))
+    unit.refuse(
+        where,
+        "a global cannot be a part of a texture; take the part in the kernel, or return it from a function");
   if (kind_of(type) == LibraryKind::node)
     global.fields[0] = unit.trees.declare(variable);
   else if (contents.settings || (has_storage && follows_settings(variable)))
