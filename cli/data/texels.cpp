@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "cli/error.h"
+#include "runtime_lib/bundle/textures.h"
 
 namespace tic::cli {
 namespace {
@@ -78,8 +79,7 @@ Channels channels_of(const Type& texel, TicFormat format) {
   Channels channels =
       texel.is_sequence() ? Channels{texel.element().scalar, texel.count} : Channels{texel.scalar};
   if (const Codec* codec = find_codec(format)) return {channels.scalar, codec->channels, 1, format};
-  const bool is_integer = format >= TIC_FORMAT_R8UI && format <= TIC_FORMAT_RGBA32I;
-  if (channels.scalar.kind != Scalar::Kind::real && !is_integer)
+  if (channels.scalar.kind != Scalar::Kind::real && !rt::holds_integers(format))
     channels.unit = channels.scalar.size == 1 ? UINT8_MAX : UINT16_MAX;
   return channels;
 }

@@ -27,6 +27,9 @@ inline const char* format_name(TicFormat format) { return info_of(format).name; 
 TicFormat format_named(std::string_view name);
 size_t texel_size(TicFormat format);
 bool is_texel_type(const TicType& type, TicFormat format);
+inline bool holds_integers(TicFormat format) {
+  return format >= TIC_FORMAT_R8UI && format <= TIC_FORMAT_RGBA32I;
+}
 inline bool is_depth(TicFormat format) { return format >= TIC_FORMAT_DEPTH16; }
 
 inline int64_t extent_of_level(int64_t extent, uint32_t level) {

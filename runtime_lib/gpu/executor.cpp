@@ -8,6 +8,7 @@
 #include "gpu/control_mirror.h"
 #include "gpu/field_uploads.h"
 #include "gpu/frames.h"
+#include "gpu/gathered_uploads.h"
 #include "gpu/launch_queue.h"
 #include "gpu/task_timer.h"
 #include "gpu/textures.h"
@@ -17,8 +18,6 @@ namespace {
 
 constexpr std::string_view launching = "launch a kernel", recording = "record a frame";
 constexpr size_t indirect_size = 3 * word_size;
-constexpr size_t max_upload_size = 65536;  // of vkCmdUpdateBuffer
-constexpr size_t max_words_uploaded = 64;  // one by one
 
 // In the terms of Stream::submit_soon.
 double work_of_copies(const Launch& launch) {
@@ -282,9 +281,9 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
     textures_->begin(launch, arrays);
     double work = HUGE_VAL;
     const auto run = [&] {
-      gathered_.clear();
+      uploads_.begin(*storage_, arrays);
       work = run_plan(launch.code.plan, arguments, registers_, *this);
-      send_uploads();
+      uploads_.send();
     };
     if (may_replay) {
       encoder_.stream().replay(launch.kernel.index, inputs_of(launch, arguments), run);
@@ -352,7 +351,7 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   }
 
   void run_task(size_t site, std::span<const std::byte> push, uint32_t groups, const Range& indirect) {
-    send_uploads();
+    uploads_.send();
     const size_t index = launch_->code.tasks[site];
     const Task& task = target_.tasks[index];
     TaskState& state = tasks_[index];
@@ -374,29 +373,10 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
     run_task(site, push, 0, storage_->at(counts, indirect_size));
   }
 
-  // A run of uploads to neighbouring bytes is one command.
-  void upload(Address to, uint64_t bits, size_t size) override {
-    if (to.buffer != gathered_at_.buffer || to.offset != gathered_at_.offset + gathered_.size() ||
-        gathered_.size() + size > max_upload_size)
-      send_uploads();
-    if (gathered_.empty()) gathered_at_ = to;
-    gathered_.append(reinterpret_cast<const char*>(&bits), size);
-  }
-
-  void send_uploads() {
-    if (gathered_.empty()) return;
-    const Range to = storage_->at(gathered_at_, gathered_.size());
-    // Nothing tells when a capture has finished with a host buffer.
-    if (backend_.traits.uploads_by_words && to.size > max_words_uploaded * word_size &&
-        !backend_.is_capturing())
-      encoder_.copy(arrays_->stage(gathered_), to);
-    else
-      encoder_.upload(to, gathered_.data());
-    gathered_.clear();
-  }
+  void upload(Address to, uint64_t bits, size_t size) override { uploads_.add(to, bits, size); }
 
   uint32_t read_back(Address from) override {
-    send_uploads();
+    uploads_.send();
     return mirror_.read_back(encoder_, storage_->at(from, word_size));
   }
 
@@ -416,6 +396,7 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   LaunchQueue launches_;
   Frames frames_;
   FieldUploads field_uploads_;
+  GatheredUploads uploads_{encoder_};
   std::unique_ptr<Captured> captured_;
   std::unique_ptr<TaskTimer> timer_;
 
@@ -426,8 +407,6 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   std::vector<std::byte> packed_arguments_;
   std::string inputs_;
   std::vector<uint64_t> registers_;
-  std::string gathered_;  // uploads that are not yet a command
-  Address gathered_at_{};
 };
 
 }  // namespace

@@ -136,7 +136,7 @@ ImageObject Array::make_texture_object(const ImageBinding& binding) const {
   const unsigned flags =
       texture_exact_trilinear |
       (binding.use != ImageBinding::Use::fetch || binding.has_levels ? texture_normalised_coordinates : 0) |
-      (format >= TIC_FORMAT_R8UI && format <= TIC_FORMAT_RGBA32I ? texture_of_integers : 0) |
+      (holds_integers(format) ? texture_of_integers : 0) |
       (format == TIC_FORMAT_RGBA8_SRGB || format == TIC_FORMAT_BGRA8_SRGB ? texture_srgb : 0);
   const TextureDescriptor texture{.edges = {edge, edge, edge},
                                   .filter = filter,

@@ -36,7 +36,7 @@ class CommandStream final : public gpu::Stream {
     std::unique_ptr<Graph> graph;  // of those, once their shape has come twice
   };
 
-  // Gives false if they were too many, and so have been queued.
+  // Gives false if they have been queued instead, since they were too many or had a copy among them.
   bool gather(Job commands);
   void queue_unless_gathering();
 

@@ -146,12 +146,12 @@ bool Texture::can_bind(const ImageBinding& binding) const {
     const uint32_t levels = count_levels();
     can = is(GL_TEXTURE_BASE_LEVEL, 0) && (shape.levels == 1 || levels >= shape.levels);
     if (binding.is_storage()) {
-      const bool is_integer = shape.format >= TIC_FORMAT_R8UI && shape.format <= TIC_FORMAT_RGBA32I;
       const bool is_nearest = is(GL_TEXTURE_MIN_FILTER, GL_NEAREST);
       can &= std::cmp_equal(level_parameter(0, GL_TEXTURE_INTERNAL_FORMAT), format.internal) &&
              (levels > 0 || is_nearest || is(GL_TEXTURE_MIN_FILTER, GL_LINEAR)) &&
-             (!is_integer || (is(GL_TEXTURE_MAG_FILTER, GL_NEAREST) &&
-                              (is_nearest || is(GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST))));
+             (!holds_integers(shape.format) ||
+              (is(GL_TEXTURE_MAG_FILTER, GL_NEAREST) &&
+               (is_nearest || is(GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST))));
     } else {
       can &= is(GL_TEXTURE_SWIZZLE_R, GL_RED) && is(GL_TEXTURE_SWIZZLE_G, GL_GREEN) &&
              is(GL_TEXTURE_SWIZZLE_B, GL_BLUE) && is(GL_TEXTURE_SWIZZLE_A, GL_ALPHA) &&
