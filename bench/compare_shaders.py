@@ -31,6 +31,10 @@ class Loop:
         ""  # an instruction that the hot loop has once a trip; with none, the whole task counts
     )
     format: str = ""
+    is_batched: bool = False  # an invocation may have several iterations, with one store each
+
+    def iterations_in(self, instructions: list[str], store: str) -> int:
+        return sum(store in each for each in instructions) if self.is_batched else 1
 
     def definitions(self) -> list[str]:
         return [f"-DFORMAT={self.format}"] if self.format else []
@@ -38,7 +42,7 @@ class Loop:
 
 LOOPS = (
     Loop("advect", "workloads/advect.tk", 19, "advect", "transport"),
-    Loop("jacobi", "workloads/jacobi.tk", 9, "jacobi", "relax"),
+    Loop("jacobi", "workloads/jacobi.tk", 9, "jacobi", "relax", is_batched=True),
     Loop("julia", "workloads/julia.tk", 12, "julia", "escape", "FSETP"),
     Loop("mpm, to grid", "workloads/mpm.tk", 39, "mpm_p2g", "to_grid"),
     Loop("mpm, to particles", "workloads/mpm.tk", 55, "mpm_g2p", "to_particles"),
@@ -52,7 +56,7 @@ LOOPS = (
 
 
 def task_of(loop: Loop, tasks: list[dict[str, Any]]) -> dict[str, Any]:
-    """Of a loop over textures, the form that has images."""
+    """Of a loop over textures, the form that has images. Of one that was split, the task with its trips."""
     forms = [task for task in tasks if task["parallel"] and task["line"] == loop.line]
     if not forms:
         raise Failure(f"{loop.source} has no parallel loop at line {loop.line}")
@@ -76,10 +80,11 @@ def amd_counts(loop: Loop, bundle: Path, driver: Path) -> list[tuple[float, floa
         machine_code.amd_instructions(driver, bundle / task["code"], *map(descriptor_of, task["bindings"])),
         machine_code.amd_instructions(driver, peer, *(["sampler", "image"] if loop.format else [])),
     )
-    return [
-        (sum(name.startswith(kind) for name in sides[0]), sum(name.startswith(kind) for name in sides[1]))
-        for kind in (("v_",), machine_code.AMD_MEMORY)
-    ]
+
+    def count(names: list[str], kind: tuple[str, ...]) -> float:
+        return sum(name.startswith(kind) for name in names) / loop.iterations_in(names, "buffer_store")
+
+    return [(count(sides[0], kind), count(sides[1], kind)) for kind in (("v_",), machine_code.AMD_MEMORY)]
 
 
 def nvidia_counts(loop: Loop, bundle: Path, nvdisasm: Path) -> list[tuple[float, float]]:
@@ -92,7 +97,9 @@ def nvidia_counts(loop: Loop, bundle: Path, nvdisasm: Path) -> list[tuple[float,
 
     def count(cubin: Path, function: str) -> float:
         code = machine_code.nvidia_instructions(nvdisasm, cubin, function)
-        return machine_code.length_of_trip(code, loop.trip_marker) if loop.trip_marker else len(code)
+        if loop.trip_marker:
+            return machine_code.length_of_trip(code, loop.trip_marker)
+        return len(code) / loop.iterations_in([each.text for each in code], "STG")
 
     return [(count(ours, task["entry"]), count(theirs, loop.cuda_kernel))]
 

@@ -36,8 +36,8 @@ TIC_PASS(upload_argument_locals, .needs = addressed | sizes_passed, .before = gr
 bool move_large_locals(ir::Module& module);
 TIC_PASS(move_large_locals, .needs = addressed, .before = grouped);
 
-// In a long loop that mostly moves memory, one small read for each invocation leaves the bus idle. This has
-// each run several iterations side by side, a group apart, so that its reads are under way together.
+// In a long loop that mostly moves memory, one small access for each invocation leaves the bus idle. This has
+// each run several iterations side by side, so that its reads are under way together.
 bool batch_light_loops(ir::Function& function);
 TIC_PASS(batch_light_loops, .needs = addressed, .before = grouped, .runs = if_optimizing);
 

@@ -119,3 +119,6 @@ class Arguments(unittest.TestCase):
         for count in (700, 2**19 + 641):
             total = sum((i - 5) * (i | 1) for i in range(count)) % 2**32
             self.expect(total, f"updates_each_once(zeros({count}), -5, {count - 5})")
+        for rows, columns in ((7, 33), (1027, 515)):
+            total = sum((i - 5 + j) * (i | 1) for i in range(rows) for j in range(columns)) % 2**32
+            self.expect(total, f"updates_each_cell_once(zeros({rows}, {columns}), -5)")

@@ -28,7 +28,7 @@ SHAPES = {
     "jacobi": Shape(2, 0, 0),
     "julia": Shape(1, 0, 0),
     "mpm": Shape(4, 0, 27),
-    "nbody": Shape(2, 0, 0),
+    "nbody": Shape(3, 0, 0),
     "raymarch": Shape(1, 0, 0),
     "stream": Shape(3, 4, 0),
 }

@@ -15,6 +15,19 @@ bool only_looks(const Instruction& instruction) {
   return instruction.has_any(pure) || op == Op::read || op == Op::if_ || op == Op::fail;
 }
 
+// A guess, which only chooses between two ways that are both right.
+bool do_rows_read_alike(const Region& row, const Instruction& loop) {
+  std::set<const Value*> varying(row.arguments.begin(), row.arguments.end());
+  auto varies = [&](const Value* value) { return varying.contains(value); };
+  bool are_alike = true;
+  walk(row, [&](const Instruction& each) {
+    if (std::ranges::none_of(each.operands, varies)) return;
+    varying.insert(each.results.begin(), each.results.end());
+    are_alike &= each.op != Op::read || !loop.body().contains(each);
+  });
+  return are_alike;
+}
+
 class Finder {
  public:
   Finder(const Instruction& parallel, const PlanAnalysis& analysis)
@@ -79,7 +92,7 @@ class Finder {
     if (!limit || !may_be_long(*limit) || !exits_first(loop, *limit->exit)) return std::nullopt;
     bool suits = true, has_total = false;
     walk(loop.body(), [&](const Instruction& each) { suits &= only_looks(each) || &each == limit->exit; });
-    InnerReduction reduction{&loop, *limit, {}};
+    InnerReduction reduction{&loop, *limit, {}, do_rows_read_alike(body, loop)};
     for (Value* carried : Loop(loop).carried()) {
       std::optional<Counter> counter = as_counter(carried);
       std::optional<Op>& combiner = reduction.combiners.emplace_back();

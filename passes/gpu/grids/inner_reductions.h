@@ -14,6 +14,7 @@ struct InnerReduction {
   ir::Instruction* loop;
   Limit limit;                                   // the host can compute its start and its bound
   std::vector<std::optional<ir::Op>> combiners;  // for each carried value; a counter has none
+  bool rows_read_alike = false;                  // in a trip, all iterations seem to read the same places
 };
 
 // In program order. What comes before each has no other loop, and reads nothing that it writes.

@@ -1,5 +1,5 @@
 // An iteration of the parallel loop is a row. A new parallel loop comes first, in which each of a row's parts
-// takes every nth trip and leaves its totals in the frame. The row then combines these in order.
+// takes some of the trips and leaves its totals in the frame. The row then combines these in order.
 // A part fails no check, but notes the first trip that would. The row makes that trip again, and so reports
 // what the serial loop would have.
 #include <algorithm>
@@ -17,9 +17,9 @@ using namespace ir;
 namespace {
 
 // More rows keep a GPU busy by themselves.
-constexpr int64_t max_rows = 4096;
-// The parts of one row, and of all.
-constexpr int max_row_bits = 12, max_bits = 16;
+constexpr int64_t max_rows = 32768;
+// The parts of one row, and of all. There are fewer only if the frame has no room for so many.
+constexpr int max_row_bits = 12, max_bits = 17, min_bits = 16;
 // Within what `shared_buffer_bytes` leaves for the frame.
 constexpr int64_t max_frame_bytes = 3 << 20;
 constexpr int64_t no_trip = UINT32_MAX;
@@ -106,6 +106,7 @@ Values shares_like(Builder& b, const InnerReduction& inner) {
 struct Rows {
   Values extents;
   Value* count;
+  int bits;  // together they have up to 2^bits parts
 };
 
 class Split {
@@ -120,14 +121,15 @@ class Split {
         identities(shares_like(b, this->inner)),
         bits(part_bits()),
         slots(compute(b, Op::shl, rows.count, bits)),
-        kept(b, identities, slots->is_constant() ? slots->signed_bits() : int64_t{1} << max_bits) {}
+        kept(b, identities, slots->is_constant() ? slots->signed_bits() : int64_t{1} << rows.bits),
+        lanes_are_rows(this->inner.rows_read_alike &&
+                       (!rows.count->is_constant() || rows.count->bits >= grid_group_size)) {}
 
   void run() {
     b.function.module.remark(loop.location,
                              "this loop's trips are split across invocations, if they are "
                              "many and the parallel loop is short");
-    Region& parts = b.emit(Op::parallel_for, {b.word(0), slots}).body();
-    b.inside(parts, [&] { run_part(word(b.function.add_argument(parts, i32))); });
+    lanes_are_rows ? run_parts_by_rows() : run_parts_by_trips();
     Values results;
     b.inside(*loop.parent, [&] {
       for (Instruction* each : std::exchange(b.region->body, {})) {
@@ -153,7 +155,7 @@ class Split {
     Value* root = apply(Op::lshr, apply(Op::add, bit_width(b, trips), 1), 1);
     Value* row_bits = bit_width(b, apply(Op::sub, apply(Op::umax, rows.count, 1), 1));
     return compute(b, Op::umin, apply(Op::umin, root, max_row_bits),
-                   compute(b, Op::sub, b.word(max_bits), row_bits));
+                   compute(b, Op::sub, b.word(rows.bits), row_bits));
   }
 
   // The loop's arguments in one trip.
@@ -177,16 +179,42 @@ class Split {
     return totals;
   }
 
-  void run_part(Word slot) const {
+  Word slot_of(Word row, Word part) const {
+    return lanes_are_rows ? part * rows.count + row : (row << bits) + part;
+  }
+
+  void run_parts_by_trips() const {
+    Region& parts = b.emit(Op::parallel_for, {b.word(0), slots}).body();
+    Word slot = word(b.function.add_argument(parts, i32));
+    b.inside(parts, [&] { run_part(slot >> bits, slot & (part_count() - 1), slot); });
+  }
+
+  // A group has one part of many rows, so that a driver sees that its loads are uniform.
+  void run_parts_by_rows() const {
+    Value* padded = compute(b, Op::add, rows.count, b.word(grid_group_size - 1));
+    Value* blocks = compute(b, Op::udiv, padded, b.word(grid_group_size));
+    Values ends = {compute(b, Op::shl, b.word(1), bits), blocks, b.word(grid_group_size)};
+    Region& parts = b.emit(Op::parallel_for, joined(Values(ends.size(), b.word(0)), ends)).body();
+    auto index = [&] { return word(b.function.add_argument(parts, i32)); };
+    Word part = index(), block = index(), lane = index();
+    b.inside(parts, [&] {
+      Word row = block * grid_group_size + lane;
+      b.when(row < rows.count, [&] { run_part(row, part, slot_of(row, part)); });
+    });
+  }
+
+  void run_part(Word row, Word part, Word slot) const {
     DryRun dry(b);
-    Word row = slot >> bits, part = slot & (part_count() - 1);
     ParallelLoop axes(parallel);
     for (size_t axis = axes.rank(); axis-- > 0; row = row / rows.extents[axis])
       dry.cloner.bind(axes.indices()[axis], (axis == 0 ? row : row % rows.extents[axis]) + axes.low(axis));
     dry.reach(parallel.body(), loop, [&] {
       Word rounds = (word(trips) + (part_count() - 1)) >> bits;
       kept.store(slot, b.fold_range(b.word(0), rounds, identities, [&](Value* round, const Values& shares) {
-        Word trip = (word(round) << bits) + part;
+        Word trip = lanes_are_rows ? part * rounds + round : (word(round) << bits) + part;
+        if (trips->is_constant() && bits->is_constant() &&
+            std::cmp_greater_equal(std::countr_zero(trips->bits), bits->bits))
+          return run_trip(dry, trip, shares);
         return b.branch(trip < trips, [&] { return run_trip(dry, trip, shares); }, [&] { return shares; });
       }));
     });
@@ -205,7 +233,6 @@ class Split {
     Word row(b, b.word(0));
     for (size_t axis = 0; axis < axes.rank(); ++axis)
       row = row * rows.extents[axis] + (word(axes.indices()[axis]) - axes.low(axis));
-    Word first = row << bits;
     std::vector<Op> combiners;
     for (std::optional<Op> combiner : inner.combiners)
       if (combiner) combiners.push_back(*combiner);
@@ -216,7 +243,7 @@ class Split {
       combiners.push_back(Op::umin);
     }
     totals = b.fold_range(b.word(0), part_count(), totals, [&](Value* part, Values so_far) {
-      Values shares = kept.load(first + part);
+      Values shares = kept.load(slot_of(row, word(part)));
       for (size_t k = 0; k < shares.size(); ++k) so_far[k] = b.apply(combiners[k], so_far[k], shares[k]);
       return so_far;
     });
@@ -242,6 +269,8 @@ class Split {
   Values identities;
   Value *bits, *slots;  // each row has 2^bits parts
   GroupValues kept;
+  // Then one load serves all lanes, and a part's trips follow each other. Otherwise it takes every nth.
+  bool lanes_are_rows;
 };
 
 // A loop over several axes of unknown extent is most often over an image, and would only grow in vain.
@@ -256,16 +285,19 @@ bool may_be_short(const Instruction& loop, const PlanAnalysis& analysis) {
          std::ranges::all_of(loop.operands, [&](const Value* bound) { return analysis.is_on_host(bound); });
 }
 
-bool fits_frame(Builder& b, const std::vector<InnerReduction>& reductions) {
-  int64_t bytes = b.function.frame_size;
+std::optional<int> part_bits_within_frame(Builder& b, const std::vector<InnerReduction>& reductions) {
+  int64_t part_bytes = 0;
   for (const InnerReduction& inner : reductions)
-    for (const Value* share : shares_like(b, inner)) bytes += int64_t{share->type.bytes()} << max_bits;
-  return bytes <= max_frame_bytes;
+    for (const Value* share : shares_like(b, inner)) part_bytes += share->type.bytes();
+  for (int bits = max_bits; bits >= min_bits; --bits)
+    if (b.function.frame_size + (part_bytes << bits) <= max_frame_bytes) return bits;
+  return std::nullopt;
 }
 
 // The original is the one that is split, since the reductions name its instructions.
-Values split_if_worthwhile(Builder& b, Instruction& parallel, const std::vector<InnerReduction>& reductions) {
-  Rows rows{axis_extents(b, parallel), b.word(1)};
+Values split_if_worthwhile(Builder& b, Instruction& parallel, const std::vector<InnerReduction>& reductions,
+                           int bits) {
+  Rows rows{axis_extents(b, parallel), b.word(1), bits};
   for (Value* extent : rows.extents)
     rows.count = compute(b, Op::mul, rows.count, compute(b, Op::umin, extent, b.word(max_rows + 1)));
   Values trips;
@@ -297,10 +329,10 @@ bool split_inner_reductions(Function& function) {
     if (may_be_short(*loop, analysis)) found[loop] = find_inner_reductions(*loop, analysis);
   return expand_each(function, [&](Rewriter& b, Instruction& loop) {
     auto reductions = found.find(&loop);
-    if (reductions == found.end() || reductions->second.empty() || !fits_frame(b, reductions->second))
-      return false;
-    b.replace(loop, split_if_worthwhile(b, loop, reductions->second));
-    return true;
+    if (reductions == found.end() || reductions->second.empty()) return false;
+    std::optional<int> bits = part_bits_within_frame(b, reductions->second);
+    if (bits) b.replace(loop, split_if_worthwhile(b, loop, reductions->second, *bits));
+    return bits.has_value();
   });
 }
 
