@@ -32,6 +32,11 @@ Value* deactivate_all(const BuiltinCall& call) {
   return nullptr;
 }
 
+Value* deactivate_every_node(const BuiltinCall& call) {
+  call.b.emit(Op::call, {}, {call.body.unit.trees.deactivator()});
+  return nullptr;
+}
+
 Value* refuse_layout(const BuiltinCall& call) {
   call.body.refuse("a layout tree is fixed at compile time; build it in the initialiser of a global");
 }
@@ -46,6 +51,7 @@ constexpr LibraryBuiltin rows[] = {
     {"structure.activate", same_op<Op::activate>},
     {"structure.deactivate", same_op<Op::deactivate>},
     {"structure.deactivate_all", deactivate_all},
+    {"structure.deactivate_every_node", deactivate_every_node},
     {"structure.extend_list", same_op<Op::extend_list>},
     {"structure.check_room", same_op<Op::check_room>},
     {"structure.list_length", same_op<Op::list_length>},

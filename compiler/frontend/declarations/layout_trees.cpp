@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/clang/settings.h"
 #include "compiler/frontend/unit.h"
+#include "ir/builder.h"
 #include "ir/text/text.h"
 
 namespace tic::compiler {
@@ -41,13 +42,23 @@ int LayoutTrees::declare(const VarDecl& variable) {
   llvm::SaveAndRestore current(declaring, &variable);
   int node = nodes[variable.getCanonicalDecl()] = node_of(*variable.getInit());
   name_path(node, unit.name_of(&variable));
-  std::vector<int64_t> shape = shape_of(node, variable.getLocation());
-  unit.module.fields.push_back({.name = unit.name_of(&variable),
+  return add_visited_field(node, unit.name_of(&variable), variable.getLocation());
+}
+
+int LayoutTrees::deactivator() {
+  if (deactivating == nullptr)
+    deactivating = &unit.module.add_function(ir::FunctionKind::helper, "deactivate_all");
+  return deactivating->id;
+}
+
+int LayoutTrees::add_visited_field(int node, const std::string& name, SourceLocation where) {
+  std::vector<int64_t> shape = shape_of(node, where);
+  unit.module.fields.push_back({.name = name,
                                 .role = ir::FieldRole::node,
                                 .shape = {shape.begin(), shape.end()},
                                 .origin = std::vector<int64_t>(shape.size()),
                                 .node = node,
-                                .location = unit.location_of(variable.getLocation())});
+                                .location = unit.location_of(where)});
   return static_cast<int>(unit.module.fields.size()) - 1;
 }
 
@@ -71,6 +82,12 @@ void LayoutTrees::finish() {
          .text = {"the pool of '" + node.name + "' is full at its capacity of " +
                   std::to_string(node.capacity.constant()) + "; deactivate cells, or raise the capacity"}});
   }
+  if (deactivating == nullptr) return;
+  ir::Builder b(*deactivating);
+  const auto& all = unit.module.nodes;
+  for (int node = 0; node < std::ssize(all); ++node)
+    if (ir::is_sparse(all, node) && !ir::is_sparse(all, all[node].parent))
+      b.emit(ir::Op::deactivate_all, {b.field(add_visited_field(node, all[node].name, {}))});
 }
 
 int LayoutTrees::node_of(const Expr& expression) {

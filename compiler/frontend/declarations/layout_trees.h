@@ -4,6 +4,7 @@
 #include <map>
 
 #include "compiler/frontend/clang/ast.h"
+#include "ir/ir.h"
 #include "ir/module/layout.h"
 
 namespace tic::compiler {
@@ -16,10 +17,13 @@ class LayoutTrees {
 
   // Returns the field, with indices and no data, that a loop over the variable visits.
   int declare(const clang::VarDecl& variable);
-  // Adds the messages of full pools, once all nodes have their names.
+  // Returns the function that deactivates every sparse node.
+  int deactivator();
+  // Adds the messages of full pools and that function's body, once all nodes are known and have their names.
   void finish();
 
  private:
+  int add_visited_field(int node, const std::string& name, clang::SourceLocation where);
   int node_of(const clang::Expr& expression);
   int add_node(int parent, const clang::CallExpr& call, ir::NodeKind kind);
   void set_capacity(int node, const clang::CallExpr& call);
@@ -33,6 +37,7 @@ class LayoutTrees {
   Unit& unit;
   std::map<const clang::VarDecl*, int> nodes;
   const clang::VarDecl* declaring = nullptr;
+  ir::Function* deactivating = nullptr;
 };
 
 }  // namespace tic::compiler

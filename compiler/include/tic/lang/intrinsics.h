@@ -50,6 +50,7 @@ TIC_BUILTIN("structure") bool is_active(const char& cell);
 TIC_BUILTIN("structure") void activate(const char& cell);
 TIC_BUILTIN("structure") void deactivate(const char& cell);
 TIC_BUILTIN("structure") void deactivate_all(const Handle& node);
+TIC_BUILTIN("structure") void deactivate_every_node();
 TIC_BUILTIN("structure") int extend_list(const char& list);
 TIC_BUILTIN("structure") int check_room(const char& list, int slot);
 TIC_BUILTIN("structure") int list_length(const char& list);

@@ -72,6 +72,9 @@ struct TIC_BUILTIN("root") Root {
   template <Integer Length>
   TIC_BUILTIN("layout")
   Node<1> dynamic(Length length) const;
+
+  // Of every sparse node. A field under dense nodes alone keeps its values, as one without a layout does.
+  void deactivate_all() const { detail::deactivate_every_node(); }
 };
 
 }  // namespace detail

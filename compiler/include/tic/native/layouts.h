@@ -69,6 +69,15 @@ inline void deactivate(const char& place) {
     serial::request({cell.block->level, &cell});
 }
 inline void deactivate_all(const Handle& node) { serial::request({node.level, nullptr}); }
+inline void deactivate_sparse_nodes(serial::Level& level) {
+  if (level.is_sparse) return serial::request({&level, nullptr});
+  for (serial::Member* member = level.members; member != nullptr; member = member->next)
+    if (member->child != nullptr) deactivate_sparse_nodes(*member->child);
+}
+inline void deactivate_every_node() {
+  for (serial::Level* tree = serial::trees; tree != nullptr; tree = tree->next_tree)
+    deactivate_sparse_nodes(*tree);
+}
 
 inline int extend_list(const char& list) {
   serial::Block* block = serial::as_cell(list).block;
