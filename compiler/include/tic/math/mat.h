@@ -87,6 +87,23 @@ struct mat {
     for (int r = 0; r < R; ++r) rows[r][c] = values[r];
   }
 
+  // Of all elements.
+  constexpr auto sum() const {
+    return of_each_row([](vec<T, C> each) { return each.sum(); }).sum();
+  }
+  constexpr T min() const {
+    return of_each_row([](vec<T, C> each) { return each.min(); }).min();
+  }
+  constexpr T max() const {
+    return of_each_row([](vec<T, C> each) { return each.max(); }).max();
+  }
+  constexpr bool any() const {
+    return of_each_row([](vec<T, C> each) { return each.any(); }).any();
+  }
+  constexpr bool all() const {
+    return of_each_row([](vec<T, C> each) { return each.all(); }).all();
+  }
+
   // As for vectors: one compound assignment per element, from a copy of the operand.
   constexpr mat& operator+=(mat other) {
     for (int r = 0; r < R; ++r) rows[r] += other.rows[r];
@@ -110,6 +127,14 @@ struct mat {
 
   // The matrix product: a plain read and write, never atomic.
   constexpr mat& operator*=(mat<T, C, C> other) { return *this = *this * other; }
+
+ private:
+  template <class Function>
+  constexpr auto of_each_row(Function function) const {
+    vec<decltype(function(rows[0])), R> results;
+    for (int r = 0; r < R; ++r) results[r] = function(rows[r]);
+    return results;
+  }
 };
 
 using mat2 = mat<float, 2, 2>;
