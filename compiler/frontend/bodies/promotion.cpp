@@ -4,10 +4,12 @@ namespace tic::compiler {
 using namespace clang;
 namespace {
 
-bool holds_double(QualType type) {
-  if (is_library_template(type, "vec") || is_library_template(type, "mat")) type = type_argument(type, "T");
-  return type->isSpecificBuiltinType(BuiltinType::Double);
+QualType element_of(QualType type) {
+  return is_library_template(type, "vec") || is_library_template(type, "mat") ? type_argument(type, "T")
+                                                                              : type;
 }
+
+bool holds_double(QualType type) { return element_of(type)->isSpecificBuiltinType(BuiltinType::Double); }
 
 bool is_known(const Unit& unit, const Expr& expression) {
   Expr::EvalResult ignored;
@@ -32,6 +34,7 @@ void warn_of_double_constant(Unit& unit, llvm::ArrayRef<const Expr*> operands, Q
   bool has_double_constant = false;
   for (const Expr* operand : operands) {
     const Expr* written = operand->IgnoreUnlessSpelledInSource();
+    if (!element_of(written->getType())->isScalarType()) continue;
     bool is_constant = is_known(unit, *written);
     if (holds_double(written->getType())) {
       if (!is_constant) return;
