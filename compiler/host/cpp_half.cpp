@@ -19,6 +19,7 @@ class CppHalf {
 
     std::ostringstream out;
     std::string embedded = subject.prefix + "_embedded";
+    for (const std::string& header : types.library_headers()) out << "#include <tic/" << header << ".h>\n";
     out << "#include <tic/math.h>\n#include <tic/typed.hpp>\n\n";
     if (subject.is_embedded) out << "extern \"C\" const TicEmbeddedBundle " << embedded << ";\n\n";
     out << "namespace " << subject.prefix << " {\n\nnamespace tic_detail {\nstruct Header;\n"

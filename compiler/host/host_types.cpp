@@ -13,6 +13,12 @@ std::string scalar_spelling(const std::string& scalar, Language language) {
   return scalar == "bool" ? scalar : (scalar[0] == 'u' ? "uint" : "int") + scalar.substr(1) + "_t";
 }
 
+// The library's structs that C++ hosts can include, and the header of each.
+const std::map<std::string, std::string> library_structs = {
+    {"tic::Box", "geometry"},         {"tic::Crossing", "geometry"},   {"tic::Ray", "geometry"},
+    {"tic::Sphere", "geometry"},      {"tic::Transform", "geometry"},  {"tic::Triangle", "geometry"},
+    {"tic::TriangleHit", "geometry"}, {"tic::quaternion", "geometry"}, {"tic::NoiseSample", "noise"}};
+
 // 0 if it has no scalar.
 int64_t alignment_of(const DataType& type) {
   int64_t alignment = type.kind == Kind::scalar ? type.size : 0;
@@ -48,7 +54,12 @@ std::string HostTypes::declarator(const DataType& type, const std::string& name)
 
 std::string HostTypes::declare(const DataType& type) {
   if (type.kind == Kind::scalar) return declare_enum(type);
-  if (type.kind == Kind::structure) return declare_struct(type);
+  if (type.kind == Kind::structure) {
+    auto known = library_structs.find(type.declared_name.substr(0, type.declared_name.find('<')));
+    if (language == Language::c || known == library_structs.end()) return declare_struct(type);
+    headers.insert(known->second);
+    return "::" + type.declared_name;
+  }
   if (type.kind != Kind::array) return declare_vector(type);
   std::string name = scope.claim(wanted_name(type)), declaration = declarator(type, own(name));
   text << "typedef " << declaration << ";\n\n";

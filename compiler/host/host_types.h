@@ -19,6 +19,8 @@ class HostTypes {
 
   std::string spell(const DataType& type);
   std::string declarations() const { return text.str(); }
+  // Such as "geometry", for the library's structs that were spelled.
+  const std::set<std::string>& library_headers() const { return headers; }
 
  private:
   std::string declarator(const DataType& type, const std::string& name);
@@ -33,7 +35,7 @@ class HostTypes {
   Scope& scope;
   std::string qualifier;
   std::map<std::string, std::string> spellings;
-  std::set<std::string> macros;
+  std::set<std::string> macros, headers;
   std::ostringstream text;
 };
 

@@ -36,6 +36,11 @@ class Headers(unittest.TestCase):
             for language in (CPP, C):
                 self.assertEqual(errors_of(compiler, language, BOTH + adoption), "")
 
+    def test_a_struct_of_the_library_is_the_host_s_own(self):
+        call = "awkward::aim(instance, tic::Ray(), tic::quat())"
+        source = f"#include <awkward.h>\nauto use(awkward::Instance& instance) {{ return {call}; }}\n"
+        self.assertEqual(errors_of("clang-22", CPP, source), "")
+
     def test_views_take_c_arrays_spans_and_writable_views_but_no_larger_elements(self):
         source = """#include <tic/math.h>
 #include <tic/typed.hpp>

@@ -1,7 +1,7 @@
 set(headers ${PROJECT_SOURCE_DIR}/compiler/include)
 
 add_executable(tic_math_test vec_test.cpp mat_test.cpp functions_test.cpp elementary_test.cpp decompositions_test.cpp
-                             exact_test.cpp scale_test.cpp)
+                             exact_test.cpp scale_test.cpp geometry_test.cpp noise_test.cpp)
 # Apart, because the macro changes the bodies of the header's templates.
 add_executable(tic_fast_math_test fast_math_test.cpp)
 target_compile_definitions(tic_fast_math_test PRIVATE __TIC_FAST_MATH__)
@@ -13,7 +13,7 @@ endforeach()
 
 # An engine's settings, with this build's compiler and with GCC.
 set(engine_flags -std=c++17 -fno-exceptions -fno-rtti -Wall -Wextra -Wpedantic -Wshadow -Werror -fsyntax-only
-                 -I${headers} ${CMAKE_CURRENT_SOURCE_DIR}/engine_use.cpp)
+                 -I${headers} ${CMAKE_CURRENT_SOURCE_DIR}/engine_use.cpp ${CMAKE_CURRENT_SOURCE_DIR}/engine_libraries.cpp)
 add_test(NAME math_in_an_engine COMMAND ${CMAKE_CXX_COMPILER} ${engine_flags})
 find_program(TIC_GXX g++)
 if(TIC_GXX)
@@ -28,8 +28,8 @@ foreach(compiler IN ITEMS ${CMAKE_CXX_COMPILER} ${TIC_GXX})
              ${compiler} ${headers} ${CMAKE_CURRENT_SOURCE_DIR}/fast_engine_use.cpp)
   endif()
 endforeach()
-# These two are not in the default build, but have compile commands for the linter.
-add_library(tic_math_engine_use OBJECT EXCLUDE_FROM_ALL engine_use.cpp fast_engine_use.cpp)
+# These are not in the default build, but have compile commands for the linter.
+add_library(tic_math_engine_use OBJECT EXCLUDE_FROM_ALL engine_use.cpp engine_libraries.cpp fast_engine_use.cpp)
 target_include_directories(tic_math_engine_use PRIVATE ${headers})
 add_executable(tic_decomposition_accuracy EXCLUDE_FROM_ALL measure_decompositions.cpp)
 target_include_directories(tic_decomposition_accuracy PRIVATE ${headers})
