@@ -129,7 +129,7 @@ def finds_ptxas(tic: Path) -> bool:
 
 
 def generate_programs(first_seed: int, count: int, build: Path, folder: Path) -> list[Command]:
-    writer = [sys.executable, "-B", ROOT / "tests/campaign/write_cases.py", folder]
+    writer = [sys.executable, "-B", str(ROOT / "tests/campaign/write_cases.py"), str(folder)]
     environment = os.environ | {"TIC_BIN": str(build / "bin"), "PYTHONPATH": str(ROOT / "tests/compiler")}
     subprocess.run([*writer, f"--first-seed={first_seed}", f"--count={count}"], env=environment, check=True)
     return [generated(source) for source in sorted(folder.glob("*.tk"))]

@@ -4,7 +4,6 @@
 #include "codegen/spirv/task_emitter.h"
 
 namespace tic::codegen {
-using ir::ImageUse;
 using ir::Op;
 namespace {
 
