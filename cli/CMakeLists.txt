@@ -21,6 +21,8 @@ target_include_directories(tic_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tic_cli SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${png_INCLUDE_DIRS})
 target_link_libraries(tic_cli PUBLIC tic_runtime nlohmann_json::nlohmann_json
                       PRIVATE CLI11::CLI11 ${TIC_STB_LIBRARY} ${TIC_PNG_LIBRARY} ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_precompile_headers(tic_cli PRIVATE <algorithm> <chrono> <filesystem> <fstream> <iostream> <sstream>
+                          <nlohmann/json.hpp>)
 
 set(doctor ${CMAKE_CURRENT_SOURCE_DIR}/commands/doctor)
 

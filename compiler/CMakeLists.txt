@@ -16,6 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS bundle/*.cpp driver/*.cpp host/*.cpp)
 add_library(tic_compiler STATIC ${sources} targets/capabilities.cpp targets/targets.cpp)
 target_link_libraries(tic_compiler PUBLIC tic_ir
                       PRIVATE tic_frontend tic_pipelines tic_codegen tic_llvm nlohmann_json::nlohmann_json Threads::Threads)
+target_precompile_headers(tic_compiler PRIVATE <filesystem> <set> <sstream> <nlohmann/json.hpp>)
 target_include_directories(tic_compiler SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_compile_definitions(tic_compiler PRIVATE TIC_VERSION="${PROJECT_VERSION}")
 

@@ -12,5 +12,6 @@ target_sources(tic_codegen PRIVATE back_end.cpp cubin.cpp function_emitter.cpp l
   scratch_folder.cpp cpu.cpp cpu_emitter.cpp long_functions.cpp costly_passes.cpp wide_masks.cpp avx512_faults.cpp
   member_accesses.cpp aligned_arrays.cpp)
 target_link_libraries(tic_codegen PRIVATE tic_llvm)
+target_precompile_headers(tic_codegen PRIVATE <deque> <set> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 set_source_files_properties(link.cpp TARGET_DIRECTORY tic_codegen
   PROPERTIES COMPILE_DEFINITIONS TIC_LLD="${TIC_LLD}")

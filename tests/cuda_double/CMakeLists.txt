@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ptx/*.cpp)
 add_library(tic_cuda_double SHARED ${sources})
 target_include_directories(tic_cuda_double PRIVATE .)
+target_precompile_headers(tic_cuda_double PRIVATE <algorithm> <functional> <map> <memory> <mutex> <sstream> <vector>)
 target_link_libraries(tic_cuda_double PRIVATE Threads::Threads)
 # The interpreter rounds each PTX instruction as it says.
 target_compile_options(tic_cuda_double PRIVATE -ffp-contract=off)

@@ -16,6 +16,7 @@ find_library(TIC_EGL_LIBRARY libEGL.so.1 REQUIRED)
 find_library(TIC_OPENGL_LIBRARY OpenGL REQUIRED)
 add_executable(tic_engine_tests cuda_test.cpp header_test.cpp hook_test.cpp levels_test.cpp opengl_test.cpp reload_test.cpp
   settings_test.cpp sparse_test.cpp vulkan_images_test.cpp vulkan_test.cpp)
+target_precompile_headers(tic_engine_tests PRIVATE <filesystem> <catch2/catch.hpp> <nlohmann/json.hpp>)
 add_dependencies(tic_engine_tests edit1 edit2 moved retiled)
 target_compile_definitions(tic_engine_tests PRIVATE TIC_ENGINE_BUNDLES="${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(tic_engine_tests PRIVATE ../runtime ${PROJECT_SOURCE_DIR}/examples/vulkan_common)

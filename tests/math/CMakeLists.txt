@@ -2,6 +2,7 @@ set(headers ${PROJECT_SOURCE_DIR}/compiler/include)
 
 add_executable(tic_math_test vec_test.cpp mat_test.cpp functions_test.cpp elementary_test.cpp decompositions_test.cpp
                              exact_test.cpp scale_test.cpp geometry_test.cpp noise_test.cpp)
+target_precompile_headers(tic_math_test PRIVATE <catch2/catch.hpp>)
 # Apart, because the macro changes the bodies of the header's templates.
 add_executable(tic_fast_math_test fast_math_test.cpp)
 target_compile_definitions(tic_fast_math_test PRIVATE __TIC_FAST_MATH__)

@@ -39,12 +39,15 @@ add_test_bundle(sped_up sped_up vulkan --enable float_atomics --enable subgroups
 find_package(nlohmann_json REQUIRED)
 add_library(tic_runtime_test_support STATIC support.cpp)
 target_link_libraries(tic_runtime_test_support PUBLIC tic_test_main tic::runtime nlohmann_json::nlohmann_json)
+target_precompile_headers(tic_runtime_test_support PRIVATE <filesystem> <fstream> <thread> <catch2/catch.hpp>
+  <nlohmann/json.hpp>)
 target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${bundles}")
 
 add_executable(tic_runtime_tests
   array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp
   format_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp settings_test.cpp
   texture_test.cpp transfer_test.cpp type_test.cpp view_test.cpp)
+target_precompile_headers(tic_runtime_tests REUSE_FROM tic_runtime_test_support)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool and a device's memory are also tested on their own.
 target_include_directories(tic_runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime_lib)
