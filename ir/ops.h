@@ -53,6 +53,11 @@ enum OpFlag : unsigned {
 
 // The `kind` of a `watch`, as docs/bundles.md numbers them.
 enum class Watched : uint8_t { loop, iteration, read, write };
+// An inner loop of a group has the same events, with this added.
+inline constexpr int inner_events = 4;
+
+// The `kind` of a `describe`. Two storages are the same exactly if they have one identity.
+enum class Described : uint8_t { identity, is_list };
 
 // The `kind` of an `estimate`. <tic/math/estimates.h> has the same list.
 enum class Estimated : uint8_t { sin, cos, exp2, log2, log };
@@ -67,7 +72,7 @@ enum class Estimated : uint8_t { sin, cos, exp2, log2, log };
   X(id) X(parallel_id) X(bytes) X(element_bytes) X(offset) X(stride) X(length) X(members) X(axis) X(message) \
   X(callee) X(kind) X(set) X(copies) X(group_size) X(loop_number) X(format) X(rank) X(bound_level)
 #define TIC_FLAG_PARTS(X) X(stores) X(is_return) X(is_parallel) X(is_bad_index) \
-  X(filters) X(is_parameter) X(has_levels) X(has_layers)
+  X(filters) X(is_parameter) X(has_levels) X(has_layers) X(is_exact) X(orders_buffers)
 #define TIC_PARTS(X) \
   TIC_OPERAND_PARTS(X) TIC_LIST_PARTS(X) TIC_NUMBER_PARTS(X) TIC_FLAG_PARTS(X) X(mask) X(combiner) X(combiners)
 // clang-format on

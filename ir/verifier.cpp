@@ -136,7 +136,7 @@ class Verifier {
     bool is_narrow = (type == i8 || type == i16) && function.kind == FunctionKind::task;
     require(
         !(type == f16 && module.has(property::without_half) && (function.features & half_arithmetic) == 0) &&
-            !(is_narrow && module.has(property::word_sized)),
+            !(is_narrow && module.has(property::word_sized) && (function.features & narrow_arithmetic) == 0),
         "the type should have been lowered");
   }
 
@@ -223,6 +223,14 @@ class Verifier {
       case Op::save_tree:
       case Op::load_tree:
         return require(is_index(instruction.copies(), module.sizes), "there is no such size");
+      case Op::name_temporary:
+        return require(is_index(instruction.id(), module.indexed_names), "there is no such name");
+      case Op::in_groups: {
+        const Instruction* loop = instruction.enclosing(Op::parallel_for);
+        return require(loop != nullptr && !ParallelLoop(*loop).is_inner(),
+                       "it is not in an outer parallel loop");
+      }
+      case Op::temporary:
       case Op::field: return require(is_index(instruction.id(), module.fields), "there is no such field");
       case Op::table: return require(is_index(instruction.id(), module.tables), "there is no such table");
       case Op::index:
@@ -261,7 +269,8 @@ class Verifier {
                            instruction.body().yields.empty(),
                        "the region must take two indices and yield nothing");
       case Op::parallel_for:
-        require(instruction.enclosing(Op::parallel_for) == nullptr, "parallel loops are nested");
+        if (const Instruction* outer = instruction.enclosing(Op::parallel_for))
+          require(ParallelLoop(*outer).has_groups(), "parallel loops are nested");
         require(!operands.empty() &&
                     same_types(joined(instruction.body().arguments, instruction.body().arguments), operands),
                 "each axis needs two bounds and an index");

@@ -33,7 +33,7 @@ class Access {
     const Instruction* field = access.reference()->made_by(Op::field);
     if (field == nullptr || module.target.margin_bytes == 0) return false;
     FieldRole role = module.fields[field->id()].role;
-    return role == FieldRole::user || role == FieldRole::pool || role == FieldRole::scratch;
+    return is_declared(role) || role == FieldRole::pool || role == FieldRole::scratch;
   }
   bool is_atomic() const { return access.has_any(reads) && access.has_any(writes); }
 
@@ -120,6 +120,10 @@ class ParallelLoop {
   // Result `k` combines every iteration's `shares()[k]`.
   auto& shares() const { return body().yields; }
   Op combiner(size_t k) const { return loop.immediate_op(k); }
+  // Whether its iterations are groups; whether it is in one; or neither.
+  bool has_groups() const { return contains_op(body(), Op::in_groups); }
+  bool is_inner() const { return loop.enclosing(Op::parallel_for) != nullptr; }
+  bool is_plain() const { return !is_inner() && !has_groups(); }
   // How many indices an axis has, if both its bounds are constant.
   std::optional<int64_t> constant_extent(size_t axis) const {
     if (!low(axis)->is_constant() || !high(axis)->is_constant()) return std::nullopt;
@@ -129,6 +133,10 @@ class ParallelLoop {
  private:
   Viewed& loop;
 };
+
+inline bool is_plain_parallel_loop(const Instruction& instruction) {
+  return instruction.op == Op::parallel_for && ParallelLoop(instruction).is_plain();
+}
 
 // A `check_fixed`.
 class FixedIndices {

@@ -23,6 +23,8 @@ Words TaskEmitter::emit_module() {
         std::pair(spv::CapabilityInt64Atomics, "int64_atomics"),
         std::pair(spv::CapabilityAtomicFloat32AddEXT, "float_atomics"),
         std::pair(spv::CapabilityFloat16, "half_arithmetic"),
+        std::pair(spv::CapabilityInt8, "narrow_arithmetic"),
+        std::pair(spv::CapabilityInt16, "narrow_arithmetic"),
         std::pair(spv::CapabilityGroupNonUniform, "subgroups"),
         std::pair(spv::CapabilityStorageBuffer8BitAccess, "narrow_storage"),
         std::pair(spv::CapabilityStorageBuffer16BitAccess, "narrow_storage")})
@@ -82,9 +84,13 @@ void TaskEmitter::break_if(Id condition, Id exit, Id after) {
 void TaskEmitter::emit_control(const ir::Instruction& instruction, const Words& x) {
   if (instruction.op == Op::barrier) {
     Id group = w.word(spv::ScopeWorkgroup);
-    return w.emit(spv::OpControlBarrier,
-                  {group, group,
-                   w.word(spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask)});
+    uint32_t ordered = spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
+    if (instruction.orders_buffers()) {
+      orders_buffers = true;
+      ordered |= spv::MemorySemanticsUniformMemoryMask;
+      if (!shader.images.empty()) ordered |= spv::MemorySemanticsImageMemoryMask;
+    }
+    return w.emit(spv::OpControlBarrier, {group, group, w.word(ordered)});
   }
   Id after = w.new_id();
   Incoming results(instruction.results.size());

@@ -110,6 +110,7 @@ void TaskEmitter::decorate_images() {
                                             : task.module.fields[image.id()].name);
     if (!is_storage(image)) continue;
     if (!read_images.contains(number)) w.decorate(variable, {spv::DecorationNonReadable});
+    if (orders_buffers) w.decorate(variable, {spv::DecorationCoherent});
     // Two levels that the host passes may be the same.
     auto is_of_same_texture = [&](const ir::Instruction* other) {
       return is_storage(*other) && other->id() == image.id() && other->is_parameter() == image.is_parameter();

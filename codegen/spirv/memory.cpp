@@ -63,6 +63,8 @@ void TaskEmitter::decorate_buffers() {
     if (coherent_bindings.contains(binding))
       for (spv::Decoration each : {spv::DecorationCoherent, spv::DecorationVolatile})
         w.decorate(variable, {each});
+    else if (orders_buffers && !is_only_read && shader.bindings[binding].is_written)
+      w.decorate(variable, {spv::DecorationCoherent});
     auto has_same_bytes = [&](const auto& other) {
       return std::get<0>(other.first) == binding && std::get<1>(other.first) == is_only_read;
     };

@@ -111,6 +111,7 @@ class TaskEmitter {
   GroupRows rows =
       dialect ? GroupRows() : GroupRows(task);  // shader text keeps to one axis, as Metal's host needs
   std::set<uint32_t> coherent_bindings;
+  bool orders_buffers = false;  // some barrier does, which holds only for coherent memory
   std::map<spv::BuiltIn, Id> built_ins;
   std::vector<std::pair<Id, Incoming*>> loops;  // the exit and results of each open loop
 };

@@ -125,6 +125,8 @@ Id TaskEmitter::emit_operation(const ir::Instruction& instruction, const Words& 
   ir::Type result = instruction.result()->type;
   Id type = w.type(result);
   if (result == ir::f16) w.capabilities.insert(spv::CapabilityFloat16);
+  if (result == ir::i8) w.capabilities.insert(spv::CapabilityInt8);
+  if (result == ir::i16) w.capabilities.insert(spv::CapabilityInt16);
   if (auto axis = rows.axis_given_by(instruction)) return built_in(spv::BuiltInLocalInvocationId, *axis);
   if (op == Op::local_id && rows.count() != 1) return built_in(spv::BuiltInLocalInvocationIndex);
   if (auto which = mapped(built_in_ops, op)) return built_in(*which);

@@ -64,7 +64,7 @@ Json address_of(const ir::Field& field, SizeWriter& sizes, int64_t further = 0) 
 // Two tasks may run together unless one writes a resource that the other uses, so fields that may share a
 // byte or a word must have a name in common. The compiler's own names are in parentheses.
 std::set<std::string> resources_of(const ir::Module& module, const ir::Field& field) {
-  if (follows_arguments(field)) return {"(launch scratch)"};
+  if (is_per_launch(field)) return {"(launch scratch)"};
   bool is_users = field.role == ir::FieldRole::user || field.role == ir::FieldRole::pool;
   std::string role(ir::field_role_names[static_cast<int>(field.role)]);
   std::set<std::string> names{is_users ? field.name

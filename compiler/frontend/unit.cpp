@@ -74,7 +74,7 @@ void Unit::collect(const DeclContext* context, std::vector<const FunctionDecl*>&
   }
 }
 
-int Unit::function_id(const FunctionDecl* declaration, bool in_parallel, SourceLocation use) {
+int Unit::function_id(const FunctionDecl* declaration, Nesting nesting, SourceLocation use) {
   const FunctionDecl* definition = declaration->getDefinition();
   if (definition == nullptr) {
     bool is_standard = is_library(declaration->getLocation()) || declaration->getBuiltinID() != 0;
@@ -84,10 +84,10 @@ int Unit::function_id(const FunctionDecl* declaration, bool in_parallel, SourceL
   }
   if (definition->isVariadic())
     refuse(use, "C-style variadic functions are not supported; use a parameter pack");
-  auto [entry, is_new] = function_ids.emplace(std::pair(definition, in_parallel), module.functions.size());
+  auto [entry, is_new] = function_ids.emplace(std::pair(definition, nesting), module.functions.size());
   if (is_new)
-    add_helper(*definition, use, [this, definition, in_parallel](ir::Function& function) {
-      lower_function(*this, function, *definition, in_parallel);
+    add_helper(*definition, use, [this, definition, nesting](ir::Function& function) {
+      lower_function(*this, function, *definition, nesting);
     });
   return entry->second;
 }

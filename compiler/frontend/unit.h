@@ -19,6 +19,10 @@ namespace tic::compiler {
 // Abandons a statement or declaration whose error has been reported.
 struct Refused {};
 
+// Where code stands. In a parallel loop, compound assignments are atomic and range loops serial. Directly in
+// a group they are atomic too, but range loops are spread over it.
+enum class Nesting : uint8_t { serial, group, parallel };
+
 class Unit {
  public:
   Unit(clang::Sema& sema, clang::ASTContext& ast, const Options& options, ir::Module& module)
@@ -26,9 +30,8 @@ class Unit {
 
   void lower();
 
-  // A function is lowered once for serial callers and once for callers inside a parallel loop, where its
-  // range loops are serial and its compound assignments atomic.
-  int function_id(const clang::FunctionDecl* declaration, bool in_parallel, clang::SourceLocation use);
+  // A function is lowered once for each nesting from which it is called.
+  int function_id(const clang::FunctionDecl* declaration, Nesting nesting, clang::SourceLocation use);
   // `lower` runs later, once all globals are declared.
   int add_helper(const clang::NamedDecl& source, clang::SourceLocation use,
                  std::function<void(ir::Function&)> lower);
@@ -38,7 +41,7 @@ class Unit {
   // Runs `work` and returns whether it got through without a refusal.
   static bool attempt(llvm::function_ref<void()> work);
 
-  // The number of the message that an expression reports; a function may be lowered twice.
+  // The number of the message that an expression reports; a function may be lowered several times.
   int message_id(const clang::Expr& source, Message message);
   // On one line, whatever line ends the file has.
   std::string text_of(const clang::Expr& expression) const;
@@ -70,7 +73,7 @@ class Unit {
 
   void collect(const clang::DeclContext* context, std::vector<const clang::FunctionDecl*>& kernels);
 
-  std::map<std::pair<const clang::FunctionDecl*, bool>, int> function_ids;
+  std::map<std::pair<const clang::FunctionDecl*, Nesting>, int> function_ids;
   std::deque<Job> jobs;
   clang::SourceLocation user_call;
   std::map<std::string, uint32_t> file_ids;

@@ -33,6 +33,7 @@ constexpr auto chain(const std::array<Pass, Counts>&... lists) {
 constexpr std::array common{
     resolve_sizes,
     inline_calls,
+    place_temporaries,
     resolve_texture_sizes,
     add_image_forms,
     lower_library_checks,
@@ -67,6 +68,7 @@ constexpr std::array common{
 };
 
 constexpr std::array cpu{
+    choose_algorithms,
     drop_image_forms,
     drop_estimates,
     assign_storage,
@@ -106,6 +108,7 @@ constexpr std::array cpu_variant{
 };
 
 constexpr std::array gpu_storage{
+    choose_algorithms,
     drop_image_forms,
     drop_watches,
     use_hardware_functions,
@@ -116,6 +119,9 @@ constexpr std::array gpu_storage{
     fuse_loops,
     redirect_guarded_reads,
     branch_on_guards,
+    fit_groups,
+    run_effects_once,
+    place_barriers,
     lower_texel_accesses,
     lower_layouts,
     split_inner_reductions,
@@ -166,6 +172,7 @@ constexpr std::array shader_arithmetic{
     protect_special_floats,
     ensure_correct_rounding,
     simplify,
+    add_narrow_variants,
 };
 
 constexpr std::array shader_drivers{
@@ -186,7 +193,8 @@ constexpr auto shader = chain(gpu_storage, std::array{split_wide_atomics}, gpu_t
 constexpr auto spirv = chain(shader, shader_drivers);
 constexpr std::array text_atomics{expand_mismatched_extremes};
 constexpr auto glsl = chain(shader, text_atomics, shader_drivers, std::array{expand_wide_extremes});
-constexpr auto loose_text = chain(shader, text_atomics, std::array{pin_float_order}, shader_drivers);
+constexpr auto loose_text =
+    chain(shader, text_atomics, std::array{pin_float_order, flatten_around_barriers}, shader_drivers);
 constexpr std::array mesa_closing{report_cut_loops, drop_idle_variants};
 
 static_assert(passes::is_in_order(chain(common, cpu, cpu_variant)));

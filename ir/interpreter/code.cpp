@@ -211,7 +211,9 @@ class Flattener {
         return Action::select;
       case Op::group_id: return Action::group;
       case Op::local_id: return Action::invocation;
+      // Until a group has invocations, its inner loops run one after another.
       case Op::barrier:
+        return instruction.enclosing(Op::parallel_for) != nullptr ? Action::other : Action::wait;
       case Op::group_total:
       case Op::subgroup_swap:
       case Op::subgroup_first:

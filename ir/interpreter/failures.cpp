@@ -24,7 +24,8 @@ void Machine::check_fixed(const Step& step, Frame& frame) {
 }
 
 uint32_t Machine::watch(const Step& step, Frame& frame) {
-  auto kind = static_cast<Watched>(step.source->kind());
+  auto kind = static_cast<Watched>(step.source->kind() % inner_events);
+  auto& [watched, watched_iteration] = watched_loops.at(step.source->kind() / inner_events);
   if (kind == Watched::loop) watched.clear();
   if (kind == Watched::iteration) ++watched_iteration;
   if (kind != Watched::read && kind != Watched::write) return 0;

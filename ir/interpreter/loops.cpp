@@ -8,8 +8,8 @@ void Machine::run_parallel_loop(const Step& step, Frame& frame) {
   const Instruction& source = *step.source;
   const Region& body = source.body();
   size_t rank = body.arguments.size();
-  if (loop != nullptr) trap(step, "parallel loops are nested");
-  RunningLoop running{.rank = rank};
+  if (loop != nullptr && loop->group != nullptr) trap(step, "parallel loops are nested");
+  RunningLoop running{.rank = rank, .group = loop};
   std::vector<Arithmetic> combiners;
   for (size_t k = 0; k < source.results.size(); ++k) {
     Type type = source.results[k]->type;
@@ -42,9 +42,9 @@ void Machine::run_parallel_loop(const Step& step, Frame& frame) {
     running.index = (*running.cells)[k];
     iterate();
   }
-  loop = nullptr;
+  loop = running.group;
   for (const Deactivation& deactivation : running.deactivations) deactivate(deactivation);
-  if (running.has_drawn || has_draw(body)) ++loops_drawn;
+  if (running.has_drawn || has_draw(body)) ++(loop != nullptr ? loop->draws : loops_drawn);
 }
 
 // A loop counts if its code has a draw, even one that no iteration reaches.
@@ -67,10 +67,15 @@ void Machine::draw(const Step& step, Frame& frame) {
   if (loop == nullptr) {
     ++loops_drawn;
   } else {
-    loop->has_drawn = true;
-    words[3] = loop->draws++;
-    for (size_t axis = 0; axis < loop->rank; ++axis)
-      words[4 + axis % 4] = words[4 + axis % 4] * axis_multiplier + static_cast<uint32_t>(loop->index[axis]);
+    words[3] = loop->draws++ + (loop->group != nullptr ? (loop->group->draws + 1) * axis_multiplier : 0);
+    size_t axis = 0;
+    for (RunningLoop* level : {loop->group, loop}) {
+      if (level == nullptr) continue;
+      level->has_drawn = true;
+      for (size_t own = 0; own < level->rank; ++own, ++axis)
+        words[4 + axis % 4] =
+            words[4 + axis % 4] * axis_multiplier + static_cast<uint32_t>(level->index[own]);
+    }
   }
   for (size_t k = 0; k < words.size(); ++k) frame[step.source->results[k]] = words[k];
 }

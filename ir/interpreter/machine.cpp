@@ -120,6 +120,14 @@ void Machine::run_other(const Step& step, Frame& frame) {
       break;
     }
     case Op::uses_images: *result = 0; break;
+    case Op::is_cpu: *result = module.target.has_cpu_caches; break;
+    case Op::describe: *result = describe(step, slots[step.a]); break;
+    case Op::temporary: *result = memory.add_temporary(static_cast<int>(source.id())); break;
+    case Op::shape_temporary: {
+      std::vector<int64_t> shape;
+      for (const Value* extent : source.values()) shape.push_back(frame.signed_lane(extent));
+      return memory.shape_temporary(slots[step.a], shape);
+    }
     case Op::origin:
       *result = static_cast<uint32_t>(grid_of(step, slots[step.a]).origin.at(step.number));
       break;
@@ -146,6 +154,9 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::watch: *result = watch(step, frame); break;
     case Op::check_room: *result = frame[source.index()]; break;
     case Op::accept_races:
+    case Op::in_groups:
+    case Op::barrier:
+    case Op::name_temporary:
     case Op::prefetch:
     case Op::texture_use: break;
     case Op::draw: return draw(step, frame);

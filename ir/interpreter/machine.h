@@ -51,6 +51,13 @@ class Machine {
     bool has_drawn = false;
     std::optional<std::vector<Coordinates>> cells;  // to visit, if it is over a sparse node
     std::vector<Deactivation> deactivations;
+    RunningLoop* group = nullptr;  // the loop that this one is in
+  };
+
+  // For each scalar and kind of access, the iterations that made it and their sites.
+  struct WatchedLoop {
+    std::map<std::vector<uint64_t>, std::map<uint64_t, uint32_t>> accesses;
+    uint64_t iteration = 0;
   };
 
   // launch.cpp
@@ -92,6 +99,7 @@ class Machine {
   // places.cpp
   Reference element(const Step& step, Frame& frame);
   const Grid& grid_of(const Step& step, Reference reference);
+  uint64_t describe(const Step& step, Reference reference);
   void check_index(const Step& step, Frame& frame);
   bool activate(int node, int64_t cell);
   void deactivate(const Deactivation& deactivation);
@@ -126,9 +134,7 @@ class Machine {
   // Of the running launch.
   Outcome outcome;
   bool has_strayed = false;
-  // For each scalar and kind of access, the iterations that made it and their sites.
-  std::map<std::vector<uint64_t>, std::map<uint64_t, uint32_t>> watched;
-  uint64_t watched_iteration = 0;
+  std::array<WatchedLoop, 2> watched_loops;  // an outer one and an inner one
   uint64_t steps_left = 0;
   int call_depth = 0;
   std::vector<std::byte> argument_block;

@@ -11,17 +11,17 @@ namespace {
 void add_sized_fields(const Function& function, std::set<int>& found) {
   walk(function.body, [&](const Instruction& instruction) {
     const Module& module = function.module;
-    if (instruction.op == Op::field && follows_arguments(module.fields[instruction.id()]))
+    if (instruction.op == Op::field && is_per_launch(module.fields[instruction.id()]))
       found.insert(static_cast<int>(instruction.id()));
     if (has_part(instruction.op, OpPart::callee) && instruction.op != Op::call)
       add_sized_fields(*module.functions[instruction.callee()], found);
   });
 }
 
-// Those that follow from the kernel's arguments.
+// Those that last for one launch of the kernel.
 std::set<int> fields_sized_for(const Function& kernel) {
   std::set<int> found;
-  if (std::ranges::any_of(kernel.module.fields, follows_arguments)) add_sized_fields(kernel, found);
+  if (std::ranges::any_of(kernel.module.fields, is_per_launch)) add_sized_fields(kernel, found);
   return found;
 }
 
@@ -41,7 +41,7 @@ Memory::Memory(const Module& module, const Options& options)
     by_role[field.role] = field_reference(id);
     grids.push_back({{}, field.origin, std::max<int64_t>(field.element_size, 1), field.node, false, id});
     add({.grid = &grids.back()});
-    if (!follows_arguments(field)) (*this)[field_reference(id)] = storage_for(id);
+    if (!is_per_launch(field)) (*this)[field_reference(id)] = storage_for(id);
   }
   for (const std::vector<uint8_t>& table : module.tables) {
     std::byte* copy = allocate(table.size());
@@ -58,8 +58,8 @@ Memory::Memory(const Module& module, const Options& options)
 uint64_t Memory::leaf_of(const Formula& formula) const {
   if (formula.op == Op::setting) return settings.at(formula.immediate);
   // Another kernel's argument may lie outside the block.
-  return formula.immediate >= 0 && formula.immediate + 4 <= std::ssize(arguments)
-             ? load_bits(&arguments[formula.immediate], 4)
+  return formula.immediate >= 0 && formula.immediate + formula.type.bytes() <= std::ssize(arguments)
+             ? load_bits(&arguments[formula.immediate], formula.type.bytes())
              : 0;
 }
 
@@ -86,12 +86,28 @@ Storage Memory::storage_for(int id) {
     storage.data = buffers[placement.buffer].first + placement.constant_base();
     storage.size = end - placement.constant_base();
   } else {
-    storage.size = field.element_size;
-    for (int64_t extent : grids[id].shape)
-      if (__builtin_mul_overflow(storage.size, extent, &storage.size)) storage.size = UINT64_MAX;
-    storage.data = allocate(storage.size);
+    allocate_elements(storage);
   }
   return storage;
+}
+
+void Memory::allocate_elements(Storage& storage) {
+  storage.size = module.fields[storage.grid->id].element_size;
+  for (int64_t extent : storage.grid->shape)
+    if (__builtin_mul_overflow(storage.size, extent, &storage.size)) storage.size = UINT64_MAX;
+  storage.data = allocate(storage.size);
+}
+
+Reference Memory::add_temporary(int like) { return add({.grid = &grids[like]}); }
+
+void Memory::shape_temporary(Reference temporary, const std::vector<int64_t>& shape) {
+  Storage& storage = (*this)[temporary];
+  if (storage.grid == nullptr) throw Trap("a shape is given to what is not a temporary");
+  grids.push_back(*storage.grid);
+  grids.back().shape = shape;
+  storage.grid = &grids.back();
+  allocate_elements(storage);
+  std::memset(storage.data, garbage, storage.size);
 }
 
 void Memory::set_up(const Function& kernel, std::vector<std::byte>& block) {

@@ -61,6 +61,9 @@ class Memory {
   }
 
   Reference add(Storage storage);
+  // Storage like that of a field, which has no elements until it gets a shape.
+  Reference add_temporary(int like);
+  void shape_temporary(Reference temporary, const std::vector<int64_t>& shape);
   // Zeroed, and untouched until used.
   std::byte* allocate(uint64_t size);
   // The field with one of the compiler's own roles; no storage if the module has none.
@@ -71,6 +74,7 @@ class Memory {
   uint64_t leaf_of(const Formula& formula) const;
   void require(const std::vector<Requirement>& requirements);
   Storage storage_for(int id);
+  void allocate_elements(Storage& storage);
 
   struct Free {
     void operator()(std::byte* block) const { std::free(block); }

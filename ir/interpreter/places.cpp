@@ -34,6 +34,12 @@ Reference Machine::element(const Step& step, Frame& frame) {
   return whole + cell * grid.stride;
 }
 
+uint64_t Machine::describe(const Step& step, Reference reference) {
+  if (static_cast<Described>(step.number) == Described::identity) return reference >> offset_bits;
+  int node = grid_of(step, reference).node;
+  return node != no_node && module.nodes[node].kind == NodeKind::dynamic ? 1 : 0;
+}
+
 void Machine::check_index(const Step& step, Frame& frame) {
   const Instruction* element = step.source->reference()->made_by(Op::element);
   if (element == nullptr) trap(step, "its operand is not an element");

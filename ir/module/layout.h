@@ -82,6 +82,7 @@ struct Placement {
 
 // Only `user` fields appear in the manifest's list. A `node` has indices to loop over and no data.
 // A `pool` holds a sparse field's elements, and a `structure` is a NodeTable. `scratch` serves gradients.
+// A `temporary` is declared in a kernel.
 enum class FieldRole : uint8_t {
   user,
   node,
@@ -95,8 +96,12 @@ enum class FieldRole : uint8_t {
   copies,
   pool,
   structure,
-  scratch
+  scratch,
+  temporary
 };
+
+// Whether such a field stands in the source.
+inline bool is_declared(FieldRole role) { return role == FieldRole::user || role == FieldRole::temporary; }
 
 enum class Companion : uint8_t { gradient, tangent };
 
@@ -110,8 +115,7 @@ struct Field {
   std::string name;
   FieldRole role = FieldRole::user;
   int64_t element_size = 0, element_alignment = 1, smallest_scalar = 1;
-  // That of a `scratch` field may follow from the arguments of the one kernel that uses it. Such a field
-  // starts each launch with any contents.
+  // That of a `scratch` or `temporary` field may follow from the arguments of the one kernel that uses it.
   Sizes shape;
   std::vector<int64_t> origin;
   int node = no_node;  // without one, the compiler picks the layout
@@ -128,8 +132,9 @@ void add_stack_to_shape(Field& field);
 // By StackSize. A plain texture has one level and one layer.
 Sizes stack_sizes(const Field& field);
 
-inline bool follows_arguments(const Field& field) {
-  return std::ranges::any_of(field.shape, &Size::follows_arguments);
+// Such a field belongs to one kernel, and starts each launch with any contents.
+inline bool is_per_launch(const Field& field) {
+  return field.role == FieldRole::temporary || std::ranges::any_of(field.shape, &Size::follows_arguments);
 }
 
 // The shape of the fields in a node.

@@ -66,10 +66,10 @@ Size Size::setting(int id, Type type, uint64_t default_bits) {
   return intern({.op = Op::setting, .type = type, .immediate = id}, default_bits);
 }
 
-Size Size::argument(int64_t offset) {
-  return apply(
-      Op::sext, i64,
-      {intern({.op = Op::argument, .type = i32, .immediate = offset, .follows_arguments = true}, 0)});
+Size Size::argument(int64_t offset) { return apply(Op::sext, i64, {argument(offset, i32)}); }
+
+Size Size::argument(int64_t offset, Type type) {
+  return intern({.op = Op::argument, .type = type, .immediate = offset, .follows_arguments = true}, 0);
 }
 
 Size Size::apply(Op op, Type result, Sizes operands) {

@@ -24,6 +24,8 @@ class Size {
   static Size setting(int id, Type type, uint64_t default_bits);
   // An i32 in the launch's block, such as an array's extent, made an i64.
   static Size argument(int64_t offset);
+  // Any scalar there, in its own type.
+  static Size argument(int64_t offset, Type type);
   // For a pure op that the host can compute. It folds constants and identities.
   static Size apply(Op op, Type result, std::vector<Size> operands);
 

@@ -29,6 +29,7 @@ enum Feature : uint8_t {
   subgroups = 1U << 2,
   sound_driver = 1U << 3,  // without the faults of software drivers
   half_arithmetic = 1U << 4,
+  narrow_arithmetic = 1U << 5,
 };
 
 // The defaults are those of a small GPU, for IR text that names no target.
@@ -53,6 +54,11 @@ struct TargetTraits {
   int64_t dispatch_work = int64_t{1} << 34;  // instructions: about 0.2 s on the target's slowest GPUs
   int64_t min_groups = 512;                  // however heavy, since fewer would leave a large GPU mostly idle
   int64_t max_trips = 32768;                 // of one invocation's loops; 0 for any number
+
+  // One group.
+  int64_t max_group_size = 128;
+  int64_t shared_bytes = 16 << 10;
+  int64_t shared_atomic_bits = 32;  // the widest value that it can update in shared memory
 
   // Features. 0 means none.
   int64_t subgroup_bits = 0;      // the widest value that `subgroup_total` takes

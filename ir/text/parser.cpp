@@ -210,7 +210,7 @@ class Parser : Lexer {
     std::optional<Op> op = op_named(peek());
     if (!op || !has_any(*op, on_host) || op == Op::size) fail("an op that the host can compute");
     take();
-    if (op == Op::setting || op == Op::argument) return parse_leaf(name, *op, start);
+    if (op == Op::setting || op == Op::argument) return parse_leaf(name, *op, type, start);
     Sizes operands;
     for (; peek() != "\n"; accept(",")) operands.push_back(peek().starts_with('$') ? formula() : constant());
     auto is_plain = [](Type each) { return !each.is_vector() && !each.is_ref() && each != f16; };
@@ -220,12 +220,12 @@ class Parser : Lexer {
     formulas[name] = Size::apply(*op, type, operands);
   }
 
-  void parse_leaf(std::string_view name, Op op, Location start) {
+  void parse_leaf(std::string_view name, Op op, Type type, Location start) {
     int64_t id = number("[");
     expect("]");
     if (op == Op::setting && (id < 0 || id >= std::ssize(module->settings)))
       throw SourceError(start, "there is no such setting");
-    formulas[name] = op == Op::argument ? Size::argument(id).formula()->operands[0]
+    formulas[name] = op == Op::argument ? Size::argument(id, type)
                                         : Size::setting(static_cast<int>(id), module->settings[id].type,
                                                         module->settings[id].default_bits);
   }

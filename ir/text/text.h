@@ -37,6 +37,9 @@ void for_each_option(auto& module, auto visit) {
   visit("dispatch_work", module.target.dispatch_work);
   visit("min_groups", module.target.min_groups);
   visit("max_trips", module.target.max_trips);
+  visit("max_group_size", module.target.max_group_size);
+  visit("shared_bytes", module.target.shared_bytes);
+  visit("shared_atomic_bits", module.target.shared_atomic_bits);
   visit("lanes", module.target.vectors.lanes);
   visit("registers", module.target.vectors.registers);
   visit("masked_bytes", module.target.vectors.masked_bytes);
@@ -61,9 +64,9 @@ inline constexpr std::array<std::string_view, 5> pending_size_names = {"field", 
 inline constexpr std::array<std::string_view, 3> float_mode_names = {"fusable", "precise", "fast"};
 inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper", "kernel", "plan", "task"};
 inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
-inline constexpr std::array<std::string_view, 13> field_role_names = {
-    "user",  "node",   "seed",   "random_counter", "fault",     "result", "log",
-    "frame", "tables", "copies", "pool",           "structure", "scratch"};
+inline constexpr std::array<std::string_view, 14> field_role_names = {
+    "user",  "node",   "seed",   "random_counter", "fault",     "result",  "log",
+    "frame", "tables", "copies", "pool",           "structure", "scratch", "temporary"};
 inline constexpr std::array<std::string_view, 4> node_kind_names = {"dense", "pointer", "bitmasked",
                                                                     "dynamic"};
 

@@ -38,7 +38,7 @@ std::vector<Instruction*> PathSets::merged_locals() const {
   std::map<uint32_t, Instruction*> by_id;
   for (const auto& [value, merge] : merges)
     for (const Path& path : merge.paths)
-      if (path[0]->op == Op::local) by_id[path[0]->result()->id] = path[0];
+      if (!path[0]->has_any(pure)) by_id[path[0]->result()->id] = path[0];
   std::vector<Instruction*> locals;
   locals.reserve(by_id.size());
   for (auto [id, local] : by_id) locals.push_back(local);

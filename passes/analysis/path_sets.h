@@ -25,7 +25,7 @@ class PathSets {
   const Paths& of_merge(const ir::Value* merge) const { return merges.at(merge).paths; }
   // Whether the instruction follows a merged reference whose paths are known.
   bool can_resolve(const ir::Instruction& instruction) const;
-  // The locals that some merge may name, in a fixed order.
+  // The locals and temporaries that some merge may name, in a fixed order.
   std::vector<ir::Instruction*> merged_locals() const;
 
  private:

@@ -5,8 +5,8 @@
 
 namespace tic::passes {
 
-// Refuses jumps out of parallel loops, and plain assignment in them to locals declared outside. These rules
-// depend on where a function is called from, so they wait for inlining. Changes nothing.
+// Refuses jumps out of parallel loops, and plain assignment in them to locals that iterations share. These
+// rules depend on where a function is called from, so they wait for inlining. Changes nothing.
 bool check_parallel_loops(ir::Module& module);
 TIC_PASS(check_parallel_loops, .before = addressed);
 

@@ -3,7 +3,9 @@
 
 #include "ir/activity.h"
 #include "ir/views.h"
+#include "passes/analysis/conditions.h"
 #include "passes/analysis/place.h"
+#include "passes/analysis/ranges.h"
 #include "passes/check/check.h"
 
 namespace tic::passes {
@@ -37,6 +39,51 @@ void check_iterations(const Instruction& loop) {
                       "this loop has more than 2^" + std::to_string(max_doublings) + " iterations");
 }
 
+void check_group_size(const Instruction& mark) {
+  constexpr int64_t max_size = 1024;
+  for (const Value* size : mark.values())
+    if (!size->is_constant() || size->signed_bits() < 1 || size->signed_bits() > max_size)
+      throw SourceError(mark.location,
+                        "a group's size must be a constant from 1 to " + std::to_string(max_size));
+}
+
+// Whether arithmetic on the loop's indices, and on nothing else that varies, gives it.
+bool follows_indices(const Value* value, const Region& body, int& budget) {
+  if (!body.defines(*value) || value->argument_of == &body) return true;
+  return --budget >= 0 && value->definition != nullptr && value->definition->has_any(pure) &&
+         std::ranges::all_of(value->definition->operands,
+                             [&](const Value* operand) { return follows_indices(operand, body, budget); });
+}
+
+// As under `if (j == 0)`.
+bool picks_iterations(const Instruction& store, const Instruction& loop) {
+  const Region& body = loop.body();
+  auto picks = [&](const Comparison& test) {
+    int budget = 64;
+    return test.is_equality() && !(is_invariant(*test.left, body) && is_invariant(*test.right, body)) &&
+           follows_indices(test.left, body, budget) && follows_indices(test.right, body, budget);
+  };
+  for (const Region* at = store.parent; at != &body; at = at->owner->parent)
+    if (at->owner->op == Op::if_ &&
+        std::ranges::any_of(comparisons_given(at->owner->condition(), at == &Branch(*at->owner).then()),
+                            picks))
+      return true;
+  Ranges ranges;
+  return std::ranges::all_of(body.arguments, [&](Value* index) {
+    Range range = ranges.at(store).range(index);
+    return range.low >= range.high;
+  });
+}
+
+// A group's locals are its shared memory, so its inner loops may store to them, but not different values to
+// one place.
+bool is_contested(const Instruction& store, const Instruction& local, const Instruction& loop) {
+  if (loop.body().contains(local)) return false;
+  if (local.enclosing(Op::parallel_for) == nullptr || store.value()->type.is_ref()) return true;
+  return is_invariant(*store.reference(), loop.body()) && !is_invariant(*store.value(), loop.body()) &&
+         !picks_iterations(store, loop);
+}
+
 }  // namespace
 
 bool check_parallel_loops(Module& module) {
@@ -44,11 +91,12 @@ bool check_parallel_loops(Module& module) {
   std::set<Location> reported;
   auto check = [&](const Instruction& instruction) {
     if (instruction.op == Op::parallel_for) check_iterations(instruction);
+    if (instruction.op == Op::in_groups) check_group_size(instruction);
     const Instruction* loop = instruction.enclosing(Op::parallel_for);
     if (loop == nullptr) return;
     const Instruction* local =
         instruction.op == Op::store ? place_of(instruction.reference()).local() : nullptr;
-    bool is_race = local != nullptr && !loop->body().contains(*local);
+    bool is_race = local != nullptr && is_contested(instruction, *local, *loop);
     if ((!is_race && instruction.op != Op::illegal_exit) || !reported.insert(instruction.location).second)
       return;
     if (is_race) {

@@ -39,13 +39,14 @@ TIC_PASS(tile_divergent_loops, .needs = addressed, .before = split, .runs = if_o
 bool privatize_scatters(ir::Function& function);
 TIC_PASS(privatize_scatters, .needs = addressed, .before = sizes_passed, .runs = if_optimizing);
 
-// Updates of those copies stay `rmw` until the loop has been vectorised, because lanes may collide.
+// Updates of those copies, and of a group's locals, stay `rmw` until the loop has been vectorised, because
+// lanes may collide.
 bool make_copy_updates_plain(ir::Function& function);
 TIC_PASS(make_copy_updates_plain, .needs = addressed | grouped);
 
 // Divides each parallel loop into chunks for the threads. A chunk walks its rows, and each run of indices
 // along a row stays a `parallel_for` of one axis. The division ignores the thread count, so reductions give
-// the same bits on any number of threads.
+// the same bits on any number of threads. A chunk runs groups one by one, and their inner loops by rows.
 bool form_chunks(ir::Function& function);
 TIC_PASS(form_chunks, .needs = addressed, .before = split);
 

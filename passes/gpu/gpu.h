@@ -10,6 +10,20 @@ namespace tic::passes {
 bool use_hardware_functions(ir::Function& function);
 TIC_PASS(use_hardware_functions, .needs = differentiated, .before = addressed);
 
+// Settles the size of each loop's groups. Makes serial the inner loops that a GPU could not spread, and an
+// ordinary loop of one that has none left.
+bool fit_groups(ir::Function& function);
+TIC_PASS(fit_groups, .needs = unguarded, .before = addressed);
+
+// All invocations of a group run the code between its inner loops. This puts what must happen once, and the
+// reads on which they might disagree, into inner loops of one iteration. Results come back through locals.
+bool run_effects_once(ir::Function& function);
+TIC_PASS(run_effects_once, .needs = unguarded, .before = addressed);
+
+// Puts a barrier wherever an invocation of a group may touch what another has, and one of them writes it.
+bool place_barriers(ir::Function& function);
+TIC_PASS(place_barriers, .needs = unguarded, .before = addressed);
+
 // Many devices have 64-bit integers and no atomics on them. Where a loop only adds to or masks such an
 // integer, and does not look at the old value, atomics on its two words give the same result.
 bool split_wide_atomics(ir::Function& function);
@@ -49,7 +63,7 @@ TIC_PASS(tile_grids, .needs = addressed, .before = grouped, .runs = if_optimizin
 // Divides each parallel loop among workgroups, within the limits that every device has. Invocations stride
 // through the indices, with no 64-bit arithmetic. If the host knows the count, it cuts a loop that would take
 // too long, or make too many trips for Mesa, into slices of one dispatch each. Scatters into a small table go
-// through shared memory.
+// through shared memory. A loop over groups gets a workgroup for each.
 bool form_grids(ir::Function& function);
 TIC_PASS(form_grids, .needs = addressed, .gives = grouped);
 // What Vulkan and OpenGL guarantee.
@@ -96,6 +110,11 @@ TIC_PASS(add_feature_variants, .needs = split, .before = word_sized, .runs = if_
 bool use_half_arithmetic(ir::Function& function);
 TIC_PASS(use_half_arithmetic, .needs = word_sized, .runs = if_optimizing);
 bool gains_by_half_arithmetic(const ir::Function& task);
+
+// Where a parallel task wraps 8- or 16-bit integers again and again, adds a variant of its best form that
+// computes in those types, and so needs no masks.
+bool add_narrow_variants(ir::Function& function);
+TIC_PASS(add_narrow_variants, .needs = word_sized, .before = guarded, .runs = if_optimizing);
 
 // Gives a parallel task, and each of its variants, a variant that the workarounds leave alone.
 bool add_sound_variants(ir::Function& function);
@@ -179,8 +198,11 @@ bool pair_loop_trips(ir::Function& function);
 TIC_PASS(pair_loop_trips, .needs = addressed, .runs = if_optimizing);
 
 // Replaces deeply nested branches, as from a long `else if` chain, by one condition on each effect.
-// Does the same around barriers, which HLSL refuses under a condition that was read from a buffer.
 bool flatten_deep_branches(ir::Function& function);
 TIC_PASS(flatten_deep_branches, .needs = split, .before = guarded);
+
+// Does the same around barriers, which HLSL refuses under a condition that was read from a buffer.
+bool flatten_around_barriers(ir::Function& function);
+TIC_PASS(flatten_around_barriers, .needs = split, .before = guarded);
 
 }  // namespace tic::passes

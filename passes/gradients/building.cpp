@@ -72,11 +72,4 @@ void for_each_scalar(Builder& builder, const Part& part, const std::function<voi
   visit_steps(builder, part, indices, visit);
 }
 
-void for_each_index(Builder& b, const Values& extents, const std::function<void(const Values&)>& body) {
-  if (extents.empty()) return body({});
-  Region& inner = b.emit(Op::parallel_for, joined(Values(extents.size(), b.word(0)), extents)).body();
-  while (inner.arguments.size() < extents.size()) b.function.add_argument(inner, i32);
-  b.inside(inner, [&] { body(inner.arguments); });
-}
-
 }  // namespace tic::passes

@@ -4,6 +4,7 @@
 #include "ir/clone.h"
 #include "passes/analysis/affine.h"
 #include "passes/gradients/analysis/touches.h"
+#include "passes/support/groups.h"
 
 namespace tic::passes {
 
@@ -30,9 +31,5 @@ ir::Value* same_place_in(ir::Builder& builder, ir::Value* storage, const Place& 
 // Calls `visit` with a function that takes an element to each of the part's scalars in turn.
 using Reach = std::function<ir::Value*(ir::Value*)>;
 void for_each_scalar(ir::Builder& builder, const Part& part, const std::function<void(const Reach&)>& visit);
-
-// A parallel loop from 0 to each extent, or a plain block if there are none.
-void for_each_index(ir::Builder& builder, const ir::Values& extents,
-                    const std::function<void(const ir::Values&)>& body);
 
 }  // namespace tic::passes

@@ -15,8 +15,19 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-Companion kind_of(const Instruction& root) {
-  return mode_of(root) == Differentiation::forward ? Companion::tangent : Companion::gradient;
+Companion kind_of(const Instruction& root) { return companion_for(mode_of(root)); }
+
+// A group means what its loops mean in order, and those have derivatives.
+void make_groups_serial(Function& kernel) {
+  std::vector<Instruction*> parts;
+  for (const Instruction* loop : find_all(kernel.body, Op::parallel_for)) {
+    if (!ParallelLoop(*loop).has_groups() ||
+        (loop->enclosing(Op::differentiate) == nullptr && !contains_op(loop->body(), Op::differentiate)))
+      continue;
+    kernel.module.remark(loop->location, "gradients go through these groups, so each runs as one iteration");
+    std::ranges::copy(group_parts(*loop), std::back_inserter(parts));
+  }
+  make_serial(kernel, parts);
 }
 
 ArrayPairs take_pairs(Function& kernel) {
@@ -72,6 +83,7 @@ class Differentiator {
       changed |= !pairs[kernel].empty();
       if (!contains_op(kernel->body, Op::differentiate)) continue;
       for (const Instruction* root : find_all(kernel->body, Op::differentiate)) check_position(*root);
+      make_groups_serial(*kernel);
       simplify(*kernels.emplace_back(kernel));
     }
     find_inputs();

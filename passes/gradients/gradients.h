@@ -2,21 +2,10 @@
 #pragma once
 
 #include "passes/pass.h"
+#include "passes/support/companions.h"
 
 namespace tic::passes {
 
-// What a `differentiate` does with its region.
-enum class Differentiation : uint8_t {
-  tape,      // runs it, then adds its adjoint into the gradients
-  backward,  // the same, but puts back all that it wrote
-  forward,   // runs it and carries the tangents
-  trial,     // runs it, then puts back the fields and arrays that it wrote
-  clear      // the region is empty: sets every gradient and tangent to zero
-};
-
-inline Differentiation mode_of(const ir::Instruction& root) {
-  return static_cast<Differentiation>(root.kind());
-}
 inline bool has_derivatives(const ir::Instruction& root) { return mode_of(root) <= Differentiation::forward; }
 
 using ir::Companion;

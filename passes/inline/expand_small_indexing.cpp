@@ -27,7 +27,10 @@ bool expand_small_indexing(Function& function) {
     if (place.local() == nullptr || place.steps.empty()) return;
     // One access with too many choices keeps the local in memory, and branches for the others gain nothing.
     int64_t count = choice_count(place);
-    bool stays = count > max_branches_per_access && !place.type.is_ref();
+    const Instruction* group = place.local()->enclosing(Op::parallel_for);
+    bool is_filled_together =
+        group != nullptr && access.has_any(writes) && access.enclosing(Op::parallel_for) != group;
+    bool stays = (count > max_branches_per_access || is_filled_together) && !place.type.is_ref();
     branches_by_local[place.local()] += stays ? max_branches_per_local + 1 : count;
   });
   return expand_each(function, [&](Rewriter& rewriter, Instruction& access) {

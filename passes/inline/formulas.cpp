@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "ir/views.h"
+#include "passes/analysis/sizes.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -55,7 +56,15 @@ class Executor {
     return of(region.yields);
   }
 
+  // Runs only what the value needs.
+  Computed of(const Value* value) {
+    if (value->is_constant()) return {Size::constant(value->type, value->bits)};
+    if (!known.contains(value)) derive(*value);
+    return known.at(value);
+  }
+
   Size has_failed = truth(false);  // a check that the code came to
+  bool may_be_larger = false;      // a choice that only the device can make gives the larger
 
  private:
   [[noreturn]] void refuse(const Instruction& instruction, const std::string& text) const {
@@ -65,11 +74,27 @@ class Executor {
     throw SourceError(faults);
   }
 
-  Computed of(const Value* value) const {
-    return value->is_constant() ? Computed{Size::constant(value->type, value->bits)} : known.at(value);
+  void derive(const Value& value) {
+    const Instruction* source = value.definition;
+    if (source == nullptr || ++steps > max_steps)
+      throw SourceError(where, "this is not known before the launch");
+    if (source->op != Op::if_) return run(*source);
+    size_t k = std::ranges::find(source->results, &value) - source->results.begin();
+    known.emplace(&value, choice(source->condition(), Branch(*source).then().yields[k],
+                                 Branch(*source).otherwise().yields[k]));
   }
 
-  std::vector<Computed> of(const Values& values) const {
+  Computed choice(const Value* condition, const Value* if_true, const Value* if_false) {
+    Computed yes = of(if_true), no = of(if_false);
+    try {
+      return choose(of(condition), yes, no);
+    } catch (const SourceError&) {
+      if (!may_be_larger || if_true->type != i32) throw;
+      return {max(yes.value, no.value)};
+    }
+  }
+
+  std::vector<Computed> of(const Values& values) {
     std::vector<Computed> all;
     for (const Value* value : values) all.push_back(of(value));
     return all;
@@ -93,6 +118,9 @@ class Executor {
     }
     // A reference matters once it is used.
     if (instruction.has_any(reports | storage | place_step)) return;
+    if (instruction.op == Op::extent)
+      if (std::optional<Size> size = size_of(*instruction.result(), module))
+        return bind(instruction.results, {{*size}});
     if (!instruction.has_any(on_host) || instruction.result()->type.is_ref() ||
         instruction.result()->type == f16 || std::ranges::count(instruction.operands, f16, &Value::type) != 0)
       refuse(instruction,
@@ -103,17 +131,22 @@ class Executor {
 
   void require(const Size& condition) { has_failed = has_failed | is_false(is_passed_by | condition); }
 
-  Computed compute(const Instruction& instruction) const {
+  Computed compute(const Instruction& instruction) {
     Type type = instruction.result()->type;
     if (instruction.op == Op::setting)
       return {Size::setting(static_cast<int>(instruction.id()), type,
                             module.settings[instruction.id()].default_bits)};
+    if (instruction.op == Op::argument) return {Size::argument(instruction.offset(), type)};
     if (instruction.op == Op::size) {
       const Size& size = module.sizes[instruction.id()];
       return {type == i64 ? size : Size::apply(Op::trunc, type, {size})};
     }
     if (instruction.op == Op::select)
-      return choose(of(instruction.condition()), of(instruction.if_true()), of(instruction.if_false()));
+      return choice(instruction.condition(), instruction.if_true(), instruction.if_false());
+    // An extent is never negative, and stays recognisable.
+    if (instruction.op == Op::smax && instruction.right()->is(0) &&
+        (instruction.left()->made_by(Op::extent) != nullptr))
+      return of(instruction.left());
     Sizes operands;
     Size is_spoilt = truth(false);
     for (const Computed& operand : of(instruction.operands)) {
@@ -180,6 +213,16 @@ Computed formula_of(const Function& function, Location where) {
   Executor executor(function.module, where);
   Computed result = executor.run(function.body).front();
   return {result.value, result.is_spoilt | executor.has_failed};
+}
+
+std::optional<Size> formula_of(const Value& value, const Module& module, bool may_be_larger) {
+  Executor executor(module, {});
+  executor.may_be_larger = may_be_larger;
+  try {
+    return executor.of(&value).value;
+  } catch (const SourceError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace tic::passes

@@ -1,4 +1,4 @@
-// Runs a function of the settings with formulas in place of numbers.
+// Runs code with formulas in place of numbers.
 #pragma once
 
 #include "ir/ir.h"
@@ -14,5 +14,9 @@ struct Computed {
 // What an inlined function with no arguments yields. Throws SourceError, at `where` unless the code has a
 // location, if that depends on anything but settings.
 Computed formula_of(const ir::Function& function, ir::Location where);
+
+// One value of a kernel, if it follows from settings and arguments. With `may_be_larger`, a choice between
+// two that do, which device data makes, gives the larger.
+std::optional<ir::Size> formula_of(const ir::Value& value, const ir::Module& module, bool may_be_larger);
 
 }  // namespace tic::passes

@@ -15,6 +15,11 @@ TIC_PASS(resolve_sizes, .gives = sized, .before = inlined);
 bool inline_calls(ir::Module& module);
 TIC_PASS(inline_calls, .needs = sized, .gives = inlined);
 
+// Makes a field of each temporary, whose extents must follow from settings and arguments. Temporaries that
+// are alike, and never live together, get the same one.
+bool place_temporaries(ir::Function& function);
+TIC_PASS(place_temporaries, .needs = inlined, .before = races_checked);
+
 // Where a reference is chosen at run time, carries a number and indices in its stead and branches on that
 // number at each access.
 bool resolve_references(ir::Function& function);

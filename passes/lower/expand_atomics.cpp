@@ -27,7 +27,7 @@ bool expand_atomics(Function& function) {
     Module& module = rewriter.function.module;
     FieldRole role = field != nullptr ? module.fields[field->id()].role : FieldRole::user;
     if (atomic.reference()->made_by(Op::shared) == nullptr &&
-        (role == FieldRole::user || role == FieldRole::pool || role == FieldRole::frame))
+        (is_declared(role) || role == FieldRole::pool || role == FieldRole::frame))
       module.remark(atomic.location, "this update stays atomic: other iterations may reach the same element");
     Type type = atomic.result()->type;
     if (is_native_float_sum(atomic, rewriter.function)) {

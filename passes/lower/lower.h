@@ -19,6 +19,10 @@ TIC_PASS(lower_random, .needs = inlined, .gives = keyed, .before = addressed);
 bool lower_half(ir::Function& function);
 TIC_PASS(lower_half, .gives = without_half, .before = addressed);
 
+// Where the library has one form of an algorithm for the CPU and one for GPUs, keeps the target's.
+bool choose_algorithms(ir::Function& function);
+TIC_PASS(choose_algorithms, .before = placed);
+
 // Takes the software's result of each `estimate`.
 bool drop_estimates(ir::Function& function);
 TIC_PASS(drop_estimates, .before = addressed);

@@ -31,35 +31,44 @@ class RandomLowering : public Rewriter {
     if (instruction.op == Op::parallel_for && contains_op(instruction.body(), Op::draw))
       return number_iterations(instruction);
     if (instruction.op != Op::draw) return keep(instruction);
-    if (draws == nullptr)
+    if (iteration.draws == nullptr)
       return replace(instruction,
                      joined(key_for(count_up(loop_counter()), word(0)), Values(counter_words, word(0))));
-    replace(instruction, joined(key_for(loop_count, count_up(draws)), coordinates));
+    replace(instruction,
+            joined(key_for(iteration.loop_count, count_up(iteration.draws)), iteration.coordinates));
   }
 
+  // An inner loop counts as one draw of its group, and its axes follow the group's.
   void number_iterations(Instruction& loop) {
     Region& body = loop.body();
-    loop_count = load(i32, loop_counter());
+    const Iteration outer = iteration;
+    bool is_inner = outer.draws != nullptr;
+    Value* first_draw =
+        is_inner ? ((Word(*this, load(i32, outer.draws)) + 1) * odd_multiplier).value() : word(0);
+    if (!is_inner)
+      iteration = {.loop_count = load(i32, loop_counter()), .coordinates = Values(counter_words, word(0))};
     insert(loop);
-    auto original = std::exchange(body.body, {});
     inside(body, [&] {
-      draws = local(4);
-      store(draws, word(0));
-      coordinates.assign(counter_words, word(0));
-      for (size_t axis = 0; axis < body.arguments.size(); ++axis) {
-        Value*& coordinate = coordinates[axis % counter_words];
-        coordinate = Word(*this, coordinate) * odd_multiplier + body.arguments[axis];
-      }
+      prepend(*this, [&] {
+        iteration.draws = local(4);
+        store(iteration.draws, first_draw);
+        for (Value* index : body.arguments) {
+          Value*& coordinate = iteration.coordinates[iteration.rank++ % counter_words];
+          coordinate = Word(*this, coordinate) * odd_multiplier + index;
+        }
+      });
     });
-    body.body.insert(body.body.end(), original.begin(), original.end());
     rewrite(body);
-    draws = nullptr;
+    iteration = outer;
     location = loop.location;
-    count_up(loop_counter());
+    count_up(is_inner ? outer.draws : loop_counter());
   }
 
-  Value *loop_count = nullptr, *draws = nullptr;
-  Values coordinates;
+  struct Iteration {
+    Value *loop_count = nullptr, *draws = nullptr;
+    Values coordinates;
+    size_t rank = 0;
+  } iteration;
 };
 
 }  // namespace

@@ -84,6 +84,7 @@ class Subword {
 Value* lower_access(Builder& b, const Instruction& access, bool stores_narrow) {
   Type type = Access(access).type();
   Module& module = b.function.module;
+  stores_narrow &= Access(access).storage().op != Op::shared;
   if (access.op == Op::read && stores_narrow && is_in_shared_word(access, module)) {
     Value* word =
         b.make(Op::read_low, i32, {access.reference(), access.index()}, {access.offset(), type.bytes()});
@@ -95,7 +96,7 @@ Value* lower_access(Builder& b, const Instruction& access, bool stores_narrow) {
              {access.offset(), type.bytes()});
       return nullptr;
     }
-    if (b.function.group_size > 1)
+    if (b.function.group_size > 1 && Access(access).storage().op != Op::shared)
       module.remark(
           access.location,
           "without the capability 'narrow_storage', this store to part of a word takes two atomics");

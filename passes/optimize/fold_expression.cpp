@@ -222,6 +222,14 @@ class ExpressionFolder {
         return op == Op::extent ? build.word(field.shape[instruction.axis()])
                                 : constant(field.origin[instruction.axis()]);
       }
+      case Op::describe: {
+        const Instruction* field = a->made_by(Op::field);
+        if (field == nullptr && a->made_by(Op::array) == nullptr) return nullptr;
+        if (static_cast<Described>(instruction.kind()) == Described::identity)
+          return constant(field != nullptr ? field->id() : -1 - a->definition->id());
+        int node = field != nullptr ? module.fields[field->id()].node : no_node;
+        return constant(node != no_node && module.nodes[node].kind == NodeKind::dynamic ? 1 : 0);
+      }
       case Op::texture_size:
         if (a->made_by(Op::field) == nullptr) return nullptr;
         return build.word(stack_sizes(module.fields[a->definition->id()])[instruction.kind()]);

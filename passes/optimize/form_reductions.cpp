@@ -72,7 +72,8 @@ bool may_drift(const Reduction& reduction, const Instruction& loop) {
 
 class ReductionFormer : public Rewriter {
  public:
-  explicit ReductionFormer(Function& function) : Rewriter(function), used(used_values(function)) {}
+  ReductionFormer(Function& function, bool takes_inner_loops)
+      : Rewriter(function), takes_inner_loops(takes_inner_loops), used(used_values(function)) {}
 
  private:
   bool is_blind_update(const Instruction& access) const {
@@ -86,7 +87,9 @@ class ReductionFormer : public Rewriter {
     walk(body, [&](Instruction& access) {
       if (!is_place_access(access)) return;
       const Place& place = accesses.emplace_back(&access, accessed_place(access)).second;
-      if (!is_blind_update(access) || !is_invariant(*access.reference(), body)) return;
+      if (!is_blind_update(access) || access.enclosing(Op::parallel_for) != body.owner ||
+          !is_invariant(*access.reference(), body))
+        return;
       auto same =
           std::ranges::find_if(found, [&](const Reduction& each) { return must_alias(each.place, place); });
       if (same == found.end() && found.size() == max_reductions) return;
@@ -107,7 +110,8 @@ class ReductionFormer : public Rewriter {
     if (auto found = accumulators.find(&instruction); found != accumulators.end()) {
       accumulate(instruction, found->second);
       changed = true;
-    } else if (instruction.op == Op::parallel_for) {
+    } else if (instruction.op == Op::parallel_for &&
+               ParallelLoop(instruction).is_inner() == takes_inner_loops) {
       reduce(instruction);
     } else {
       keep(instruction);
@@ -156,22 +160,44 @@ class ReductionFormer : public Rewriter {
     location = reduction.updates[0]->location;
     mode = FloatMode::fusable;
     function.module.remark(location, "this update is a reduction and needs no atomic");
-    auto update = [&] {
-      Value* old = widen(*this, load(reduction.place.type, target), total->type, reduction.combiner);
-      store(target, narrow(*this, apply(reduction.combiner, old, total), reduction.place.type));
+    Type type = reduction.place.type;
+    auto change = [&](Value* old) {
+      return narrow(
+          *this, apply(reduction.combiner, widen(*this, old, total->type, reduction.combiner), total), type);
     };
-    if (is_always_in_bounds(reduction.place, function.module)) return update();
+    // Other groups may have a total for the same place.
+    const Instruction* local = reduction.place.local();
+    bool is_contended =
+        takes_inner_loops && (local == nullptr || local->enclosing(Op::parallel_for) == nullptr);
+    auto update = [&] {
+      if (!is_contended) return store(target, change(load(type, target)));
+      if (type == total->type || !type.is_float())
+        return void(atomic(reduction.combiner, target, narrow(*this, total, type)));
+      Region& mapping = make(Op::update, type, {target})->definition->body();
+      inside(mapping, [&] { mapping.yields = {change(function.add_argument(mapping, type))}; });
+    };
+    bool may_lose_identity = is_contended && type != total->type;
+    if (!may_lose_identity && is_always_in_bounds(reduction.place, function.module)) return update();
     // If no iteration got as far as the update, its index may be out of bounds.
     Value* untouched = identity(reduction.combiner, total->type);
     when(apply(total->type.is_float() ? Op::fne : Op::ne, total, untouched), update);
   }
 
+  bool takes_inner_loops;
   std::vector<bool> used;
   std::map<const Instruction*, Accumulator> accumulators;
 };
 
 }  // namespace
 
-bool form_reductions(Function& function) { return ReductionFormer(function).run(); }
+bool form_reductions(Function& function) {
+  // The total of an inner loop is an update by its group, which may be plain or a reduction in turn.
+  bool has_inner = contains_op(function.body, Op::in_groups) && ReductionFormer(function, true).run();
+  if (has_inner) {
+    simplify(function);
+    (function.module.options.optimizes != 0 ? demote_atomics : demote_wide_atomics)(function);
+  }
+  return ReductionFormer(function, false).run() || has_inner;
+}
 
 }  // namespace tic::passes

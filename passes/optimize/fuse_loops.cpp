@@ -31,6 +31,8 @@ class Pair {
   std::string obstacle() {
     const Region &a = first.body(), &b = second.body();
     if (!std::ranges::equal(first.operands, second.operands, is_same_value)) return "their ranges differ";
+    if (ParallelLoop(first).has_groups() || ParallelLoop(second).has_groups())
+      return "one of them has groups";
     if (contains_op(a, Op::loop) || contains_op(b, Op::loop)) return "one of them has an inner loop";
     if (contains_op(a, Op::watch) || contains_op(b, Op::watch)) return "the race checker watches one of them";
     if (count_instructions(a) + count_instructions(b) > max_fused_body) return "together they are too long";
@@ -69,7 +71,7 @@ class Pair {
   std::string name_of(const Place& place) const {
     const Field* field = field_of(place, module);
     if (field == nullptr) return place.local() != nullptr ? "a local" : "an array";
-    if (field->role == FieldRole::user) return "'" + field->name + "'";
+    if (is_declared(field->role)) return "'" + field->name + "'";
     return field->role == FieldRole::pool || field->role == FieldRole::structure ? "a sparse tree"
                                                                                  : "the log";
   }

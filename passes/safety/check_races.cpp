@@ -25,7 +25,7 @@ std::string iteration_name(const Numbers& indices) {
 
 std::string scalar_name(const Race& race, const Module& module, const Kernel& kernel) {
   Place place = accessed_place(*race.read);
-  if (place.local() != nullptr) return "a local that is declared outside the loop";
+  if (place.local() != nullptr) return describe_shared(*place.local());
   Indexed indexed = describe(module, kernel, *place.storage());
   if (race.element.size() != place.indices.size()) return "an element of '" + indexed.name + "'";
   return "'" + indexed.name + "[" + listed(race.element, indexed.is_texture) + "]'";
@@ -82,6 +82,8 @@ std::string remedy_for(const Race& race, const Instruction& loop) {
       race.is_one_place && race.write->op == Op::store && race.read->location != race.write->location;
   if (const char* form = may_be_atomic ? atomic_form(race) : nullptr)
     return std::string("update it with ") + form + ", which is atomic";
+  if (ParallelLoop(loop).is_inner() && !race.is_one_place)
+    return "write the new values to a second array, or read in one inner loop and write in the next";
   if (sweeps_in_each_iteration(race, loop))
     return "if the iterations are steps in time, make this loop serial, and the one inside it becomes "
            "parallel";
@@ -93,6 +95,13 @@ std::string remedy_for(const Race& race, const Instruction& loop) {
 
 }  // namespace
 
+bool accepts_races(const Instruction& loop) {
+  const Instruction* group = loop.enclosing(Op::parallel_for);
+  auto is_its_own = [&](const Instruction* mark) { return mark->enclosing(Op::parallel_for) == &loop; };
+  return std::ranges::any_of(find_all(loop.body(), Op::accept_races), is_its_own) ||
+         (group != nullptr && accepts_races(*group));
+}
+
 bool check_races(Module& module) {
   std::vector<Diagnostic> faults;
   std::set<Location> reported;  // loops, which several kernels may share
@@ -101,12 +110,14 @@ bool check_races(Module& module) {
     note_function(function);
     Ranges ranges;
     for (const Instruction* loop : find_all(function.body, Op::parallel_for)) {
-      if (contains_op(loop->body(), Op::accept_races) || reported.size() == max_reported) continue;
+      if (accepts_races(*loop) || reported.size() == max_reported) continue;
       std::vector<Race> races = find_races(ranges, *loop, module);
       if (races.empty() || !reported.insert(loop->location).second) continue;
       const Race& race = races[0];
       faults.push_back({Severity::error, race.read->location,
-                        "race: " + iteration_name(race.reader) + " of the parallel loop reads " +
+                        "race: " + iteration_name(race.reader) +
+                            (ParallelLoop(*loop).is_inner() ? " of the inner loop reads "
+                                                            : " of the parallel loop reads ") +
                             scalar_name(race, module, kernel) + ", which " + iteration_name(race.writer) +
                             " changes; " + remedy_for(race, *loop)});
       faults.push_back({Severity::note, race.write->location, "the other iteration changes it here"});

@@ -22,4 +22,9 @@ Indexed describe(const Module& module, const Kernel& kernel, const Instruction& 
   return {module.fields[id].name, module.field_formats.contains(id)};
 }
 
+std::string describe_shared(const Instruction& local) {
+  return local.enclosing(Op::parallel_for) != nullptr ? "a local of its group"
+                                                      : "a local that is declared outside the loop";
+}
+
 }  // namespace tic::passes

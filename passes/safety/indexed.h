@@ -23,4 +23,7 @@ struct Indexed {
 
 Indexed describe(const ir::Module& module, const ir::Kernel& kernel, const ir::Instruction& storage);
 
+// How a message names a local that iterations share.
+std::string describe_shared(const ir::Instruction& local);
+
 }  // namespace tic::passes

@@ -8,6 +8,8 @@ namespace tic::passes {
 // Refuses each parallel loop in which two iterations surely race. Changes nothing.
 bool check_races(ir::Module& module);
 TIC_PASS(check_races, .needs = inlined, .before = races_checked);
+// The mark of a loop over groups also covers its inner loops.
+bool accepts_races(const ir::Instruction& loop);
 
 // Under --debug, shows the race checker each access that may race. Removes `accept_races`.
 bool watch_races(ir::Module& module);

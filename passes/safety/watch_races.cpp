@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <set>
 
@@ -11,10 +12,6 @@
 namespace tic::passes {
 using namespace ir;
 namespace {
-
-Value* watch(Builder& b, Watched kind, const Values& words = {}) {
-  return b.make(Op::watch, i32, words, {static_cast<int64_t>(kind)});
-}
 
 class Watcher {
  public:
@@ -32,11 +29,11 @@ class Watcher {
     }
     add_to(loop.body());
     b.location = loop.location;
-    b.inside(loop.body(), [&] { prepend(b, [&] { watch(b, Watched::iteration); }); });
+    b.inside(loop.body(), [&] { prepend(b, [&] { watch(Watched::iteration); }); });
     Region& around = *loop.parent;
     b.inside(around, [&] {
       for (Instruction* each : std::exchange(around.body, {})) {
-        if (each == &loop) watch(b, Watched::loop);
+        if (each == &loop) watch(Watched::loop);
         b.insert(*each);
       }
     });
@@ -44,6 +41,11 @@ class Watcher {
   }
 
  private:
+  Value* watch(Watched kind, const Values& words = {}) {
+    return b.make(Op::watch, i32, words,
+                  {static_cast<int64_t>(kind) + (ParallelLoop(loop).is_inner() ? inner_events : 0)});
+  }
+
   void add_to(Region& region) {
     auto add_before = [&](const Instruction* instruction) {
       for (auto [access, occasion] : pending[{&region, instruction}]) add(*access, *occasion);
@@ -85,7 +87,7 @@ class Watcher {
     int64_t file_count = std::ssize(module.files);
     Value* site = b.word((b.location.line + 1) * file_count + b.location.file);
     Value* storage = b.word(id * 4 + (op == Op::field ? 0 : op == Op::array ? 1 : 2));
-    Word other(b, watch(b, use.is_write() ? Watched::write : Watched::read,
+    Word other(b, watch(use.is_write() ? Watched::write : Watched::read,
                         joined({site, storage, offset}, place.indices)));
     Values shown = place.indices;
     if (place.local() == nullptr && describe(module, kernel, *place.storage()).is_texture)
@@ -106,7 +108,7 @@ class Watcher {
       message.text.push_back(after);
     };
     if (use.place.local() != nullptr) {
-      message.text.back() += "a local that is declared outside the loop";
+      message.text.back() += describe_shared(*use.place.local());
     } else {
       message.text.back() += "'" + describe(module, kernel, *use.place.storage()).name + "[";
       for (size_t axis = 1; axis <= use.place.indices.size(); ++axis)
@@ -146,12 +148,15 @@ bool watch_races(Module& module) {
   for (const Kernel& kernel : module.kernels) {
     Function& function = *module.functions[kernel.function];
     note_function(function);
-    for (Instruction* loop : find_all(function.body, Op::parallel_for)) {
-      std::vector<Instruction*> marks = find_all(loop->body(), Op::accept_races);
-      for (Instruction* mark : marks) std::erase(mark->parent->body, mark);
-      if (marks.empty()) watch_loop(function, *loop, [](const Instruction&) { return true; });
-      changed |= !marks.empty() || contains_op(loop->body(), Op::watch);
-    }
+    // All are studied first, or what watches a group would count as uses in its inner loops.
+    std::deque<Watcher> watchers;
+    for (Instruction* loop : find_all(function.body, Op::parallel_for))
+      if (module.options.watches_races != 0 && !accepts_races(*loop))
+        watchers.emplace_back(function, kernel, *loop);
+    for (Watcher& watcher : watchers) watcher.run([](const Instruction&) { return true; });
+    std::vector<Instruction*> marks = find_all(function.body, Op::accept_races);
+    for (Instruction* mark : marks) std::erase(mark->parent->body, mark);
+    changed |= !marks.empty() || contains_op(function.body, Op::watch);
   }
   return changed;
 }

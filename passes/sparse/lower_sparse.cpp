@@ -32,7 +32,7 @@ class SparseLowering : public Rewriter {
   };
 
   void visit(Instruction& instruction) override {
-    if (instruction.op == Op::parallel_for) return lower_loop(instruction);
+    if (instruction.op == Op::parallel_for && !tree.is_parallel) return lower_loop(instruction);
     if (&instruction == domain) return replace(instruction, {truth(true)});
     if (is_structure_op(instruction)) return replace(instruction, lower_structure(instruction));
     if (is_place_access(instruction)) {
@@ -41,7 +41,7 @@ class SparseLowering : public Rewriter {
         return replace(instruction, lower_access(instruction, *target->pool));
     }
     // A loop's changes also come before its own next trip.
-    if (instruction.op == Op::loop) {
+    if (instruction.op == Op::loop || instruction.op == Op::parallel_for) {
       locator.forget_looks();
       walk(instruction.body(), [&](const Instruction& inner) {
         if (is_deactivation(inner)) locator.forget_all();

@@ -35,14 +35,13 @@ class Allocator {
                               std::pair(FieldRole::log, 4), std::pair(FieldRole::tables, 0)})
       append_to_first_buffer(module.fields[module.internal_field(role, size)], 8);
     for (int id = 0; id < std::ssize(module.fields); ++id)
-      if (stands_alone(module.fields[id]) && !follows_arguments(module.fields[id]))
-        add(layout.lay_out_field(id));
+      if (stands_alone(module.fields[id]) && !is_per_launch(module.fields[id])) add(layout.lay_out_field(id));
     for (int id = 0; id < std::ssize(module.nodes); ++id)
       if (module.nodes[id].parent == no_node) add(layout.lay_out_node(id));
     for (Size& used : module.buffers) used += module.target.margin_bytes;
     append_to_first_buffer(module.fields[module.internal_field(FieldRole::frame, 8)], tree_alignment);
     place_sized_by_settings();
-    for (Function* kernel : module.functions_of(FunctionKind::kernel)) place_sized_by_arguments(*kernel);
+    for (Function* kernel : module.functions_of(FunctionKind::kernel)) place_per_launch(*kernel);
   }
 
  private:
@@ -91,7 +90,7 @@ class Allocator {
   void place_sized_by_settings() {
     int64_t first = std::ssize(module.buffers), limit = module.target.binding_limit;
     int64_t taken =
-        first + 1 + (std::ranges::any_of(module.fields, follows_arguments) ? 1 : 0) +
+        first + 1 + (std::ranges::any_of(module.fields, is_per_launch) ? 1 : 0) +
         (std::ranges::any_of(module.functions_of(FunctionKind::kernel), has_large_locals) ? 1 : 0);
     int64_t allowed = limit == 0 ? INT64_MAX : std::max<int64_t>(limit - taken, 1);
     std::ranges::sort(sized_by_settings, {},
@@ -114,11 +113,12 @@ class Allocator {
   }
 
   // Launches take turns, so all kernels share one buffer, which grows.
-  void place_sized_by_arguments(Function& kernel) {
+  void place_per_launch(Function& kernel) {
     std::set<int64_t> used;
     for (const Instruction* field : find_all(kernel.body, Op::field))
-      if (follows_arguments(module.fields[field->id()])) used.insert(field->id());
-    if (used.empty()) return;
+      if (is_per_launch(module.fields[field->id()])) used.insert(field->id());
+    // An image form has the setup of its kernel.
+    if (used.empty() || kernel.image_form_of) return;
     if (!growing_buffer) growing_buffer = add_buffer();
     int buffer = *growing_buffer;
     module.buffers[buffer] = 8;

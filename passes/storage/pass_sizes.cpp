@@ -15,7 +15,9 @@ Size size_named(const Instruction& use, const Module& module) {
 // Where the caller's part of the block has the size already, as it has an array's extent.
 std::optional<int64_t> argument_offset(const Size& size) {
   const Formula* narrow = size.formula()->op == Op::sext ? size.formula()->operands[0].formula() : nullptr;
-  return narrow != nullptr && narrow->op == Op::argument ? std::optional(narrow->immediate) : std::nullopt;
+  return narrow != nullptr && narrow->op == Op::argument && narrow->type == i32
+             ? std::optional(narrow->immediate)
+             : std::nullopt;
 }
 
 int64_t append_argument(Function& form, const Size& size, Type type) {

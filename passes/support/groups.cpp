@@ -1,6 +1,10 @@
 #include "passes/support/groups.h"
 
+#include <numeric>
+
 #include "ir/arithmetic.h"
+#include "ir/clone.h"
+#include "passes/support/sums.h"
 #include "passes/support/support.h"
 
 namespace tic::passes {
@@ -17,6 +21,14 @@ Values axis_extents(Builder& builder, const Instruction& loop) {
       extents.push_back(max(high, low) - low);
   }
   return extents;
+}
+
+int64_t likely_iterations(const Instruction& loop) {
+  constexpr int64_t guessed = 256, most = 1 << 20;
+  int64_t count = 1;
+  for (size_t axis = 0; axis < ParallelLoop(loop).rank(); ++axis)
+    count = std::clamp<int64_t>(count * ParallelLoop(loop).constant_extent(axis).value_or(guessed), 1, most);
+  return count;
 }
 
 Values reduction_identities(Builder& builder, const Instruction& loop) {
@@ -42,6 +54,51 @@ Values build_parallel_loop(Builder& builder, const Instruction& like, const Valu
   region.yields = builder.inside(region, [&] { return body(region.arguments); });
   for (const Value* total : like.results) builder.function.add_result(loop, total->type);
   return loop.results;
+}
+
+void for_each_index(Builder& b, const Values& extents, const std::function<void(const Values&)>& body) {
+  if (extents.empty()) return body({});
+  Region& inner = b.emit(Op::parallel_for, joined(Values(extents.size(), b.word(0)), extents)).body();
+  while (inner.arguments.size() < extents.size()) b.function.add_argument(inner, i32);
+  b.inside(inner, [&] { body(inner.arguments); });
+}
+
+Values run_axes_in_order(Builder& b, const Instruction& loop, const std::vector<size_t>& axes,
+                         const std::function<Values(const Values&)>& rest) {
+  ParallelLoop parallel(loop);
+  Values indices(parallel.rank());
+  if (axes.empty()) return rest(indices);
+  RunningTotals running(b, loop);
+  std::function<Values(size_t, const Values&)> run = [&](size_t level, const Values& state) {
+    if (level == axes.size()) return running.add(state, rest(indices));
+    size_t axis = axes[level];
+    return b.fold_range(parallel.low(axis), parallel.high(axis), state,
+                        [&](Value* index, const Values& so_far) {
+                          indices[axis] = index;
+                          return run(level + 1, so_far);
+                        });
+  };
+  return running.totals(run(0, running.start()));
+}
+
+bool make_serial(Function& function, const std::vector<Instruction*>& chosen) {
+  return !chosen.empty() && expand_each(function, [&](Rewriter& b, const Instruction& each) {
+    if ((each.op != Op::parallel_for && each.op != Op::in_groups) || std::ranges::count(chosen, &each) == 0)
+      return false;
+    if (each.op == Op::in_groups) return true;
+    std::vector<size_t> axes(ParallelLoop(each).rank());
+    std::iota(axes.begin(), axes.end(), 0);
+    b.replace(each, run_axes_in_order(b, each, axes, [&](const Values& indices) {
+                return Cloner(b).splice(each.body(), indices);
+              }));
+    return true;
+  });
+}
+
+std::vector<Instruction*> group_parts(const Instruction& loop) {
+  std::vector<Instruction*> parts = find_all(loop.body(), Op::in_groups);
+  std::ranges::copy(find_all(loop.body(), Op::parallel_for), std::back_inserter(parts));
+  return parts;
 }
 
 GroupValues::GroupValues(Builder& builder, const Values& like, int64_t max_groups) : b(builder) {

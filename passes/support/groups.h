@@ -11,6 +11,9 @@ constexpr int64_t max_short_axis = 7;
 // The number of indices on each axis of a parallel loop, as unsigned words.
 ir::Values axis_extents(ir::Builder& builder, const ir::Instruction& loop);
 
+// Of an inner loop of a group. It guesses each extent that is not constant, and stops at a million.
+int64_t likely_iterations(const ir::Instruction& loop);
+
 ir::Values reduction_identities(ir::Builder& builder, const ir::Instruction& loop);
 ir::Values combine_reductions(ir::Builder& builder, const ir::Instruction& loop, const ir::Values& a,
                               const ir::Values& b);
@@ -19,6 +22,20 @@ ir::Values combine_reductions(ir::Builder& builder, const ir::Instruction& loop,
 ir::Values build_parallel_loop(ir::Builder& builder, const ir::Instruction& like, const ir::Values& lows,
                                const ir::Values& highs,
                                const std::function<ir::Values(const ir::Values&)>& body);
+
+// A parallel loop from 0 to the extents. Without any, `body` runs once, in place.
+void for_each_index(ir::Builder& builder, const ir::Values& extents,
+                    const std::function<void(const ir::Values&)>& body);
+
+// Runs some axes of a parallel loop as serial loops, and gives its totals. `rest` gets an index for each
+// axis, which is null for the others, and returns shares.
+ir::Values run_axes_in_order(ir::Builder& builder, const ir::Instruction& loop,
+                             const std::vector<size_t>& axes,
+                             const std::function<ir::Values(const ir::Values&)>& rest);
+// Makes serial loops of these inner loops of groups, and drops these `in_groups`.
+bool make_serial(ir::Function& function, const std::vector<ir::Instruction*>& chosen);
+// The inner loops of a loop over groups, and its `in_groups`.
+std::vector<ir::Instruction*> group_parts(const ir::Instruction& loop);
 
 // Values that each group keeps in the frame, of the same types as `like`.
 class GroupValues {

@@ -73,7 +73,8 @@ bool is_in_shared_word(const Instruction& access, const Module& module) {
 bool gains_by_narrow_stores(const Function& task) {
   bool has_stores = false, has_atomics = false;
   walk(task.body, [&](const Instruction& each) {
-    if (each.has_any(writes) && is_in_shared_word(each, task.module))
+    if (each.has_any(writes) && is_in_shared_word(each, task.module) &&
+        Access(each).storage().op != Op::shared)
       (each.op == Op::write ? has_stores : has_atomics) = true;
   });
   return has_stores && !has_atomics;

@@ -17,7 +17,8 @@ constexpr Capability capabilities[] = {{"float64", "use float in place of double
                                        {"float_atomics", "build without --enable for it"},
                                        {"subgroups", "build without --enable for it"},
                                        {"narrow_storage", "build without --enable for it"},
-                                       {"half_arithmetic", "choose another device"}};
+                                       {"half_arithmetic", "choose another device"},
+                                       {"narrow_arithmetic", "choose another device"}};
 
 constexpr const char* later_release = "; use a runtime of the compiler's release";
 

@@ -14,7 +14,7 @@ NAMES = ("swiftshader", "angle", "mesa", "amd")
 # Whatever software Vulkan and OpenGL are installed. It is used only if named.
 SYSTEM = "system"
 # The compiler gives each variant of a task one speed-up fewer than the one before, in this order.
-SPEED_UPS = ("float_atomics", "half_arithmetic", "narrow_storage", "subgroups")
+SPEED_UPS = ("narrow_arithmetic", "float_atomics", "half_arithmetic", "narrow_storage", "subgroups")
 TIMEOUT = 600
 
 

@@ -59,7 +59,8 @@ TEST_CASE("a device describes itself", "[device][gpu]") {
   for (const std::string& capability : tested_device().capabilities()) {
     CHECK_THAT(
         capability,
-        Catch::Matches("float64|int64|int64_atomics|float_atomics|subgroups|narrow_storage|half_arithmetic"));
+        Catch::Matches(
+            "float64|int64|int64_atomics|float_atomics|subgroups|narrow_storage|(half|narrow)_arithmetic"));
   }
   REQUIRE(info.limits != nullptr);
   CHECK(info.limits->buffer_size >= 1 << 24);

@@ -21,7 +21,7 @@ Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, 
     return convert(body, b.apply(op, convert(body, old, type, computed), operand), computed, type);
   };
   Value* where = place(body, &target);
-  if (!body.in_parallel) {
+  if (body.nesting == Nesting::serial) {
     Value* before = b.load(stored, where);
     Value* after = change(before);
     b.store(where, after);

@@ -19,8 +19,8 @@ ir::FloatMode float_mode(const Decl& owner, bool fast_math) {
 
 }  // namespace
 
-Body::Body(Unit& unit, ir::Function& function, const ValueDecl& owner, bool in_parallel)
-    : unit(unit), owner(owner), b(function), in_parallel(in_parallel) {
+Body::Body(Unit& unit, ir::Function& function, const ValueDecl& owner, Nesting nesting)
+    : unit(unit), owner(owner), b(function), nesting(nesting) {
   b.mode = float_mode(owner, unit.options.fast_math);
 }
 

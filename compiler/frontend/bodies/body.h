@@ -25,7 +25,7 @@ struct Names {
 };
 
 struct Body {
-  Body(Unit& unit, ir::Function& function, const clang::ValueDecl& owner, bool in_parallel);
+  Body(Unit& unit, ir::Function& function, const clang::ValueDecl& owner, Nesting nesting);
   Body(const Body&) = delete;
   Body& operator=(const Body&) = delete;
 
@@ -37,13 +37,13 @@ struct Body {
   Unit& unit;
   const clang::ValueDecl& owner;  // the function, or the global whose initialiser this is
   ir::Builder b;
-  bool in_parallel;
+  Nesting nesting;
   clang::SourceLocation here;
   ir::Value* result_place = nullptr;
   llvm::DenseSet<const clang::Stmt*> racy_loops;
 
   Names names;
-  Memory memory{unit, b};
+  Memory memory{unit, b, &nesting};
   Jumps jumps{*this};
   Cleanups cleanups{*this};
 };

@@ -100,9 +100,10 @@ Value* call(Body& body, const CallExpr& source, Value* result_place) {
   if (result_place != nullptr) arguments.insert(arguments.begin(), result_place);
   QualType result = source.getCallReturnType(body.unit.ast);
   if (callee != nullptr) return emit_call(body, *callee, arguments, result);
-  return result_of(
-      body, body.b.emit(Op::call_indirect, ir::joined({pointer}, arguments), {body.in_parallel ? 1 : 0}),
-      result);
+  return result_of(body,
+                   body.b.emit(Op::call_indirect, ir::joined({pointer}, arguments),
+                               {body.nesting != Nesting::serial ? 1 : 0}),
+                   result);
 }
 
 Value* argument(Body& body, const Expr* expression) {
@@ -119,7 +120,7 @@ void bind_parameter(Body& body, const ParmVarDecl& parameter, Value* passed) {
 }
 
 Value* emit_call(Body& body, const FunctionDecl& callee, const ir::Values& arguments, QualType result) {
-  int id = body.unit.function_id(&callee, body.in_parallel, body.here);
+  int id = body.unit.function_id(&callee, body.nesting, body.here);
   return result_of(body, body.b.emit(Op::call, arguments, {id}), result);
 }
 

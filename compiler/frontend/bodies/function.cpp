@@ -59,8 +59,8 @@ void forward_to_lambda(Body& body, const CXXMethodDecl& invoker) {
 
 }  // namespace
 
-void lower_function(Unit& unit, ir::Function& function, const FunctionDecl& definition, bool in_parallel) {
-  Body body(unit, function, definition, in_parallel);
+void lower_function(Unit& unit, ir::Function& function, const FunctionDecl& definition, Nesting nesting) {
+  Body body(unit, function, definition, nesting);
   At at(body, definition.getLocation());
   QualType result = definition.getReturnType();
   body.validate(result);

@@ -7,6 +7,6 @@
 namespace tic::compiler {
 
 void lower_function(Unit& unit, ir::Function& function, const clang::FunctionDecl& definition,
-                    bool in_parallel);
+                    Nesting nesting);
 
 }  // namespace tic::compiler

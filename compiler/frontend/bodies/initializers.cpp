@@ -9,7 +9,7 @@ using namespace clang;
 namespace {
 
 // Their range loops must be serial, since the host runs them, or any iteration of a parallel loop.
-constexpr bool as_in_parallel_loop = true;
+constexpr Nesting as_in_parallel_loop = Nesting::parallel;
 
 void bind_this(Body& body, const VarDecl& global, std::optional<int64_t> offset) {
   if (offset)

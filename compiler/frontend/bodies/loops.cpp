@@ -1,5 +1,7 @@
 #include "compiler/frontend/bodies/loops.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/statements.h"
 
@@ -37,14 +39,16 @@ Exits serial_loop(Body& body, const Trip& trip) {
 
 const VarDecl& variable_in(const DeclStmt* statement) { return *cast<VarDecl>(statement->getSingleDecl()); }
 
-// The iterator of a range-based loop, if it is a Cursor or a CellCursor of <tic/lang/ranges.h>.
+// The iterator of a range-based loop, if it is a Cursor or a CellCursor of <tic/lang/ranges.h>, or a
+// GroupCursor around one.
 class Cursor {
  public:
   Cursor(Body& body, const CXXForRangeStmt& loop) : body(body), variable(variable_in(loop.getBeginStmt())) {}
 
-  bool has_indices() const { return has_cells() || kind_of(variable.getType()) == LibraryKind::cursor; }
-  bool has_cells() const { return kind_of(variable.getType()) == LibraryKind::cells; }
-  int64_t rank() const { return integer_argument(variable.getType(), "Rank"); }
+  bool has_groups() const { return kind_of(variable.getType()) == LibraryKind::groups; }
+  bool has_indices() const { return has_cells() || kind_of(plain_type()) == LibraryKind::cursor; }
+  bool has_cells() const { return kind_of(plain_type()) == LibraryKind::cells; }
+  int64_t rank() const { return integer_argument(plain_type(), "Rank"); }
 
   Value* member(llvm::StringRef name, int64_t axis = 0) const {
     int64_t offset = body.unit.types.member_named(variable.getType(), name).offset;
@@ -56,6 +60,10 @@ class Cursor {
     return values;
   }
   Value* load_storage() const { return body.b.load(ir::ref, member("storage")); }
+  ir::Values load_group_size() const {
+    if (!has_groups() || integer_argument(variable.getType(), "Sized") == 0) return {};
+    return {body.b.load(ir::i32, member("group_size"))};
+  }
   // From here on, the variable is another object.
   void renew() const {
     Value* own = body.memory.allocate(variable.getType(), body.here);
@@ -63,6 +71,10 @@ class Cursor {
   }
 
  private:
+  QualType plain_type() const {
+    return has_groups() ? type_argument(variable.getType(), "Plain") : variable.getType();
+  }
+
   Body& body;
   const VarDecl& variable;
 };
@@ -91,18 +103,19 @@ void parallel_loop(Body& body, const CXXForRangeStmt& source) {
   ir::Builder& b = body.b;
   Cursor cursor(body, source);
   Value* storage = cursor.has_cells() ? cursor.load_storage() : nullptr;
-  ir::Values lows = cursor.load_axes("low");
+  ir::Values lows = cursor.load_axes("low"), group_size = cursor.load_group_size();
+  bool is_outer = body.nesting == Nesting::serial, has_groups = is_outer && cursor.has_groups();
   ir::Region& iteration = b.emit(Op::parallel_for, ir::joined(lows, cursor.load_axes("high"))).body();
   b.inside(iteration, [&] {
     if (body.racy_loops.contains(&source)) b.emit(Op::accept_races, {});
+    if (has_groups) b.emit(Op::in_groups, group_size);
     cursor.renew();
     for (int64_t axis = 0; axis < cursor.rank(); ++axis)
       b.store(cursor.member("at", axis), b.function.add_argument(iteration, ir::i32));
     if (storage != nullptr) b.store(cursor.member("storage"), storage);
     body.jumps.enter_parallel_loop();
-    body.in_parallel = true;
-    visit_cell(body, source, true);
-    body.in_parallel = false;
+    llvm::SaveAndRestore nesting(body.nesting, has_groups ? Nesting::group : Nesting::parallel);
+    visit_cell(body, source, is_outer);
     body.jumps.leave();
   });
 }
@@ -176,7 +189,7 @@ Exits lower_loop(Body& body, const CXXForRangeStmt& source) {
         index.getLocation(),
         "a loop over a field or an array yields indices, not elements; write 'for (int i : data)' "
         "and use 'data[i]'");
-  if (has_indices && !body.in_parallel) {
+  if (has_indices && body.nesting != Nesting::parallel) {
     parallel_loop(body, source);
     return 0;
   }

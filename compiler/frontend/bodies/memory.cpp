@@ -1,5 +1,7 @@
 #include "compiler/frontend/bodies/memory.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace tic::compiler {
 using namespace clang;
 
@@ -13,6 +15,13 @@ ir::Value* Memory::allocate(QualType type, SourceLocation where) {
 }
 
 void Memory::zero(ir::Value* place, QualType type) {
+  if (is_worth_spreading(type))
+    return spread_over(place, type, [&](ir::Value* element, QualType inner) { zero(element, inner); });
+  if (nesting != nullptr && *nesting == Nesting::group && type->isRecordType() &&
+      kind_of(type) != LibraryKind::handle) {
+    for (const Subobject& part : unit.types.subobjects(type)) zero(b.member(place, part.offset), part.type);
+    return;
+  }
   for_each_scalar({place}, type,
                   [&](const ir::Values& at, ir::Type scalar) { b.store(at[0], b.constant(scalar, 0)); });
 }
@@ -34,6 +43,29 @@ void Memory::for_each_index(QualType array_type, int64_t first, llvm::function_r
   int64_t count = unit.types.elements(array_type).second;
   if (count - first > max_unlooped) return b.for_range(b.word(first), b.word(count), visit);
   for (int64_t k = first; k < count; ++k) visit(b.word(k));
+}
+
+bool Memory::is_worth_spreading(QualType type) const {
+  constexpr int64_t max_serial_bytes = 128;
+  return nesting != nullptr && *nesting == Nesting::group && type->isArrayType() &&
+         unit.types.size_of(type) > max_serial_bytes;
+}
+
+void Memory::spread_over(ir::Value* array, QualType type,
+                         llvm::function_ref<void(ir::Value*, QualType)> visit) {
+  constexpr size_t max_axes = 8;
+  ir::Values extents;
+  for (QualType each = type; each->isArrayType() && extents.size() < max_axes;
+       each = unit.types.elements(each).first)
+    extents.push_back(b.word(unit.types.elements(each).second));
+  ir::Region& iteration =
+      b.emit(ir::Op::parallel_for, ir::joined(ir::Values(extents.size(), b.word(0)), extents)).body();
+  llvm::SaveAndRestore inside(*nesting, Nesting::parallel);
+  b.inside(iteration, [&] {
+    for (; iteration.arguments.size() < extents.size(); type = unit.types.elements(type).first)
+      array = element(array, type, b.function.add_argument(iteration, ir::i32));
+    visit(array, type);
+  });
 }
 
 void Memory::for_each_scalar(const ir::Values& places, QualType type,

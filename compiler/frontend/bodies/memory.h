@@ -10,7 +10,8 @@ class Memory {
   // A longer array is handled by a loop.
   static constexpr int64_t max_unlooped = 4;
 
-  Memory(Unit& unit, ir::Builder& builder) : unit(unit), b(builder) {}
+  Memory(Unit& unit, ir::Builder& builder, Nesting* nesting = nullptr)
+      : unit(unit), b(builder), nesting(nesting) {}
 
   ir::Value* allocate(clang::QualType type, clang::SourceLocation where);
   void zero(ir::Value* place, clang::QualType type);
@@ -19,6 +20,11 @@ class Memory {
   ir::Value* element(ir::Value* array, clang::QualType array_type, ir::Value* index);
   // Calls `visit` with each index from `first` on: directly for a short array, in a loop for a long one.
   void for_each_index(clang::QualType array_type, int64_t first, llvm::function_ref<void(ir::Value*)> visit);
+  // Whether the type is an array so large that a whole group should initialise it.
+  bool is_worth_spreading(clang::QualType type) const;
+  // Calls `visit` with each of its innermost elements, in an inner loop of the group.
+  void spread_over(ir::Value* array, clang::QualType type,
+                   llvm::function_ref<void(ir::Value*, clang::QualType)> visit);
 
  private:
   // Walks several objects of one type in step.
@@ -27,6 +33,7 @@ class Memory {
 
   Unit& unit;
   ir::Builder& b;
+  Nesting* nesting;
 };
 
 }  // namespace tic::compiler

@@ -22,6 +22,18 @@ void construct_from_list(Body& body, Value* target, QualType type, llvm::ArrayRe
     return;
   }
   QualType element = body.unit.types.elements(type).first;
+  // The elements that the list leaves out may come first, if they are constants.
+  if (filler != nullptr && body.memory.is_worth_spreading(type)) {
+    if (isa<ImplicitValueInitExpr>(filler)) {
+      body.memory.zero(target, type);
+      filler = nullptr;
+    } else if (!element->isArrayType() && filler->isEvaluatable(body.unit.ast)) {
+      body.memory.spread_over(target, type, [&](Value* each, QualType) {
+        body.cleanups.full_expression([&] { initialize(body, each, element, filler); });
+      });
+      filler = nullptr;
+    }
+  }
   for (auto [k, value] : llvm::enumerate(values))
     initialize(body, body.memory.element(target, type, body.b.word(k)), element, value);
   if (filler == nullptr) return;
@@ -33,6 +45,12 @@ void construct_from_list(Body& body, Value* target, QualType type, llvm::ArrayRe
 
 void call_constructor(Body& body, Value* target, QualType type, const CXXConstructExpr& source) {
   Unit& unit = body.unit;
+  if (body.memory.is_worth_spreading(type) &&
+      (source.getConstructor()->isTrivial() || source.isEvaluatable(unit.ast))) {
+    return body.memory.spread_over(target, type, [&](Value* element, QualType inner) {
+      body.cleanups.full_expression([&] { call_constructor(body, element, inner, source); });
+    });
+  }
   if (type->isArrayType()) {
     return body.memory.for_each_index(type, 0, [&](Value* index) {
       body.cleanups.full_expression([&] {

@@ -88,18 +88,22 @@ bool needs_no_local(const ASTContext& ast, const VarDecl& variable) {
          !isa<DecompositionDecl>(variable);
 }
 
+void name_temporary(Body& body, Value* place, const VarDecl& variable) {
+  std::vector<std::string>& names = body.unit.module.indexed_names;
+  body.b.emit(ir::Op::name_temporary, {body.b.load(ir::ref, place)}, {std::ssize(names)});
+  names.push_back(variable.getNameAsString());
+}
+
 }  // namespace
 
 Exits statement(Body& body, const Stmt* source) {
   if (source == nullptr) return 0;
   At at(body, source->getBeginLoc());
   size_t depth = body.jumps.depth();
-  bool was_parallel = body.in_parallel;
   Exits exits = 0;
   // Going on after a refusal finds the later ones; the IR is then thrown away.
   if (!Unit::attempt([&] { exits = lower_statement(body, *source); })) {
     body.jumps.unwind_to(depth);
-    body.in_parallel = was_parallel;
     body.cleanups.drop_temporaries();
   }
   return exits;
@@ -153,6 +157,7 @@ void declare(Body& body, const VarDecl& variable) {
     else
       body.cleanups.full_expression([&] { initialize(body, home, type, value); });
     body.cleanups.add_variable(home, type);
+    if (kind_of(type) == LibraryKind::temporary) name_temporary(body, home, variable);
   }
   variables[&variable] = home;
   if (const auto* decomposed = dyn_cast<DecompositionDecl>(&variable))

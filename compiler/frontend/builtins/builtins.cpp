@@ -14,8 +14,8 @@ using Table = llvm::StringMap<const LibraryBuiltin*>;
 
 Table make_table() {
   Table table;
-  for (BuiltinRows rows : {atomic_builtins(), estimate_builtins(), gradient_builtins(), message_builtins(),
-                           random_builtins(), storage_builtins(), texture_builtins()})
+  for (BuiltinRows rows : {algorithm_builtins(), atomic_builtins(), estimate_builtins(), gradient_builtins(),
+                           message_builtins(), random_builtins(), storage_builtins(), texture_builtins()})
     for (const LibraryBuiltin& row : rows) table[row.key] = &row;
   return table;
 }

@@ -29,6 +29,7 @@ struct LibraryBuiltin {
 };
 using BuiltinRows = llvm::ArrayRef<LibraryBuiltin>;
 
+BuiltinRows algorithm_builtins();
 BuiltinRows atomic_builtins();
 BuiltinRows estimate_builtins();
 BuiltinRows gradient_builtins();

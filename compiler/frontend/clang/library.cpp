@@ -28,6 +28,8 @@ LibraryKind kind_of(QualType type) {
       .Case("node", LibraryKind::node)
       .Case("cursor", LibraryKind::cursor)
       .Case("cells", LibraryKind::cells)
+      .Case("groups", LibraryKind::groups)
+      .Case("temporary", LibraryKind::temporary)
       .Default(LibraryKind::none);
 }
 

@@ -9,7 +9,19 @@ namespace tic::compiler {
 llvm::StringRef annotation_of(const clang::Decl* declaration);
 
 // The classes that are marked with TIC_BUILTIN.
-enum class LibraryKind : uint8_t { none, handle, field, array, texture, root, node, cursor, cells };
+enum class LibraryKind : uint8_t {
+  none,
+  handle,
+  field,
+  array,
+  texture,
+  root,
+  node,
+  cursor,
+  cells,
+  groups,
+  temporary
+};
 LibraryKind kind_of(clang::QualType type);
 
 // Whether the type is, say, tic::vec or std::array.

@@ -15,6 +15,22 @@ int64_t smallest_scalar(const DataType& type) {
   return smallest;
 }
 
+DataType describe_element(Unit& unit, QualType type, SourceLocation where) {
+  DataType element = unit.types.describe(type, where, "a field's element");
+  if (smallest_scalar(element) == INT64_MAX)
+    unit.refuse(where, "a field's element must hold at least one scalar");
+  return element;
+}
+
+// With one index on each axis.
+ir::Field field_of(Unit& unit, const StorageType& storage, const DataType& element) {
+  return {.element_size = element.size,
+          .element_alignment = unit.ast.getTypeAlignInChars(storage.element).getQuantity(),
+          .smallest_scalar = smallest_scalar(element),
+          .shape = ir::Sizes(storage.rank, 1),
+          .origin = std::vector<int64_t>(storage.rank, 0)};
+}
+
 bool is_one(const Extent& extent) {
   const auto* constant = std::get_if<int64_t>(&extent);
   return constant != nullptr && *constant == 1;
@@ -35,18 +51,12 @@ int Fields::add(const std::string& name, QualType type, const std::vector<Extent
     unit.refuse(where, "a file can have at most " + std::to_string(max_fields) +
                            " fields; give one field another axis instead");
   StorageType storage = read_storage_type(unit, type, where);
-  DataType element = unit.types.describe(storage.element, where, "a field's element");
-  if (smallest_scalar(element) == INT64_MAX)
-    unit.refuse(where, "a field's element must hold at least one scalar");
+  DataType element = describe_element(unit, storage.element, where);
   if (!names.insert(name).second)
     unit.refuse(where, "another field is also named '" + name + "'; the host finds fields by name");
-  ir::Field field{.name = name,
-                  .element_size = element.size,
-                  .element_alignment = unit.ast.getTypeAlignInChars(storage.element).getQuantity(),
-                  .smallest_scalar = smallest_scalar(element),
-                  .shape = ir::Sizes(storage.rank, 1),
-                  .origin = std::vector<int64_t>(storage.rank, 0),
-                  .location = unit.location_of(where)};
+  ir::Field field = field_of(unit, storage, element);
+  field.name = name;
+  field.location = unit.location_of(where);
   int id = static_cast<int>(unit.module.fields.size());
   using Of = ir::PendingSize::Of;
   std::vector<std::pair<const Initializer*, ir::PendingSize>> pending;
@@ -85,6 +95,18 @@ int Fields::add(const std::string& name, QualType type, const std::vector<Extent
   unit.module.field_types[id] = std::move(element);
   for (auto [extent, home] : pending) unit.settings.add_size(*extent, home);
   return id;
+}
+
+int Fields::model_of_temporary(QualType element, int rank, bool is_whole, SourceLocation where) {
+  std::tuple key(element.getCanonicalType().getTypePtr(), rank, is_whole);
+  if (auto found = models.find(key); found != models.end()) return found->second;
+  ir::Field field = field_of(unit, {element, rank}, describe_element(unit, element, where));
+  field.name = "a temporary";
+  field.role = ir::FieldRole::temporary;
+  if (is_whole) field.smallest_scalar = field.element_size;
+  if (unit.uses_gradients) field.scalars = unit.types.scalars_in(element, where);
+  unit.module.fields.push_back(std::move(field));
+  return models[key] = static_cast<int>(unit.module.fields.size()) - 1;
 }
 
 void Fields::finish() {

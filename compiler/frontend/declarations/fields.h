@@ -20,6 +20,9 @@ class Fields {
   // its levels and its layers. Gives its id.
   int add(const std::string& name, clang::QualType type, const std::vector<Extent>& extents,
           clang::SourceLocation where);
+  // The field that all temporaries of this element type and rank are like. With `is_whole`, it gets no
+  // planes.
+  int model_of_temporary(clang::QualType element, int rank, bool is_whole, clang::SourceLocation where);
   bool needs_placing(int id) const { return unshaped.contains(id); }
   // Reports those that no tree has placed.
   void finish();
@@ -27,6 +30,7 @@ class Fields {
  private:
   Unit& unit;
   std::set<std::string> names;
+  std::map<std::tuple<const clang::Type*, int, bool>, int> models;
   std::map<int, clang::SourceLocation> unshaped;
 };
 

@@ -73,6 +73,9 @@ void Globals::declare(const VarDecl& variable) {
   SourceLocation where = variable.getLocation();
   if (variable.getTLSKind() != VarDecl::TLS_None)
     unit.refuse(where, "'thread_local' is not supported; use a Field");
+  if (kind_of(unit.ast.getBaseElementType(type)) == LibraryKind::temporary)
+    unit.refuse(where,
+                "a Temporary lasts for part of one launch; declare it in a function, or make it a Field");
   Types::Contents contents = unit.types.contents_of(type);
   bool has_storage = contents.fields || contents.textures;
   if ((has_storage || contents.settings) && contents.data)
@@ -155,7 +158,8 @@ std::optional<int> Globals::field_named_by(const Expr& expression) {
 ir::Value* Globals::address_of(ir::Builder& builder, const ValueDecl& declaration, SourceLocation use) {
   if (const auto* function = dyn_cast<FunctionDecl>(&declaration))
     return builder.make(ir::Op::function, ir::ref, {},
-                        {unit.function_id(function, false, use), unit.function_id(function, true, use)});
+                        {unit.function_id(function, Nesting::serial, use),
+                         unit.function_id(function, Nesting::parallel, use)});
   if (const auto* object = dyn_cast<TemplateParamObjectDecl>(&declaration))
     return unit.constants.address_of(builder, object->getValue(), object->getType(), use);
   const auto* variable = dyn_cast<VarDecl>(&declaration);

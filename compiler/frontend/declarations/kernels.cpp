@@ -28,7 +28,8 @@ class EntryPoint {
     ir::Values arguments;
     if (is_aggregate(result)) arguments.push_back(memory.allocate(result, where));
     for (const ParmVarDecl* parameter : definition.parameters()) arguments.push_back(unpack(*parameter));
-    ir::Instruction& call = b.emit(Op::call, arguments, {unit.function_id(&definition, false, where)});
+    ir::Instruction& call =
+        b.emit(Op::call, arguments, {unit.function_id(&definition, Nesting::serial, where)});
     if (kernel.parameters.empty() && is_named_as_test(b.function.name)) mark_end_of_test();
     if (!kernel.result) return kernel;
     ir::Value* slot = b.field(unit.module.internal_field(ir::FieldRole::result, kernel.result->size));

@@ -204,6 +204,7 @@ Types::Contents Types::contents_of(QualType type) const {
   if (is_setting(type)) return {.settings = true};
   if (!type->isRecordType() || type->isIncompleteType()) return {.data = true};
   if (kind_of(type) == LibraryKind::field) return {.fields = true};
+  if (kind_of(type) == LibraryKind::temporary) return {.data = true};
   if (kind_of(type) == LibraryKind::texture) return {.textures = true};
   Contents contents;
   for (const Subobject& part : subobjects(type)) {

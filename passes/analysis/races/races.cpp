@@ -31,8 +31,10 @@ struct Leaves {
       if (value->type == i32) constants.push_back(value->signed_bits());
     } else if (source == nullptr) {
       // A trial runs the first trip.
-      if (const Instruction* owner = value->argument_of->owner; owner != nullptr && owner->op == Op::loop)
-        add(Loop(*owner).initial()[carried_position(value)]);
+      const Instruction* owner = value->argument_of->owner;
+      if (owner != nullptr &&
+          (owner->op == Op::loop || (owner->op == Op::parallel_for && ParallelLoop(*owner).has_groups())))
+        add(first_value_of(value));
     } else if (source->has_any(pure) && !source->has_any(field_stage | takes_floats) &&
                !source->operands.empty()) {
       for (Value* operand : source->operands) add(operand);

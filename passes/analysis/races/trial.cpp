@@ -28,13 +28,21 @@ Affine form_of(uint64_t bits, Type type) {
 bool follows_from_elements(const Value* value, int& budget) {
   const Instruction* source = value->definition;
   if (source == nullptr || --budget < 0) return false;
-  if (source->op == Op::load) return !accessed_place(*source).indices.empty();
+  if (source->op == Op::load) {
+    Place place = accessed_place(*source);
+    return !place.indices.empty() || (place.local() != nullptr && !place.steps.empty());
+  }
   return source->has_any(pure) && std::ranges::any_of(source->operands, [&](const Value* operand) {
            return follows_from_elements(operand, budget);
          });
 }
 
 }  // namespace
+
+Value* first_value_of(const Value* argument) {
+  const Region& region = *argument->argument_of;
+  return region.owner->operands[std::ranges::find(region.arguments, argument) - region.arguments.begin()];
+}
 
 struct Trial::Search {
   const Shared& access;
@@ -98,10 +106,8 @@ Trial::Result Trial::compute(Value* value) {
   for (const auto& [count, number] : counts)
     if (sharing.are_equal(count, value)) return Known{number};
   if (const Region* region = value->argument_of) {
-    bool is_around =
-        region->owner != nullptr && region->owner->op == Op::loop && region->contains(sharing.loop);
-    if (!is_around) return symbol_for(value);
-    return evaluate(Loop(*region->owner).initial()[carried_position(value)]);
+    bool is_around = region->owner != nullptr && region->contains(sharing.loop);
+    return is_around ? evaluate(first_value_of(value)) : symbol_for(value);
   }
   const Instruction& source = *value->definition;
   switch (source.op) {
@@ -207,6 +213,7 @@ void Trial::descend(Search& search, size_t level, TrialRun visit) {
   const Region& inner = *search.regions[level + 1];
   const Instruction& owner = *inner.owner;
   if (owner.op == Op::if_ && !require(owner.condition(), &inner == &Branch(owner).then(), visit)) return;
+  if (owner.op == Op::parallel_for) return descend_into_group(search, level + 1, std::move(visit));
   if (owner.op != Op::loop) return descend(search, level + 1, std::move(visit));
   for (int trip = 0; trip < max_trips && --budget >= 0; ++trip) {
     std::vector<Result> carried;
@@ -218,6 +225,29 @@ void Trial::descend(Search& search, size_t level, TrialRun visit) {
     descend(search, level + 1, visit);
     bool was_sure = !visit.hangs_on_data;
     if (search.is_lost || !pass_exits(inner, nullptr, visit) || (was_sure && visit.hangs_on_data)) return;
+  }
+}
+
+// Tries the first two iterations of an inner loop, and the last.
+void Trial::descend_into_group(Search& search, size_t level, TrialRun visit) {
+  ParallelLoop loop(*search.regions[level]->owner);
+  std::vector<Result> first, last;
+  bool has_second = false;
+  for (size_t axis = 0; axis < loop.rank(); ++axis) {
+    Result low = evaluate(loop.low(axis)), high = evaluate(loop.high(axis));
+    Affine extent = low && high ? high->form - low->form : Affine();
+    bool is_known = low && high && extent.is_constant();
+    if (is_known && extent.constant <= 0) return;
+    visit.hangs_on_data |= !is_known;
+    has_second = is_known && extent.constant > 1;
+    first.push_back(low);
+    last.push_back(is_known ? Known{high->form - 1, true} : low);
+  }
+  std::vector<Result> second = first;
+  if (has_second) second.back() = Known{first.back().value_or(Known()).form + 1, true};
+  for (const std::vector<Result>* indices : {&first, &second, &last}) {
+    bind(loop.indices(), *indices);
+    descend(search, level, visit);
   }
 }
 

@@ -17,13 +17,16 @@ struct TrialRun {
   bool hangs_on_data = false;
 };
 
+// Of an argument of a serial loop, or an index of a parallel one.
+ir::Value* first_value_of(const ir::Value* argument);
+
 class Trial {
  public:
   // `counts` gives some values from outside the loop a number.
   Trial(const Sharing& sharing, const ir::Module& module, std::map<const ir::Value*, int64_t> counts,
         int& budget);
 
-  // In the first trip of each serial loop around the parallel one. False if the code does not get there.
+  // In the first trip of each loop around the parallel one. False if the code does not get there.
   bool reaches_loop();
   std::optional<int64_t> number(ir::Value* value);
 
@@ -51,6 +54,7 @@ class Trial {
   bool pass_exits(const ir::Region& region, const ir::Instruction* until, TrialRun& visit);
   bool copies_elsewhere(const ir::Instruction& load, const Place& to, TrialRun& visit);
   void descend(Search& search, size_t level, TrialRun visit);
+  void descend_into_group(Search& search, size_t level, TrialRun visit);
   void arrive(Search& search, TrialRun visit);
   std::optional<int64_t> extent_of(const Place& place, size_t axis) const;
 

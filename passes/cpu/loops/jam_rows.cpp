@@ -168,7 +168,7 @@ Values run_jammed(Builder& b, const Instruction& loop, int rows) {
 
 bool jam_rows(Function& function) {
   return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
-    int rows = loop.op == Op::parallel_for ? rows_to_jam(loop) : 1;
+    int rows = is_plain_parallel_loop(loop) ? rows_to_jam(loop) : 1;
     if (rows == 1) return false;
     function.module.remark(loop.location, "several rows run together, and share what they load");
     rewriter.replace(loop, run_jammed(rewriter, loop, rows));

@@ -210,7 +210,8 @@ class Promoter {
 
 bool promote_own_places(Function& function) {
   std::deque<Promoter> promoters;
-  for (Instruction* loop : find_all(function.body, Op::parallel_for)) promoters.emplace_back(function, *loop);
+  for (Instruction* loop : find_all(function.body, Op::parallel_for))
+    if (ParallelLoop(*loop).is_plain()) promoters.emplace_back(function, *loop);
   Bounds bounds(function);
   Ranges ranges;
   for (Promoter& promoter : promoters) promoter.decide(bounds, ranges);

@@ -40,7 +40,7 @@ Values run_unrolled(Builder& b, const Instruction& loop, const Values& outer) {
 bool unroll_short_axes(Function& function) {
   return expand_each(function, [&](Rewriter& b, Instruction& loop) {
     size_t count =
-        loop.op == Op::parallel_for && !contains_op(loop.body(), Op::watch) ? count_short_axes(loop) : 0;
+        is_plain_parallel_loop(loop) && !contains_op(loop.body(), Op::watch) ? count_short_axes(loop) : 0;
     if (count == 0) return false;
     function.module.remark(loop.location, "the last axis is short, so each lane takes all of it");
     Values lows = ParallelLoop(loop).lows(), highs = ParallelLoop(loop).highs();

@@ -26,14 +26,19 @@ constexpr double other_axis_gain = 2;
 // Lanes add their terms plainly, which is accurate for a run of this many iterations.
 constexpr int64_t max_summed_run = 2048;
 
-int64_t estimated_cost(const Region& region) {
+// The same for a chunk of groups, in instructions.
+constexpr int64_t min_cost_of_groups = 32768;
+
+int64_t estimated_cost(const Region& region, int64_t most = min_chunk_cost) {
   int64_t cost = 1;
   for (const Instruction* instruction : region.body) {
     cost += instruction->op == Op::rmw ? atomic_cost : instruction->has_any(reads | writes) ? access_cost : 1;
-    for (const Region& inner : instruction->regions)
-      cost += estimated_cost(inner) * (instruction->op == Op::loop ? assumed_trips : 1);
+    int64_t trips = instruction->op == Op::parallel_for ? likely_iterations(*instruction)
+                    : instruction->op == Op::loop       ? assumed_trips
+                                                        : 1;
+    for (const Region& inner : instruction->regions) cost += estimated_cost(inner, most) * trips;
   }
-  return std::min(cost, min_chunk_cost);
+  return std::min(cost, most);
 }
 
 // The last axis that is long enough to fill lanes, unless another's accesses are much cheaper.
@@ -61,17 +66,44 @@ bool is_heavy_and_scalar(const Region& body, const Module& module) {
   return !beats_scalar(in_lanes, scalar_cost(body, LaneShapes(body), module));
 }
 
+// Runs all axes but the lanes' as serial loops.
+Values run_inner_loop(Builder& b, const Instruction& loop) {
+  ParallelLoop whole(loop);
+  size_t axis = vector_axis(loop.body(), axis_extents(b, loop), b.function.module);
+  std::vector<size_t> others;
+  for (size_t other = 0; other < whole.rank(); ++other)
+    if (other != axis) others.push_back(other);
+  return run_axes_in_order(b, loop, others, [&](Values indices) {
+    auto run = [&](Value* low, Value* high) {
+      return build_parallel_loop(b, loop, {low}, {high}, [&](const Values& index) {
+        indices[axis] = index[0];
+        return Cloner(b).splice(loop.body(), indices);
+      });
+    };
+    if (!has_compensated_sum(loop) || whole.constant_extent(axis).value_or(INT32_MAX) <= max_summed_run)
+      return run(whole.low(axis), whole.high(axis));
+    RunningTotals running(b, loop);
+    return b.loop(joined({whole.low(axis)}, running.start()), [&](const Values& state) {
+      b.break_if(Int(b, state[0]) >= whole.high(axis), running.totals(tail(state, 1)));
+      Word end = min(Word(b, whole.high(axis)) - state[0], max_summed_run) + state[0];
+      return joined({end}, running.add(tail(state, 1), run(state[0], end)));
+    });
+  });
+}
+
 // Work is counted in blocks, row after row, with 64 bits.
 class Chunker {
  public:
   Chunker(Rewriter& rewriter, const Instruction& loop)
-      : b(rewriter), loop(loop), extents(axis_extents(b, loop)) {
-    axis = vector_axis(loop.body(), extents, b.function.module);
-    if (study_inner_loops(loop.body()).are_arithmetic || (extents.size() > 1 && !has_compensated_sum(loop)))
+      : b(rewriter), loop(loop), has_groups(ParallelLoop(loop).has_groups()), extents(axis_extents(b, loop)) {
+    axis = has_groups ? extents.size() - 1 : vector_axis(loop.body(), extents, b.function.module);
+    if (has_groups || (extents.size() == 1 && is_heavy_and_scalar(loop.body(), b.function.module)))
+      block_size = 1;
+    else if (study_inner_loops(loop.body()).are_arithmetic ||
+             (extents.size() > 1 && !has_compensated_sum(loop)))
       block_size = max_lanes_in_flight;
-    if (extents.size() == 1 && is_heavy_and_scalar(loop.body(), b.function.module)) block_size = 1;
     has_short_rows = extents[axis]->is_constant() && std::cmp_less_equal(extents[axis]->bits, block_size);
-    if (has_short_rows && is_over_sparse_blocks()) rows_in_block = extents[1]->signed_bits();
+    if (has_short_rows && !has_groups && is_over_sparse_blocks()) rows_in_block = extents[1]->signed_bits();
     for (Value*& extent : extents) extent = b.resize(extent, i64, false);
     blocks_per_row = (Word(b, extents[axis]) + (block_size - 1)) / block_size;
     blocks = blocks_per_row;
@@ -80,6 +112,7 @@ class Chunker {
         blocks = capped_product(blocks, extents[other]);
     int64_t blocks_per_chunk = std::max<int64_t>(
         min_chunk_cost * usual_block_size / block_size / rows_in_block / estimated_cost(loop.body()), 1);
+    if (has_groups) blocks_per_chunk = min_cost_of_groups / estimated_cost(loop.body(), min_cost_of_groups);
     // The race checker takes the iterations one after another.
     chunks =
         clamp(Word(b, blocks) / blocks_per_chunk, 1, contains_op(loop.body(), Op::watch) ? 1 : max_chunks);
@@ -165,14 +198,22 @@ class Chunker {
     Values bounds;
     for (Value* block : {begin_block, end_block})
       bounds.push_back(index_on(axis, min(Word(b, block) * block_size, extents[axis])));
-    return build_parallel_loop(b, loop, {bounds[0]}, {bounds[1]}, [&](const Values& index) {
-      indices[axis] = index[0];
+    auto iterate = [&](Value* index) {
+      indices[axis] = index;
       return Cloner(b).splice(loop.body(), indices);
-    });
+    };
+    if (!has_groups)
+      return build_parallel_loop(b, loop, {bounds[0]}, {bounds[1]},
+                                 [&](const Values& index) { return iterate(index[0]); });
+    return b.fold_range(bounds[0], bounds[1], reduction_identities(b, loop),
+                        [&](Value* index, const Values& so_far) {
+                          return combine_reductions(b, loop, so_far, iterate(index));
+                        });
   }
 
   Rewriter& b;
   const Instruction& loop;
+  bool has_groups;
   Values extents;
   size_t axis;
   // Chunks begin at multiples of this many iterations along a row, which every vector width divides.
@@ -185,11 +226,16 @@ class Chunker {
 }  // namespace
 
 bool form_chunks(Function& function) {
-  return expand_each(function, [](Rewriter& rewriter, Instruction& instruction) {
-    if (instruction.op != Op::parallel_for || instruction.enclosing(Op::for_groups) != nullptr) return false;
-    Chunker(rewriter, instruction).build();
+  bool changed = expand_each(function, [](Rewriter& rewriter, Instruction& loop) {
+    if (loop.op != Op::parallel_for || loop.enclosing(Op::for_groups) != nullptr) return false;
+    if (ParallelLoop(loop).is_inner())
+      rewriter.replace(loop, run_inner_loop(rewriter, loop));
+    else
+      Chunker(rewriter, loop).build();
     return true;
   });
+  for (Instruction* mark : find_all(function.body, Op::in_groups)) std::erase(mark->parent->body, mark);
+  return changed;
 }
 
 }  // namespace tic::passes

@@ -89,15 +89,17 @@ class Privatizer {
           scatters.emplace(*field, Scatter{access.result()->type, is_float ? Op::fadd : Op::add})
               .first->second;
       if (scatter.type != access.result()->type) excluded.insert(*field);
-      scatter.atomics += access.enclosing(Op::loop) != loop.enclosing(Op::loop) ? assumed_trips : 1;
+      const Instruction* inner = access.enclosing(Op::parallel_for);
+      scatter.atomics += (access.enclosing(Op::loop) != loop.enclosing(Op::loop) ? assumed_trips : 1) *
+                         (inner != &loop ? likely_iterations(*inner) : 1);
     });
     std::erase_if(scatters, [&](auto& entry) {
       const Field& field = module.fields[entry.first];
-      if (!field.placement.base.is_constant()) return true;
+      if (!field.placement.base.is_constant() || field.placement.span.follows_arguments()) return true;
       // The extra line keeps copies out of each other's cache sets.
       Size bytes = round_up(field.placement.span, cache_line) + cache_line;
-      if ((field.role != FieldRole::user && field.role != FieldRole::pool) ||
-          excluded.contains(entry.first) || (copy_bytes + bytes).typical() > max_bytes / min_copies)
+      if ((!is_declared(field.role) && field.role != FieldRole::pool) || excluded.contains(entry.first) ||
+          (copy_bytes + bytes).typical() > max_bytes / min_copies)
         return true;
       scatters.at(entry.first).offset = header_bytes + std::exchange(copy_bytes, copy_bytes + bytes);
       return false;
@@ -195,7 +197,8 @@ class Privatizer {
 bool privatize_scatters(Function& function) {
   std::vector<bool> used = used_values(function);
   return expand_each(function, [&](Rewriter& rewriter, Instruction& instruction) {
-    return instruction.op == Op::parallel_for && Privatizer(rewriter, instruction, used).run();
+    return instruction.op == Op::parallel_for && !ParallelLoop(instruction).is_inner() &&
+           Privatizer(rewriter, instruction, used).run();
   });
 }
 
@@ -217,9 +220,14 @@ bool is_copy_update(const Instruction& update, const Module& module) {
   return update.combiner() != Op::second && update.combiner() != Op::umax;  // the header's
 }
 
+bool is_private_update(const Instruction& update, const Module& module) {
+  return is_copy_update(update, module) ||
+         (update.op == Op::rmw && update.reference()->made_by(Op::local) != nullptr);
+}
+
 bool make_copy_updates_plain(Function& function) {
   return expand_each(function, [](Rewriter& b, Instruction& update) {
-    if (!is_copy_update(update, b.function.module)) return false;
+    if (!is_private_update(update, b.function.module)) return false;
     Op op = update.combiner();
     Value* old = b.read(update.result()->type, update.reference(), update.index(), update.offset());
     b.write(update.reference(), update.index(), update.offset(), b.apply(op, old, update.value()));

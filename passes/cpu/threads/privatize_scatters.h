@@ -12,5 +12,7 @@ void release_copy(ir::Builder& builder, ir::Value* copy);
 
 // Whether it adds to a copy, which has a cache line to spare at its end.
 bool is_copy_update(const ir::Instruction& update, const ir::Module& module);
+// Also one of a group's local. Only the lanes of one thread can meet in these.
+bool is_private_update(const ir::Instruction& update, const ir::Module& module);
 
 }  // namespace tic::passes

@@ -31,7 +31,7 @@ Size row_bytes_of(const Field& field) {
 }  // namespace
 
 bool may_be_sweep(const Instruction& loop) {
-  if (loop.op != Op::parallel_for || ParallelLoop(loop).rank() < 2 || !loop.results.empty()) return false;
+  if (!is_plain_parallel_loop(loop) || ParallelLoop(loop).rank() < 2 || !loop.results.empty()) return false;
   bool is_plain = true;
   walk(loop.body(), [&](const Instruction& each) {
     is_plain &= each.op != Op::loop && each.op != Op::watch && !is_atomic_access(each);

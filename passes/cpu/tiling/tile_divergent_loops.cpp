@@ -58,7 +58,7 @@ Values run_by_tiles(Builder& b, const Instruction& loop) {
 
 bool tile_divergent_loops(Function& function) {
   return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
-    if (loop.op != Op::parallel_for || !suits_tiles(loop)) return false;
+    if (!is_plain_parallel_loop(loop) || !suits_tiles(loop)) return false;
     function.module.remark(loop.location,
                            "lanes run in square tiles, whose iterations are likelier to end together");
     rewriter.replace(loop, run_by_tiles(rewriter, loop));

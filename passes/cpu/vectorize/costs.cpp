@@ -108,7 +108,7 @@ class Estimate {
 
   // Lanes update neighbouring scalars of a private copy together.
   double of_atomic(const Instruction& atomic) const {
-    if (is_copy_update(atomic, module)) return width * (read_cost + write_cost + (width == 1 ? 1 : 0));
+    if (is_private_update(atomic, module)) return width * (read_cost + write_cost + (width == 1 ? 1 : 0));
     if (width == 1) return atomic_cost;
     return width * (is_counter_update(atomic, shapes) ? 1 : atomic_cost + 2);
   }

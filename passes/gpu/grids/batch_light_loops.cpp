@@ -110,8 +110,9 @@ class Batches {
 
 bool batch_light_loops(Function& function) {
   std::vector<Instruction*> loops = find_all(function.body, Op::parallel_for);
-  std::erase_if(loops,
-                [](const Instruction* loop) { return !may_be_long(*loop) || !is_light(loop->body()); });
+  std::erase_if(loops, [](const Instruction* loop) {
+    return !ParallelLoop(*loop).is_plain() || !may_be_long(*loop) || !is_light(loop->body());
+  });
   if (loops.empty()) return false;
   PlanAnalysis analysis(function);
   std::erase_if(loops, [&](const Instruction* loop) {

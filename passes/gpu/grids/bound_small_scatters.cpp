@@ -83,9 +83,11 @@ bool bound_small_scatters(Function& function) {
   std::vector<bool> used = used_values(function);
   std::map<const Instruction*, std::vector<Scatter>> found;
   Ranges ranges;
-  for (const Instruction* loop : find_all(function.body, Op::parallel_for))
+  for (const Instruction* loop : find_all(function.body, Op::parallel_for)) {
+    if (!ParallelLoop(*loop).is_plain()) continue;
     if (auto scatters = scatters_of_unknown_reach(*loop, function, ranges, used); !scatters.empty())
       found.emplace(loop, std::move(scatters));
+  }
   return !found.empty() && expand_each(function, [&](Rewriter& b, const Instruction& loop) {
     if (!found.contains(&loop)) return false;
     Truth all_are_small(b, b.truth(true));

@@ -6,6 +6,7 @@
 #include "passes/gpu/grids/costs.h"
 #include "passes/gpu/grids/group_tables.h"
 #include "passes/gpu/grids/slices.h"
+#include "passes/gpu/groups/invocations.h"
 #include "passes/gpu/plans/plan_analysis.h"
 #include "passes/support/groups.h"
 #include "passes/support/sums.h"
@@ -14,7 +15,6 @@ namespace tic::passes {
 using namespace ir;
 namespace {
 
-constexpr int group_size = grid_group_size;
 // What Vulkan and OpenGL guarantee.
 constexpr int64_t max_groups = 65535;
 // Each group of a reduction leaves a share, so there are only enough to fill a large GPU.
@@ -44,8 +44,11 @@ class GroupDivisor {
 
 class Grid {
  public:
-  Grid(Rewriter& rewriter, const Instruction& loop, GroupTables& tables)
-      : b(rewriter),
+  // With `own_size`, the loop has had groups, and its last axis is their invocations.
+  Grid(Rewriter& rewriter, const Instruction& loop, GroupTables& tables, std::optional<int> own_size)
+      : group_size(own_size.value_or(grid_group_size)),
+        has_groups(own_size.has_value()),
+        b(rewriter),
         loop(loop),
         body(loop.body()),
         tables(tables),
@@ -157,7 +160,7 @@ class Grid {
           [&] { return reduction_identities(b, loop); });
       tables.flush(b, invocation);
       if (shares.empty()) return;
-      shares = group_totals(shares);
+      if (!has_groups) shares = group_totals(shares);
       b.when(word(invocation) == 0, [&] {
         kept.store(group, is_sliced ? running.add(earlier_totals(box, kept, group), shares) : shares);
       });
@@ -197,9 +200,11 @@ class Grid {
     for (const Instruction* instruction : body.body) {
       if (instruction->op == Op::own_copy)
         cloner.bind(instruction->result(), own);
-      else if (instruction->op != Op::shared)
+      else if (instruction->op != Op::shared || has_groups)
         cloner.clone(*instruction);
     }
+    // The next group takes over its memory.
+    if (has_groups && strides && contains_op(body, Op::shared)) b.emit(Op::barrier, {}, {0});
     return cloner(body.yields);
   }
 
@@ -248,6 +253,8 @@ class Grid {
     return shares;
   }
 
+  int group_size;
+  bool has_groups;
   Rewriter& b;
   const Instruction& loop;
   const Region& body;
@@ -271,10 +278,13 @@ bool form_grids(Function& function) {
   std::map<const Instruction*, GroupTables> tables;
   for (const Instruction* loop : find_all(function.body, Op::parallel_for))
     tables.try_emplace(loop, *loop, function.module, ranges, used);
+  std::map<const Instruction*, std::optional<int>> group_sizes;
+  for (Instruction* loop : find_all(function.body, Op::parallel_for))
+    if (ParallelLoop(*loop).has_groups()) group_sizes[loop] = spread_over_invocations(function, *loop);
   return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
     if (loop.op != Op::parallel_for) return false;
     tables.at(&loop).redirect(function, loop.body());
-    Grid(rewriter, loop, tables.at(&loop)).build([&](Value* value) {
+    Grid(rewriter, loop, tables.at(&loop), group_sizes[&loop]).build([&](Value* value) {
       // A newer value is the total of an earlier loop.
       bool is_on_host = value->is_constant() ||
                         (value->id < analysed && !loop.body().defines(*value) && analysis.is_on_host(value));

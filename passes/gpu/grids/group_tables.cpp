@@ -19,7 +19,7 @@ constexpr int64_t assumed_trips = 8;
 bool is_table(const Instruction& storage, const Module& module) {
   if (storage.op != Op::field) return storage.op == Op::array;
   FieldRole role = module.fields[storage.id()].role;
-  return role == FieldRole::user || role == FieldRole::frame;
+  return is_declared(role) || role == FieldRole::frame;
 }
 
 // The op that gathers an update's terms, if they may be gathered: subtracting each subtracts their sum.
@@ -100,7 +100,7 @@ Range reach_of(const Scatter& scatter, const Module& module, Ranges& ranges) {
     reach.high = std::max(reach.high, index.high + update->offset() / 4);
   }
   const Field* field = scatter.storage->op == Op::field ? &module.fields[scatter.storage->id()] : nullptr;
-  if (field != nullptr && field->role == FieldRole::user && field->placement.base.is_constant() &&
+  if (field != nullptr && is_declared(field->role) && field->placement.base.is_constant() &&
       field->placement.span.is_constant())
     reach.high = std::min<Wide>(reach.high, field->placement.span.constant() / 4 - 1);
   return reach;
@@ -108,7 +108,7 @@ Range reach_of(const Scatter& scatter, const Module& module, Ranges& ranges) {
 
 GroupTables::GroupTables(const Instruction& loop, const Module& module, Ranges& ranges,
                          const std::vector<bool>& used) {
-  if (module.options.optimizes == 0) return;
+  if (module.options.optimizes == 0 || !ParallelLoop(loop).is_plain()) return;
   for (Scatter& scatter : find_scatters(loop, module, used)) {
     Range reach = reach_of(scatter, module, ranges);
     auto entries = static_cast<int64_t>(reach.high - reach.low + 1);
@@ -144,11 +144,11 @@ void GroupTables::clear(Builder& b, Value* invocation) {
     for_own_entries(b, table.entries, invocation,
                     [&](Value* entry) { b.write(table.in_group, entry, 0, untouched(b, table.scatter)); });
   }
-  if (!empty()) b.emit(Op::barrier, {});
+  if (!empty()) b.emit(Op::barrier, {}, {0});
 }
 
 void GroupTables::flush(Builder& b, Value* invocation) const {
-  if (!empty()) b.emit(Op::barrier, {});
+  if (!empty()) b.emit(Op::barrier, {}, {0});
   Location outer = b.location;
   for (const Table& table : tables) {
     const Scatter& scatter = table.scatter;

@@ -41,7 +41,8 @@ class Mover {
     std::map<Instruction*, std::vector<Instruction*>> by_loop;
     for (Instruction* local : find_all(kernel.body, Op::local))
       by_loop[local->enclosing(Op::parallel_for)].push_back(local);
-    for (Instruction* loop : find_all(kernel.body, Op::parallel_for)) place(loop, by_loop[loop]);
+    for (Instruction* loop : find_all(kernel.body, Op::parallel_for))
+      if (ParallelLoop(*loop).is_plain()) place(loop, by_loop[loop]);
     place(nullptr, by_loop[nullptr]);
     if (homes.empty()) return false;
     walk(kernel.body, [&](const Instruction& access) {

@@ -321,7 +321,9 @@ Values split_if_worthwhile(Builder& b, Instruction& parallel, const std::vector<
 
 bool split_inner_reductions(Function& function) {
   std::vector<Instruction*> loops = find_all(function.body, Op::parallel_for);
-  std::erase_if(loops, [](const Instruction* loop) { return !contains_op(loop->body(), Op::loop); });
+  std::erase_if(loops, [](const Instruction* loop) {
+    return !contains_op(loop->body(), Op::loop) || !ParallelLoop(*loop).is_plain();
+  });
   if (loops.empty()) return false;
   PlanAnalysis analysis(function);
   std::map<const Instruction*, std::vector<InnerReduction>> found;

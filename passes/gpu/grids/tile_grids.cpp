@@ -94,7 +94,8 @@ class Tiles {
 
 bool may_tile(const Instruction& loop, const PlanAnalysis& analysis) {
   ParallelLoop parallel(loop);
-  return parallel.rank() > 1 && parallel.constant_extent(parallel.rank() - 1) != grid_group_size &&
+  return parallel.rank() > 1 && parallel.is_plain() &&
+         parallel.constant_extent(parallel.rank() - 1) != grid_group_size &&
          !contains_op(loop.body(), Op::own_copy) &&
          std::ranges::all_of(loop.operands, [&](const Value* bound) { return analysis.is_on_host(bound); });
 }

@@ -90,8 +90,8 @@ Value* TripCounts::entries_to_close(const Instruction& loop, const Comparison& l
 
 // Sums that the value is never above, or never below.
 std::vector<Affine> TripCounts::bounds_of(Value* value, bool upper) {
-  if (value->made_by(Op::local_id) != nullptr || value->made_by(Op::subgroup_count) != nullptr)
-    return {upper ? grid_group_size : 0};
+  if (value->made_by(Op::local_id) != nullptr) return {upper ? b.function.module.target.max_group_size : 0};
+  if (value->made_by(Op::subgroup_count) != nullptr) return {upper ? grid_group_size : 0};
   if (const Instruction* least = value->made_by(Op::umin); least != nullptr && upper)
     return {affine_of(least->left()), affine_of(least->right())};
   const Definition& known = ranges.definition(value);

@@ -32,7 +32,7 @@ bool PlanAnalysis::number(const Region& region) {
     if (instruction->has_any(writes))
       write_positions[storage_key(Access(*instruction).storage())].push_back(position);
     for (const Region& inner : instruction->regions)
-      if (number(inner)) spanning.insert(instruction);
+      if (number(inner) && instruction->op != Op::parallel_for) spanning.insert(instruction);
     positions[instruction].last = static_cast<int>(positions.size()) - 1;
     found |=
         instruction->op == Op::for_groups || instruction->op == Op::parallel_for || spans_tasks(*instruction);

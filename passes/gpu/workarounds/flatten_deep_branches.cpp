@@ -2,6 +2,7 @@
 
 #include "ir/arithmetic.h"
 #include "ir/rewriter.h"
+#include "passes/analysis/induction.h"
 #include "passes/gpu/gpu.h"
 
 namespace tic::passes {
@@ -10,10 +11,11 @@ namespace {
 
 // Mesa's software driver silently ignores conditions nested more than 80 deep. Loops need some of that.
 constexpr int max_depth = 32;
+constexpr size_t max_idle_trips = 64;
 
 class Flattener : public Rewriter {
  public:
-  explicit Flattener(Function& task) : Rewriter(task) {
+  Flattener(Function& task, bool frees_barriers) : Rewriter(task), frees_barriers(frees_barriers) {
     for (const Instruction* barrier : find_all(task.body, Op::barrier))
       for (const Instruction* around = barrier; around != nullptr; around = around->parent->owner)
         with_barriers.insert(around);
@@ -22,7 +24,11 @@ class Flattener : public Rewriter {
  private:
   void visit(Instruction& instruction) override {
     bool synchronizes = with_barriers.contains(&instruction);
-    if (instruction.op == Op::if_ && (depth >= max_depth || synchronizes)) return dissolve(instruction);
+    if (instruction.op == Op::if_ && (depth >= max_depth || (synchronizes && frees_barriers)))
+      return dissolve(instruction);
+    if (instruction.op == Op::break_if) return insert(instruction);
+    if (instruction.op == Op::if_ && synchronizes && predicate != nullptr) return dissolve(instruction);
+    if (instruction.op == Op::loop && synchronizes && predicate != nullptr) return run_anyway(instruction);
     Value* condition = std::exchange(predicate, nullptr);
     ++depth;
     if (condition == nullptr || synchronizes || instruction.has_any(pure | storage))
@@ -47,6 +53,17 @@ class Flattener : public Rewriter {
     replace(branch, yields[0]);
   }
 
+  // Its effects keep the predicate. So it needs a way out, unless constants end it.
+  void run_anyway(Instruction& loop) {
+    if (!count_entries(loop, max_idle_trips)) {
+      Values zeros;
+      for (const Value* result : loop.results) zeros.push_back(constant(result->type, 0));
+      Value* is_skipped = invert(predicate);
+      inside(loop.body(), [&] { prepend(*this, [&] { break_if(is_skipped, zeros); }); });
+    }
+    keep(loop);
+  }
+
   // The instruction's results become the new branch's, so that their uses stay as they are.
   void keep_under(Value* condition, Instruction& instruction) {
     Instruction& guard = emit(Op::if_, {condition});
@@ -59,6 +76,7 @@ class Flattener : public Rewriter {
     inside(Branch(guard).then(), [&] { keep(instruction); });
   }
 
+  bool frees_barriers;
   std::set<const Instruction*> with_barriers;
   int depth = 0;
   Value* predicate = nullptr;  // the conditions of the branches dissolved around this point
@@ -67,7 +85,11 @@ class Flattener : public Rewriter {
 }  // namespace
 
 bool flatten_deep_branches(Function& function) {
-  return function.kind == FunctionKind::task && Flattener(function).run();
+  return function.kind == FunctionKind::task && Flattener(function, false).run();
+}
+
+bool flatten_around_barriers(Function& function) {
+  return function.kind == FunctionKind::task && Flattener(function, true).run();
 }
 
 }  // namespace tic::passes

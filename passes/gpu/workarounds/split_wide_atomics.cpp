@@ -33,7 +33,9 @@ bool split_wide_atomics(Function& function) {
   std::vector<bool> used = used_values(function);
   using Shared = std::pair<const Instruction*, StorageKey>;
   auto shared_by = [](const Instruction& access) {
-    return Shared(access.enclosing(Op::parallel_for), storage_key(Access(access).storage()));
+    const Instruction* loop = access.enclosing(Op::parallel_for);
+    if (loop != nullptr && ParallelLoop(*loop).is_inner()) loop = loop->enclosing(Op::parallel_for);
+    return Shared(loop, storage_key(Access(access).storage()));
   };
   // A read between the two halves would see a value that the integer never had.
   std::map<Shared, Op> families;

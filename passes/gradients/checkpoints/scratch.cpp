@@ -36,7 +36,7 @@ Field element_like(const Instruction& storage, const Module& module) {
 }  // namespace
 
 int Scratch::take(std::string kind, Field prototype) {
-  if (follows_arguments(prototype)) kind += " of kernel " + std::to_string(kernel.id);
+  if (is_per_launch(prototype)) kind += " of kernel " + std::to_string(kernel.id);
   std::vector<int>& fields = shared[kind];
   size_t ordinal = taken[kind]++;
   if (ordinal == fields.size()) {
@@ -65,7 +65,7 @@ int Scratch::room_for(Claim& claim, const Place& like, const std::vector<int>& a
     copy.shape.push_back(whole[axis]);
     kind += " " + std::to_string(axis);
   }
-  Room& room = follows_arguments(copy) ? claim.per_launch : claim.lasting;
+  Room& room = is_per_launch(copy) ? claim.per_launch : claim.lasting;
   room.bytes += product(copy.shape) * copy.element_size;
   copy.shape.insert(copy.shape.begin(), 0);
   return room.fields.emplace_back(take(kind, std::move(copy)));
@@ -99,7 +99,7 @@ Scratch::Table Scratch::add_table(Builder& builder, const Place& like) {
     prototype.shape = shape_around(like, module);
     table = take(name, std::move(prototype));
   }
-  if (follows_arguments(module.fields[table])) array_tables.push_back(table);
+  if (is_per_launch(module.fields[table])) array_tables.push_back(table);
   return [table](Builder& b, const Place& place) {
     return same_place_in(b, b.field(table), place, std::identity());
   };

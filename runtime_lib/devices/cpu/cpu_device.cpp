@@ -100,7 +100,8 @@ class CpuExecutor final : public Executor {
     auto& self = *static_cast<CpuExecutor*>(executor);
     try {
       if (!self.races_) self.races_.emplace();
-      return self.callback_failure_ ? 0 : self.races_->watch(event, words, count);
+      RaceChecker& checker = (*self.races_)[event < RaceChecker::event_count ? 0 : 1];
+      return self.callback_failure_ ? 0 : checker.watch(event % RaceChecker::event_count, words, count);
     } catch (...) {
       self.callback_failure_ = std::current_exception();
       return 0;
@@ -141,7 +142,7 @@ class CpuExecutor final : public Executor {
   // Of the launch that is running.
   std::span<Timing> timings_;
   std::exception_ptr callback_failure_;
-  std::optional<RaceChecker> races_;
+  std::optional<std::array<RaceChecker, 2>> races_;  // of an outer loop, and of an inner one
 };
 
 class CpuProgram final : public Program {

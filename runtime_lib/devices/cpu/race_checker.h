@@ -1,6 +1,5 @@
 // Remembers which iteration of a loop first read each scalar, and which first changed it. Code that was built
-// with
-// --debug calls it, from one iteration after another.
+// with --debug calls it, from one iteration after another.
 #pragma once
 
 #include <array>
@@ -12,6 +11,8 @@ namespace tic::rt::cpu {
 
 class RaceChecker {
  public:
+  static constexpr int32_t event_count = 4;
+
   // `watch` of docs/bundles.md.
   int32_t watch(int32_t event, const int32_t* words, int32_t count);
 

@@ -143,9 +143,13 @@ Features::Features(const Context& context, VkPhysicalDevice physical) {
   const auto halves = query_features<VkPhysicalDeviceShaderFloat16Int8Features>(
       context, physical, VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME,
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES);
-  if (halves.shaderFloat16) {
-    half_arithmetic_ = {.sType = halves.sType, .shaderFloat16 = VK_TRUE};
-    enable("half_arithmetic", VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, half_arithmetic_);
+  core.shaderInt16 = available.features.shaderInt16 && halves.shaderInt8;
+  if (halves.shaderFloat16 || core.shaderInt16) {
+    small_arithmetic_ = {
+        .sType = halves.sType, .shaderFloat16 = halves.shaderFloat16, .shaderInt8 = core.shaderInt16};
+    enable(halves.shaderFloat16 ? "half_arithmetic" : "narrow_arithmetic",
+           VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, small_arithmetic_);
+    if (halves.shaderFloat16 && core.shaderInt16) capabilities.push_back("narrow_arithmetic");
   }
   if (has_subgroups(context, physical)) capabilities.push_back("subgroups");
   if (has_extension(context, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
@@ -160,6 +164,7 @@ VkBool32 TicVulkanFeatures::* feature_for(std::string_view capability) {
   if (capability == "subgroups") return &TicVulkanFeatures::subgroup_arithmetic;
   if (capability == "narrow_storage") return &TicVulkanFeatures::storageBuffer8And16BitAccess;
   if (capability == "half_arithmetic") return &TicVulkanFeatures::shaderFloat16;
+  if (capability == "narrow_arithmetic") return &TicVulkanFeatures::shaderInt8And16;
   fail(TIC_UNSUPPORTED, "this runtime does not know the capability '", capability, "'");
 }
 

@@ -23,7 +23,7 @@ class Features {
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics_{};
   VkPhysicalDevice8BitStorageFeatures byte_storage_{};
   VkPhysicalDevice16BitStorageFeatures short_storage_{};
-  VkPhysicalDeviceShaderFloat16Int8Features half_arithmetic_{};
+  VkPhysicalDeviceShaderFloat16Int8Features small_arithmetic_{};
 };
 
 // The member that stands for a capability. Fails if there is none.

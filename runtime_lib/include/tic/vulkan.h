@@ -21,10 +21,12 @@ typedef struct TicVulkanFeatures {
   VkBool32 padding;                       // the struct's size must tell whether it has what follows
   VkBool32 storageBuffer8And16BitAccess;  // both; the first is of VK_KHR_8bit_storage or Vulkan 1.2
   VkBool32 shaderFloat16;                 // of VK_KHR_shader_float16_int8 or Vulkan 1.2
+  VkBool32 shaderInt8And16;               // both; the first is of the same
+  VkBool32 more_padding;
 } TicVulkanFeatures;
 
 // Sets the members that the bundle needs and leaves the others, so that several bundles add up. Code is
-// faster on a device that also has the float atomics, the narrow storage and shaderFloat16.
+// faster on a device that also has the float atomics, and the narrow storage and arithmetic.
 TIC_API TicStatus tic_vulkan_features(const TicBundle* bundle, TicVulkanFeatures* features);
 
 // A buffer with memory bound to it.

@@ -4,12 +4,15 @@ namespace tic::cuda_double {
 namespace {
 
 void check_shared_use(const Instruction& access, Warp& warp, unsigned lane, SharedUse& history, Use use) {
-  const SharedUse::Access now{warp.block.time, warp.first_thread + lane, access.may_race};
+  const SharedUse::Access now{warp.block.time, warp.first_thread + lane, &access};
   const auto check_against = [&](SharedUse::Access earlier) {
     const bool in_same_warp = earlier.thread / warp_size == now.thread / warp_size;
     const bool is_ordered = earlier.thread == now.thread || earlier.time < warp.block.barrier_time ||
                             (in_same_warp && earlier.time < warp.barrier_time);
-    if (is_ordered || (earlier.may_race && now.may_race)) return;
+    // Several threads may make one store, as to a flag: CUDA lets one of them win.
+    if (is_ordered || earlier.by == &access ||
+        (earlier.by != nullptr && earlier.by->may_race && access.may_race))
+      return;
     warp.fault(
         access, lane, CUDA_ERROR_LAUNCH_FAILED,
         join("race in shared memory: no barrier separates this access from one by thread ", earlier.thread));

@@ -14,7 +14,7 @@ struct SharedUse {
   struct Access {
     uint64_t time = 0;
     uint32_t thread = 0;
-    bool may_race = false;
+    const Instruction* by = nullptr;
   };
   Access write;
   std::array<Access, 2> reads;  // the latest, and the latest by another thread

@@ -25,7 +25,7 @@ class Indexed {
   TIC_INDEXES int shape(int axis) const
     requires(Rank > 0)
   {
-    Box<Rank> box = bounds(Axes<Rank>());
+    IndexBox<Rank> box = bounds(Axes<Rank>());
     return box.high[axis] - box.low[axis];
   }
   auto shape() const
@@ -81,7 +81,7 @@ class Indexed {
     return at<T>(index[Axis]...);
   }
   template <int... Axis>
-  Box<Rank> bounds(AxisList<int, Axis...>) const {
+  IndexBox<Rank> bounds(AxisList<int, Axis...>) const {
     return {{detail::origin<Axis>(handle)...}, {(detail::origin<Axis>(handle) + extent<Axis>(handle))...}};
   }
   template <int... Axis>
@@ -102,6 +102,9 @@ struct IndexedOf<T, Rank, AxisList<int, Axis...>> : Indexed<Rank> {
 template <class, int Rank>
 using IndexedOf = Indexed<Rank>;
 #endif
+
+// For a Field whose storage a derived class provides.
+struct Unshaped {};
 
 }  // namespace detail
 
@@ -159,6 +162,9 @@ class TIC_BUILTIN("field") Field : public detail::IndexedOf<T, Rank> {
   void clear(Index... index) {
     detail::clear_list(this->list_at(index...));
   }
+
+ protected:
+  explicit Field(detail::Unshaped) : declared_rank(-1) {}
 
  private:
   template <class... Index>

@@ -58,7 +58,7 @@ struct TIC_BUILTIN("cells") CellCursor : Cursor<Rank> {
 };
 
 template <int Rank>
-struct Box {
+struct IndexBox {
   int low[Rank], high[Rank];
 
   constexpr Cursor<Rank> begin() const {
@@ -107,35 +107,36 @@ constexpr int loop_bound(Bound bound) {
 
 }  // namespace detail
 
-constexpr detail::Box<1> range(int count) { return {{0}, {count}}; }
-constexpr detail::Box<1> range(int low, int high) { return {{low}, {high}}; }
+constexpr detail::IndexBox<1> range(int count) { return {{0}, {count}}; }
+constexpr detail::IndexBox<1> range(int low, int high) { return {{low}, {high}}; }
 
 template <detail::WideBound Count>
-constexpr detail::Box<1> range(Count count) {
+constexpr detail::IndexBox<1> range(Count count) {
   return {{0}, {detail::loop_bound<true>(count)}};
 }
 template <class Low, class High>
   requires(detail::WideBound<Low> || detail::WideBound<High>) && (!__is_floating_point(Low)) &&
           (!__is_floating_point(High))
-constexpr detail::Box<1> range(Low low, High high) {
+constexpr detail::IndexBox<1> range(Low low, High high) {
   return {{detail::loop_bound<false>(low)}, {detail::loop_bound<true>(high)}};
 }
 
 template <class... Bound>
   requires(__is_floating_point(Bound) || ...)
-detail::Box<1> range(Bound...) = delete ("the bounds of a range must be integers; convert them with int()");
+detail::IndexBox<1> range(Bound...) =
+    delete ("the bounds of a range must be integers; convert them with int()");
 
 template <detail::Integer... Extent>
-constexpr detail::Box<sizeof...(Extent)> ndrange(Extent... extent) {
+constexpr detail::IndexBox<sizeof...(Extent)> ndrange(Extent... extent) {
   static_assert(sizeof...(Extent) >= 1 && sizeof...(Extent) <= detail::max_rank,
                 "a loop has from 1 to 8 axes");
   return {{}, {detail::loop_bound<true>(detail::as_number(extent))...}};
 }
 
 template <int Rank>
-constexpr detail::Box<Rank> ndrange(vec<int, Rank> low, vec<int, Rank> high) {
+constexpr detail::IndexBox<Rank> ndrange(vec<int, Rank> low, vec<int, Rank> high) {
   static_assert(Rank <= detail::max_rank, "a loop has from 1 to 8 axes");
-  detail::Box<Rank> box{};
+  detail::IndexBox<Rank> box{};
   for (int axis = 0; axis < Rank; ++axis) {
     box.low[axis] = low[axis];
     box.high[axis] = high[axis];
@@ -144,7 +145,7 @@ constexpr detail::Box<Rank> ndrange(vec<int, Rank> low, vec<int, Rank> high) {
 }
 
 template <int Rank>
-constexpr detail::Box<Rank> ndrange(vec<int, Rank> extents) {
+constexpr detail::IndexBox<Rank> ndrange(vec<int, Rank> extents) {
   return ndrange(vec<int, Rank>(0), extents);
 }
 

@@ -6,15 +6,19 @@
 
 namespace tic::detail::serial {
 
-struct Instance {
-  u64 seed = 0;
-  u32 loop_count = 0;
-  // Of the parallel loop that is running:
+struct RunningLoop {
   const void* cursor = nullptr;
   bool has_drawn = false;
   u32 draws = 0;
   int rank = 0;
   const int* index = nullptr;
+};
+
+struct Instance {
+  u64 seed = 0;
+  u32 loop_count = 0;
+  RunningLoop loop{}, inner{};  // a parallel loop, and an inner loop of its group
+  bool has_groups = false;
 };
 inline Instance instance;
 
@@ -25,15 +29,19 @@ struct Deactivation {
 inline Buffer deferred_deactivations;
 
 inline void request(Deactivation deactivation) {
-  if (instance.cursor != nullptr)
+  if (instance.loop.cursor != nullptr)
     deferred_deactivations.append(&deactivation, sizeof deactivation);
   else
     deactivate_now(*deactivation.level, deactivation.cell_or_all);
 }
 
 inline void end_loop(const void* cursor) {
-  if (cursor != instance.cursor) return;
-  instance = {.seed = instance.seed, .loop_count = instance.loop_count + u32(instance.has_drawn)};
+  if (cursor == instance.inner.cursor) {
+    instance.loop.draws += u32(instance.inner.has_drawn);
+    instance.inner = {};
+  }
+  if (cursor != instance.loop.cursor) return;
+  instance = {.seed = instance.seed, .loop_count = instance.loop_count + u32(instance.loop.has_drawn)};
   // A block that the loop deactivates still counts against its pool.
   for (Level* tree = trees; tree != nullptr; tree = tree->next_tree) {
     if (tree->has_capacity && tree->was_indexed) notice_writes(*tree->only_block);

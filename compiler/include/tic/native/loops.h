@@ -9,12 +9,14 @@ namespace serial {
 
 // False for a loop inside the parallel one.
 inline bool begin_iteration(const void* cursor, int rank, const int* index) {
-  if (instance.cursor != nullptr && instance.cursor != cursor) return false;
-  instance.cursor = cursor;
-  instance.rank = rank;
-  instance.index = index;
-  instance.draws = 0;
-  return true;
+  auto begin = [&](RunningLoop& loop) {
+    if (loop.cursor != nullptr && loop.cursor != cursor) return false;
+    loop = {cursor, loop.has_drawn, 0, rank, index};
+    return true;
+  };
+  if (begin(instance.loop)) return true;
+  if (instance.has_groups) begin(instance.inner);
+  return false;
 }
 
 // The cells that were active when the parallel loop started: a list of boxes, each all that is below one
@@ -63,7 +65,7 @@ constexpr bool operator!=(Cursor<Rank, Reversed>& cursor, CursorEnd end) {
 
 template <int Rank>
 bool operator!=(CellCursor<Rank>& cursor, CursorEnd end) {
-  bool is_first = serial::instance.cursor == nullptr;
+  bool is_first = serial::instance.loop.cursor == nullptr;
   bool is_parallel = serial::begin_iteration(&cursor, Rank, cursor.at);
   serial::Level* level = cursor.storage.level;
   if (level == nullptr || !level->is_sparse) return cursor.operator!=(end);
@@ -74,15 +76,21 @@ bool operator!=(CellCursor<Rank>& cursor, CursorEnd end) {
 }
 
 inline void next_draw(u32 (&words)[8]) {
+  constexpr u32 multiplier = 0x9e3779b1;
   serial::Instance& now = serial::instance;
-  now.has_drawn = now.cursor != nullptr;
   words[0] = u32(now.seed);
   words[1] = u32(now.seed >> 32);
-  words[2] = now.has_drawn ? now.loop_count : now.loop_count++;
-  words[3] = now.has_drawn ? now.draws++ : 0;
+  words[2] = now.loop.cursor != nullptr ? now.loop_count : now.loop_count++;
+  words[3] = now.inner.cursor != nullptr  ? now.inner.draws++ + (now.loop.draws + 1) * multiplier
+             : now.loop.cursor != nullptr ? now.loop.draws++
+                                          : 0;
   words[4] = words[5] = words[6] = words[7] = 0;
-  for (int axis = 0; axis < now.rank; ++axis)
-    words[4 + axis % 4] = words[4 + axis % 4] * 0x9e3779b1 + u32(now.index[axis]);
+  int axis = 0;
+  for (serial::RunningLoop* loop : {&now.loop, &now.inner}) {
+    loop->has_drawn = loop->cursor != nullptr;
+    for (int own = 0; own < loop->rank; ++own, ++axis)
+      words[4 + axis % 4] = words[4 + axis % 4] * multiplier + u32(loop->index[own]);
+  }
 }
 
 }  // namespace tic::detail

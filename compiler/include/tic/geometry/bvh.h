@@ -1,0 +1,300 @@
+// A bounding volume hierarchy over triangles, boxes or spheres. See docs/spatial.md.
+#pragma once
+
+#include <tic/geometry/bvh_building.h>
+#include <tic/geometry/closest_points.h>
+#include <tic/geometry/overlaps.h>
+#include <tic/geometry/rays.h>
+
+namespace tic {
+
+struct BvhHit {
+  bool found = false;
+  int index = -1;
+  float t = 0;
+  vec3 weights;  // of a triangle's corners
+  vec3 normal;
+
+  constexpr explicit operator bool() const { return found; }
+};
+
+struct BvhPoint {
+  bool found = false;
+  int index = -1;
+  float distance = 0;
+  vec3 point, weights;
+
+  constexpr explicit operator bool() const { return found; }
+};
+
+namespace detail {
+
+// Whether a query enters a box, and how soon.
+struct Approach {
+  bool enters;
+  float at;
+};
+
+class Slabs {
+ public:
+  explicit Slabs(Ray ray) {
+    float least = max(abs(ray.direction).max() * 0x1p-40f, 1e-30f),
+          margin = abs(ray.origin).max() * bvh_margin;
+    for (int axis = 0; axis < 3; ++axis)
+      pace[axis] = 1 / (abs(ray.direction[axis]) < least ? least : ray.direction[axis]);
+    low_start = (ray.origin + margin) * pace;
+    high_start = (ray.origin - margin) * pace;
+  }
+
+  Approach approach(const Box& box, float t_min, float t_max) const {
+    vec3 a = box.low * pace - low_start, b = box.high * pace - high_start, near = min(a, b), far = max(a, b);
+    float enter = max(max(near.x, near.y), max(near.z, t_min));
+    return {enter <= min(min(far.x, far.y), min(far.z, t_max)), enter};
+  }
+
+ private:
+  vec3 pace, low_start, high_start;
+};
+
+// Its constructor spares it the zeros that a local would get.
+struct BvhStack {
+  BvhStack() {}
+
+  int children[max_bvh_depth + 2];
+  float approaches[max_bvh_depth + 2];
+};
+
+inline TriangleHit hit_on(Ray ray, Triangle triangle) { return intersect(ray, triangle); }
+inline TriangleHit hit_on(Ray ray, auto solid) {
+  Crossing crossing = intersect(ray, solid);
+  return {crossing.found, crossing.enter, vec3()};
+}
+
+inline vec3 normal_at(Triangle triangle, vec3) { return triangle.normal(); }
+inline vec3 normal_at(Sphere sphere, vec3 point) {
+  return point != sphere.center ? normalize(point - sphere.center) : vec3();
+}
+inline vec3 normal_at(Box box, vec3 point) {
+  vec3 beyond = max(box.low - point, point - box.high), normal;
+  int axis = beyond.x == beyond.max() ? 0 : beyond.y == beyond.max() ? 1 : 2;
+  normal[axis] = point[axis] < box.center()[axis] ? -1.0f : 1.0f;
+  return normal;
+}
+
+}  // namespace detail
+
+template <class Shape = Triangle>
+class Bvh {
+  static_assert(detail::is_one_of<Shape, Triangle, Box, Sphere>, "a BVH holds triangles, boxes or spheres");
+
+ public:
+  constexpr Bvh(int capacity) : nodes{max(capacity - 1, 1)}, shapes{capacity}, indices{capacity} {}
+
+  template <detail::Integer Count, class ShapeOf>
+  void build(Count given_count, ShapeOf shape_of) {
+    using Entry = detail::Keyed<detail::WideBits, int>;
+    int capacity = indices.shape(0), used = count[] = detail::checked_count(indices, given_count);
+    detail::Scratch<Shape, 1> unsorted{capacity};
+    Box centers;
+    for (int i : range(used)) {
+      Box box = detail::leaf_box(unsorted[i] = shape_of(i));
+      if (box.is_empty()) continue;
+      atomic_min(centers.low, box.center());
+      atomic_max(centers.high, box.center());
+    }
+    detail::Scratch<detail::WideBits, 1> codes{capacity};
+    detail::sort_entries<Entry, detail::morton_bits / 8>(
+        capacity, used,
+        [&](int i) { return Entry{detail::morton_code(detail::leaf_box(unsorted[i]), centers), i}; },
+        [](Entry entry) { return entry.bits; },
+        [&](int k, Entry entry) {
+          codes[k] = entry.bits;
+          indices[k] = entry.load;
+        });
+    [[tic::racy]] for (int i : range(max(used - 1, 1))) {
+      if (used > 1)
+        detail::link_node(nodes[i], i, used, codes);
+      else
+        nodes[i] = {{}, {0, 1}, 0, 1};
+    }
+    refit([&](int i) { return unsorted[i]; });
+  }
+
+  // Takes new shapes, as many as before, and keeps the tree.
+  template <class ShapeOf>
+    requires(!detail::Sequence<ShapeOf>)
+  void refit(ShapeOf shape_of) {
+    int used = count[];
+    detail::BoxPyramid pyramid(indices.shape(0), used,
+                               [&](int k) { return detail::leaf_box(shapes[k] = shape_of(indices[k])); });
+    [[tic::racy]] for (int i : range(max(used - 1, 1))) {
+      detail::BvhNode& node = nodes[i];
+      int middle = (node.children[0] < 0 ? ~node.children[0] : node.children[0]) + 1;
+      Box left = pyramid.around(node.first, min(middle, used)),
+          right = pyramid.around(middle, min(node.last + 1, used));
+      node.boxes[0] = detail::padded(left);
+      node.boxes[1] = detail::padded(right);
+      if (i == 0) whole[] = detail::joined(left, right);
+    }
+  }
+
+  template <detail::Sequence Shapes>
+  void build(const Shapes& given) {
+    build(detail::size_of(given), [&](int i) { return detail::item_at(given, i); });
+  }
+  template <detail::Sequence Shapes>
+  void refit(const Shapes& given) {
+    refit([&](int i) { return detail::item_at(given, i); });
+  }
+
+  // Each item of `corners` has the indices of a triangle's three vertices.
+  template <detail::Sequence Vertices, detail::Sequence Corners>
+  void build(const Vertices& vertices, const Corners& corners) {
+    build(detail::size_of(corners),
+          [&](int i) { return triangle_of(vertices, detail::item_at(corners, i)); });
+  }
+  template <detail::Sequence Vertices, detail::Sequence Corners>
+  void refit(const Vertices& vertices, const Corners& corners) {
+    refit([&](int i) { return triangle_of(vertices, detail::item_at(corners, i)); });
+  }
+
+  int size() const { return count[]; }
+  Box bounds() const { return count[] > 0 ? whole[] : Box(); }
+
+  // Of the shapes that accept(index) lets pass.
+  template <class Accept>
+  BvhHit first_hit(Ray ray, Accept accept) const {
+    BvhHit best;
+    int best_place = 0;
+    Ray whole_ray = ray;
+    trace(ray, [&](int place) {
+      TriangleHit hit = detail::hit_on(whole_ray, shapes[place]);
+      if (!hit || hit.t > ray.t_max) return true;
+      int index = indices[place];
+      if ((best.found && hit.t == best.t && index > best.index) || !accept(index)) return true;
+      best = {true, index, ray.t_max = hit.t, hit.weights, vec3()};
+      best_place = place;
+      return true;
+    });
+    if (best.found) best.normal = detail::normal_at(shapes[best_place], ray.at(best.t));
+    return best;
+  }
+  BvhHit first_hit(Ray ray) const {
+    return first_hit(ray, [](int) { return true; });
+  }
+
+  // Calls visit(index) or visit(index, hit), in no order of distance.
+  template <class Visit>
+  void for_each_hit(Ray ray, Visit visit) const {
+    trace(ray, [&](int place) {
+      TriangleHit hit = detail::hit_on(ray, shapes[place]);
+      return !hit || detail::goes_on_after(visit, indices[place],
+                                           BvhHit{true, indices[place], hit.t, hit.weights,
+                                                  detail::normal_at(shapes[place], ray.at(hit.t))});
+    });
+  }
+
+  bool any_hit(Ray ray) const {
+    bool found = false;
+    for_each_hit(ray, [&](int) { return !(found = true); });
+    return found;
+  }
+
+  // Calls visit(index) or visit(index, shape).
+  template <class Region, class Visit>
+  void for_each_overlap(Region region, Visit visit) const {
+    Box around = detail::leaf_box(region);
+    auto approach = [&](const Box& box) {
+      return detail::Approach{bool((box.low <= around.high).all() & (around.low <= box.high).all()), 0};
+    };
+    float limit = 0;
+    traverse(!around.is_empty(), limit, approach, [&](int place) {
+      return !overlaps(region, shapes[place]) || detail::goes_on_after(visit, indices[place], shapes[place]);
+    });
+  }
+
+  BvhPoint closest_point(vec3 point, float max_distance = 1e18f) const {
+    BvhPoint best;
+    float least = min(max_distance, 1e18f) * min(max_distance, 1e18f);
+    // The margin covers the rounding of squares, far from the boxes.
+    float limit = least * (1 + 4 * detail::bvh_margin);
+    auto approach = [&](const Box& box) {
+      vec3 outside = max(max(box.low - point, point - box.high), 0.0f);
+      return detail::Approach{dot(outside, outside) <= limit, dot(outside, outside)};
+    };
+    traverse(detail::are_finite(point) && max_distance >= 0, limit, approach, [&](int place) {
+      Shape shape = shapes[place];
+      vec3 weights, nearest;
+      if constexpr (__is_same(Shape, Triangle))
+        nearest = shape.at(weights = closest_weights(shape, point));
+      else
+        nearest = tic::closest_point(shape, point);
+      float square = detail::squared_distance(nearest, point);
+      if (square < least || (square == least && (!best.found || indices[place] < best.index))) {
+        best = {true, indices[place], 0, nearest, weights};
+        least = square;
+        limit = least * (1 + 4 * detail::bvh_margin);
+      }
+      return true;
+    });
+    if (best.found) best.distance = sqrt(least);
+    return best;
+  }
+
+ private:
+  template <class Vertices, class Corners>
+  static Triangle triangle_of(const Vertices& vertices, Corners corners) {
+    return {vertices[corners.x], vertices[corners.y], vertices[corners.z]};
+  }
+
+  // `visit` may shorten the ray.
+  template <class Visit>
+  void trace(const Ray& ray, Visit visit) const {
+    detail::Slabs slabs(ray);
+    bool is_sound = detail::are_finite(ray.origin) && detail::are_finite(ray.direction) &&
+                    ray.direction.any() && ray.t_min <= ray.t_max;
+    traverse(
+        is_sound, ray.t_max, [&](const Box& box) { return slabs.approach(box, ray.t_min, ray.t_max); },
+        visit);
+  }
+
+  // Goes to the nearer child first, and skips what `limit` has come to rule out. visit(place) gives false to
+  // stop.
+  template <class ApproachOf, class Visit>
+  void traverse(bool starts, const float& limit, ApproachOf approach, Visit visit) const {
+    constexpr int done = detail::highest_int;
+    detail::BvhStack stack;
+    stack.children[0] = done;
+    stack.approaches[0] = -detail::farthest;
+    int depth = 0, used = count[];
+    auto pop = [&] {
+      while (depth > 0 && stack.approaches[depth] > limit) --depth;
+      return stack.children[depth--];
+    };
+    for (int at = starts && used > 0 ? ~0 : done; at != done;) {
+      if (at >= 0) {
+        at = at >= used || visit(at) ? pop() : done;
+        continue;
+      }
+      const detail::BvhNode& node = nodes[~at];
+      detail::Approach left = approach(node.boxes[0]), right = approach(node.boxes[1]);
+      int first = node.children[0], second = node.children[1];
+      if (left.enters && right.enters) {
+        bool goes_left = left.at <= right.at;
+        stack.children[++depth] = goes_left ? second : first;
+        stack.approaches[depth] = max(left.at, right.at);
+        at = goes_left ? first : second;
+      } else {
+        at = left.enters ? first : right.enters ? second : pop();
+      }
+    }
+  }
+
+  Field<int> count;
+  Field<Box> whole;
+  Field<detail::BvhNode, 1> nodes;
+  Field<Shape, 1> shapes;  // in the order of their codes
+  Field<int, 1> indices;
+};
+
+}  // namespace tic
