@@ -27,6 +27,12 @@ LARGE_CHECKSUMS: dict[str, float] = {
     "advect": 12710462.8,
     "copy": 1,
 }
+# By the number of items, then by the workload.
+ALGORITHM_CHECKSUMS: dict[str, dict[str, int]] = json.loads(
+    (ROOT / "bench/algorithms/gpu/checksums.json").read_text()
+)
+ALGORITHM_MILLIONS = {"sort_keys": (1, 16), "sort_pairs": (1, 16), "scan": (16,)}
+CUB_PEERS = "cub-peers"
 CATCH_SUCCESS = "All tests passed"
 
 
@@ -56,7 +62,10 @@ class Built(Check):
     source: Path
     flags: tuple[str, ...] = ()
     checksum: float | None = None
+    is_exact: bool = False  # the checksum allows no rounding
     is_large: bool = False
+    # Why a peer cannot be built here. The check then counts it as skipped.
+    obstacle: str = ""
     # The group whose bundle this check runs under the API's minimum limits.
     minimum_limits_of: str = ""
 
@@ -71,7 +80,10 @@ class Built(Check):
     def entry(self) -> dict[str, object]:
         entry = super().entry() | {"peer" if self.is_peer else "bundle": self.output}
         entry["minimum_limits"] = bool(self.minimum_limits_of)
-        return entry if self.checksum is None else entry | {"checksum": self.checksum}
+        entry["obstacle"] = self.obstacle
+        if self.checksum is not None:
+            entry |= {"checksum": self.checksum, "is_exact": self.is_exact}
+        return entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +130,25 @@ def timings(
         )
         for file in sources
         if file.stem in checksums
+    ]
+
+
+def algorithms(
+    group: str, sources: list[Path], targets: tuple[str, ...], flags: tuple[str, ...]
+) -> list[Built]:
+    return [
+        Built(
+            group,
+            f"{file.stem}_{millions}m",
+            targets,
+            needs_real_device=True,
+            source=file,
+            flags=(*flags, f"-DITEM_COUNT={millions << 20}"),
+            checksum=ALGORITHM_CHECKSUMS[str(millions << 20)][file.stem],
+            is_exact=True,
+        )
+        for file in sources
+        for millions in ALGORITHM_MILLIONS[file.stem]
     ]
 
 
@@ -227,6 +258,8 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
         *timings("large", workloads, WIDE_TARGETS, fast, is_large=True),
         *timings("large-cuda-peers", peers, ("cuda",), NVCC_FLAGS, is_large=True),
         *timings("large-tuned-cuda-peers", tuned_peers, ("cuda",), NVCC_FLAGS, is_large=True),
+        *algorithms("algorithms", files("bench/algorithms/gpu"), ("vulkan", "cuda"), ()),
+        *algorithms(CUB_PEERS, files("bench/peers/cuda/cub", "*.cu"), ("cuda",), NVCC_FLAGS),
         *tests("language", language),
         *(sanitized(check, "memcheck") for check in suite if check.stem in varied),
         *(

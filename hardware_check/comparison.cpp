@@ -1,6 +1,7 @@
 #include "hardware_check/comparison.h"
 
 #include <cmath>
+#include <utility>
 
 #include "hardware_check/format.h"
 
@@ -23,8 +24,8 @@ bool is_same_model(const Device& a, const Device& b) {
 
 class Comparison {
  public:
-  Comparison(const std::vector<Result>& results, const Device& device, const std::string& ours)
-      : results(results), device(device), ours(ours) {}
+  Comparison(const std::vector<Result>& results, const Device& device, std::string ours)
+      : results(results), device(device), ours(std::move(ours)) {}
 
   std::string speed_ups(const std::string& peers, const char* description, std::optional<double> goal) const {
     cli::Table table;
@@ -77,7 +78,7 @@ class Comparison {
 
   const std::vector<Result>& results;
   const Device& device;
-  const std::string& ours;
+  const std::string ours;
 };
 
 }  // namespace
@@ -91,7 +92,7 @@ std::string compare_with_peers(const std::vector<Result>& results, const Device&
     text += comparison.speed_ups(groups.tuned, "tuned CUDA C++", goal_over_tuned);
     text += comparison.bandwidth_share(groups.plain);
   }
-  return text;
+  return text + Comparison(results, device, "algorithms").speed_ups("cub-peers", "CUB", std::nullopt);
 }
 
 }  // namespace tic::hardware_check

@@ -16,7 +16,9 @@ Job::Job(const Check& check, const Device& device, std::chrono::seconds timeout)
     : timeout_(timeout), result_{.check = &check, .device = &device} {
   if (check.checksum || check.bundle.empty()) remaining_ = {only_test_of(check)};
   if (!check.bundle.empty()) load_bundle();
-  if (check.needs_real_device && !device.is_real())
+  if (!check.obstacle.empty())
+    skip(check.obstacle);
+  else if (check.needs_real_device && !device.is_real())
     skip("it needs a real device");
   else if (!check.command.empty() && !device.is_default)
     skip("it runs only on the target's default device");

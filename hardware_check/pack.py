@@ -9,9 +9,10 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from checks import LARGE, ROOT, Built, Check, Command, generated, list_checks, tests
+from checks import CUB_PEERS, LARGE, ROOT, Built, Check, Command, generated, list_checks, tests
 
 PROGRAMS = ("bin/tic-run", "bin/tic-hardware-check")
 PACKED_FILES = {"check", "pack.tar.zst", "zstd"}
@@ -88,7 +89,9 @@ def gather(checks: list[Check], build: Path, folder: Path) -> None:
 
     built = [check.bundle_of if isinstance(check, Command) else check for check in checks]
     # Of the checks that share a bundle, the first has the most targets.
-    builds = {check.output: check for check in reversed(built) if isinstance(check, Built)}
+    builds = {
+        check.output: check for check in reversed(built) if isinstance(check, Built) and not check.obstacle
+    }
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         complaints = "".join(
             pool.map(lambda each: build_check(build / "bin/tic", each, folder), builds.values())
@@ -126,6 +129,25 @@ def size_in_mib(folder: Path) -> float:
 def finds_ptxas(tic: Path) -> bool:
     report = subprocess.run([tic, "doctor", "--json", "--target", "cpu"], stdout=subprocess.PIPE).stdout
     return "version" in json.loads(report)["versions"]["ptxas"]
+
+
+def finds_cub() -> bool:
+    probe = ["nvcc", "-E", "-x", "cu", "-include", "cub/version.cuh", os.devnull]
+    return subprocess.run(probe, capture_output=True).returncode == 0
+
+
+def skip_cub_if_missing(checks: list[Check], has_nvcc: bool) -> list[Check]:
+    peers = [check for check in checks if isinstance(check, Built) and check.group == CUB_PEERS]
+    if not peers or (has_nvcc and finds_cub()):
+        return checks
+    reason = "nvcc did not find CUB's headers" if has_nvcc else "nvcc was not found"
+    print(
+        f"skipped the group '{CUB_PEERS}': {reason}; CUB comes with the CUDA toolkit, "
+        "with nvidia-cuda-cccl from PyPI and with cuda-cccl from conda-forge",
+        file=sys.stderr,
+    )
+    skipped = {peer.name: replace(peer, obstacle=f"it was not packed: {reason}") for peer in peers}
+    return [skipped.get(check.name, check) for check in checks]
 
 
 def generate_programs(first_seed: int, count: int, build: Path, folder: Path) -> list[Command]:
@@ -173,9 +195,9 @@ def main() -> None:
     add(
         "--limit",
         type=float,
-        default=48,
+        default=52,
         metavar="MIB",
-        help="fail if the folder is not under this (default: 48)",
+        help="fail if the folder is not under this (default: 52)",
     )
     add(
         "--build",
@@ -204,6 +226,7 @@ def main() -> None:
             parser.error(f"no check matches '{pattern}'")
     if patterns:
         checks = [check for check in checks if check.group == "added" or any(map(check.matches, patterns))]
+    checks = skip_cub_if_missing(checks, has_nvcc)
 
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:

@@ -25,7 +25,9 @@ Check read_check(const Json& entry, const std::filesystem::path& folder) {
                  .targets = entry.at("targets"),
                  .needs_real_device = entry.at("needs_real_device"),
                  .folder = folder,
+                 .obstacle = entry.value("obstacle", ""),
                  .minimum_limits = entry.value("minimum_limits", false),
+                 .is_exact = entry.value("is_exact", false),
                  .command = entry.value("command", ""),
                  .success = entry.value("success", ""),
                  .refusal = entry.value("refusal", "")};

@@ -20,11 +20,13 @@ struct Check {
   std::vector<std::string> targets;
   bool needs_real_device = false;
   std::filesystem::path folder;  // of the unpacked check
+  std::string obstacle;          // why a peer could not be built, if so
 
   std::filesystem::path bundle;
   bool minimum_limits = false;
   std::filesystem::path peer;
   std::optional<double> checksum;  // of a workload; any other bundle holds tests
+  bool is_exact = false;           // the checksum allows no rounding
 
   std::string command;
   std::string success;  // what it prints if it passes,

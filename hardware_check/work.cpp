@@ -109,8 +109,9 @@ class Work {
 
   void require_checksum(double checksum) const {
     const double expected = check.checksum.value_or(NAN);
-    if (std::abs(checksum - expected) <= checksum_tolerance * std::abs(expected)) return;
-    cli::fail(std::setprecision(9), "the checksum is ", checksum, ", not ", expected);
+    const double tolerance = check.is_exact ? 0 : checksum_tolerance;
+    if (std::abs(checksum - expected) <= tolerance * std::abs(expected)) return;
+    cli::fail(std::setprecision(10), "the checksum is ", checksum, ", not ", expected);
   }
 
   void run_workload(const runtime::Device& opened, const runtime::Bundle& bundle) const {

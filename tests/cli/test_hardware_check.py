@@ -140,6 +140,32 @@ class HardwareCheck(CommandTest):
         )
         self.assertNotIn(" on cuda 0", output)
 
+    def test_cub_is_compared_only_if_it_was_packed_and_its_checksum_is_exact(self):
+        self.write_script("tools/nvcc", "echo cub/version.cuh: No such file; exit 1")
+        env = {"PATH": f"{self.folder}/tools:{os.environ['PATH']}"}
+        reason = "nvcc did not find CUB's headers"
+        self.pack("--only", "scan_16m", env=env, error=f"skipped the group 'cub-peers': {reason}")
+        # Scripts on the CPU stand in for both sides.
+        ours, cub = (
+            check | {"targets": ["cpu"], "peer": check["name"].split("/")[0]} for check in self.unpack()
+        )
+        self.write_script("algorithms", f"echo {ours['checksum']} 9 4")
+
+        def check_with(peer, checksum, **expectations):
+            self.write_script("cub-peers", f"echo {checksum} 9 3")
+            return self.check_unpacked([ours, peer], "--target", "cpu", **expectations)
+
+        output = check_with(cub, ours["checksum"])
+        self.assertRegex(
+            output, f"(?s)skipped .*cub-peers/scan_16m .*{reason}.*1 passed, 0 failed, 1 skipped"
+        )
+        self.assertNotIn("over CUB", output)
+        packed = cub | {"obstacle": ""}
+        self.assertRegex(check_with(packed, ours["checksum"]), r"over CUB\s+scan_16m +0.75x")
+        output = check_with(packed, ours["checksum"] + 1, status=1)
+        self.assertIn(f"the checksum is {ours['checksum'] + 1}, not {ours['checksum']}", output)
+        self.assertNotIn("over CUB", output)
+
     def test_the_sanitizer_passes_only_if_the_tests_ran_under_it(self):
         self.pack("--only", "sanitizer-memcheck/contention")
         # On the CPU, which is real, with a script in place of the sanitizer.

@@ -49,11 +49,13 @@ void launch(void (*kernel)(Parameter...), Argument... arguments) {
 
 __device__ inline int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
-__device__ inline float noise(unsigned key) {
-  key = (key ^ (key >> 16)) * 0x7feb352du;
-  key = (key ^ (key >> 15)) * 0x846ca68bu;
-  return float((key ^ (key >> 16)) >> 8) / 16777216.0f;
+__host__ __device__ inline unsigned scramble(unsigned x) {
+  x = (x ^ (x >> 16)) * 0x7feb352du;
+  x = (x ^ (x >> 15)) * 0x846ca68bu;
+  return x ^ (x >> 16);
 }
+
+__device__ inline float noise(unsigned key) { return float(scramble(key) >> 8) / 16777216.0f; }
 
 template <class Timer>
 double median_ms(double limit_ms, Timer time_step) {
@@ -94,5 +96,5 @@ int main(int argc, char** argv) {
     require(cudaEventElapsedTime(&elapsed, start, end));
     return elapsed;
   });
-  std::printf("%.9g %.5f %.5f\n", sum, host_ms, device_ms);
+  std::printf("%.10g %.5f %.5f\n", sum, host_ms, device_ms);
 }
