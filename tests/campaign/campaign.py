@@ -24,6 +24,9 @@ def parse_arguments():
     parser.add_argument(
         "--only", action="append", choices=COMPILED, metavar="NAME", help=f"of: {', '.join(COMPILED)}"
     )
+    parser.add_argument(
+        "--groups", action="store_true", help="write programs of groups, sorts and scans, and little else"
+    )
     parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
     parser.add_argument(
@@ -74,7 +77,8 @@ class Campaign:
         for is_finite in (False, True):
             names = [name for name in self.turn_of(seed) if ("--fast-math" in name) == is_finite]
             if names and not record["failed"]:
-                self.compare(generate(seed, is_finite=is_finite), names, record)
+                program = generate(seed, is_finite=is_finite, only_groups=self.options.groups)
+                self.compare(program, names, record)
         return record
 
     def compare(self, program, names, record):

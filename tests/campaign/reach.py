@@ -45,7 +45,7 @@ def print_shares(title, reached):
 def report_unreached(options, scratch):
     def trace(seed):
         source, report = scratch / f"seed{seed}.tk", scratch / f"seed{seed}.json"
-        source.write_text(plain(generate(seed).marked))
+        source.write_text(plain(generate(seed, only_groups=options.groups).marked))
         pipeline = PIPELINES[seed % len(PIPELINES)]
         run("tic-interpret", source, "-I", HERE, *pipeline, "--coverage", report)
         remarks = {"remarks": kinds_of_remarks(source)} if pipeline == PIPELINES[0] else {}

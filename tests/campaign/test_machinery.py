@@ -40,7 +40,7 @@ class Machinery(unittest.TestCase):
             return Outcome((*right, str(int(last) ^ 1)))
 
         options = argparse.Namespace(
-            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True
+            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True, groups=False
         )
         campaign = Campaign(options, self.folder)
         campaign.runners["wrong"] = one_wrong

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from . import indices
 from .expressions import MAX_TRIPS, value
 from .kinds import U32, Struct, scalars_of
+from .marks import removable
 from .scope import PRIVATE, READ, Index, Unfit
 from .storage import View, cell_count, listed
 from .updates import COMMUTING, tree_is_still
@@ -32,7 +33,9 @@ class Domain:
 
 
 def over_storage(choose, scope):
-    storage = choose.pick(view.storage for view in scope.views if view.storage.box)
+    storage = choose.pick(
+        view.storage for view in scope.views if view.storage.box and not view.storage.tile_form
+    )
     if storage.tree:
         # A nested loop tests every index, and must not see the tree change.
         if scope.loop and not (storage.tree.is_whole and tree_is_still(scope, storage.tree)):
@@ -41,6 +44,18 @@ def over_storage(choose, scope):
             node = choose.choice(storage.tree.nodes)
             return Domain(node.name, node.box)
     return Domain(storage.name, storage.box, is_full=not storage.tree)
+
+
+def range_text(lows, highs):
+    if set(map(str, lows)) == {"0"}:
+        return f"{'range' if len(lows) == 1 else 'ndrange'}({listed(highs)})"
+    if len(lows) == 1:
+        return f"range({lows[0]}, {highs[0]})"
+    return f"ndrange(ivec{len(lows)}({listed(lows)}), ivec{len(lows)}({listed(highs)}))"
+
+
+def whole(box):
+    return Domain(range_text([low for low, _ in box], [low + count for low, count in box]), box, is_full=True)
 
 
 def ranged(choose, scope, box):
@@ -54,11 +69,7 @@ def ranged(choose, scope, box):
             if choose.chance(0.3)
             else str(low + count)
         )
-    if set(lows) == {"0"}:
-        return Domain(f"{'range' if len(box) == 1 else 'ndrange'}({listed(highs)})", box)
-    if len(box) == 1:
-        return Domain(f"range({lows[0]}, {highs[0]})", box)
-    return Domain(f"ndrange(ivec{len(box)}({listed(lows)}), ivec{len(box)}({listed(highs)}))", box)
+    return Domain(range_text(lows, highs), box)
 
 
 def over_part(choose, scope):
@@ -148,9 +159,13 @@ def storage_roles(choose, axes, storage):
     return roles
 
 
+def aliased_families(scope):
+    return {view.storage.family for view in scope.views if view.storage.roots != {view.storage.name}}
+
+
 def share_views(choose, scope, axes):
     """Fields that a reference may confuse get the same roles."""
-    aliased = {view.storage.family for view in scope.views if view.storage.roots != {view.storage.name}}
+    aliased = aliased_families(scope)
     by_group, views = {}, []
     for view in scope.views:
         storage = view.storage
@@ -213,6 +228,18 @@ def enter(choose, scope, domain, axes, total):
         result=None,
         may_print=False,
     )
+
+
+def over_cells(name, box, statement):
+    return f"for (auto p : {name}) {{ {statement} }}" if box else f"{{ {statement.replace('[p]', '[]')} }}"
+
+
+def digest_loop(storages):
+    """Adds the values of fields or arrays of one shape, with their positions, to `total`."""
+    box = storages[0].box
+    folds = "".join(removable(f"fold(h, {each.name}[p]);") for each in storages)
+    statement = f"u32 h = 1; {'fold(h, p);' if box else ''}\n{folds}total += scramble(h);"
+    return removable(over_cells(storages[0].name, box, statement))
 
 
 def taming(body, shared):

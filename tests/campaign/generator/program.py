@@ -1,17 +1,22 @@
 """Whole programs: types, fields, functions, kernels, and the calls to make."""
 
+import random
 from dataclasses import dataclass
 
-from . import grids, lanes, storage, textures
+from . import algorithms, grids, groups, lanes, storage, textures
 from .expressions import literal, value
 from .kinds import BOOL, F16, I32, U32, FixedArray, Scalar, Struct, declare
 from .marks import removable
-from .parallel import LAUNCH_COST, TRAIL_CELLS
+from .parallel import LAUNCH_COST, TRAIL_CELLS, digest_loop, over_cells
 from .scope import PRIVATE, READ, Choices, Index, Place, Scope
 from .statements import block, function_body, local, loop_somewhere, random_parameters
 from .storage import View, listed
 
 KERNELS, GRID_KERNELS, LANE_SHAPES = 20, 2, 2
+# The programs that have groups, and those of them that also sort, scan or compact a whole field.
+GROUP_SHARE, ALGORITHM_SHARE = 0.3, 0.15
+# How many other kernels take as long to compile as one with groups.
+GROUP_COST = 3
 
 
 @dataclass(frozen=True)
@@ -147,18 +152,6 @@ def nested_numbers(choose, kind, shape):
     )
 
 
-def over_cells(name, box, statement):
-    return f"for (auto p : {name}) {{ {statement} }}" if box else f"{{ {statement.replace('[p]', '[]')} }}"
-
-
-def digest_loop(storages):
-    """Adds the values of fields or arrays of one shape, with their positions, to `total`."""
-    box = storages[0].box
-    folds = "".join(removable(f"fold(h, {each.name}[p]);") for each in storages)
-    statement = f"u32 h = 1; {'fold(h, p);' if box else ''}\n{folds}total += scramble(h);"
-    return removable(over_cells(storages[0].name, box, statement))
-
-
 def kernel(choose, scope, name):
     scope = scope.inner(depth=0, result=U32, may_print=True)
     declared, arguments, ending = [], [], ""
@@ -228,20 +221,21 @@ def digest_kernel(scope):
     return removable(f"[[tic::kernel]] u32 digest() {{\nu32 total = 0;\n{text}return total;\n}}")
 
 
-def generate(seed, kernels=KERNELS, is_finite=False):
-    choose = Choices(seed, is_finite)
-    scope = Scope("h")
-    for _ in range(choose.randint(1, 4) if choose.settings.share else 0):
-        value_setting(choose, scope)
-    text = "".join(table(choose, scope) for _ in range(choose.randint(0, 2)))
-    text += "".join(struct(choose, scope) for _ in range(choose.randint(0, 2)))
-    text += fields(choose, scope)
-    for _ in range(choose.randint(1, 4)):
-        choose.statements_left = 2
-        text += removable(choose.write({plain_function: 3, template: 1, procedure: 1}, scope))
-    text += start_kernel(choose, scope) + digest_kernel(scope)
-    calls = [Call("start")]
-    for number in range(kernels - 2 - GRID_KERNELS):
+def group_kernels(choose, scope, count):
+    writers = {f"in_groups{number}": groups.kernel for number in range(count)}
+    if count and choose.chance(ALGORITHM_SHARE):
+        writers["on_sequences"] = algorithms.kernel
+    text, calls = "", []
+    for name, writer in writers.items():
+        text += writer(choose, scope, name)
+        for _ in range(2):
+            calls += [Call(name, (choose.randrange(1 << 32), choose.randint(0, 6))), Call("digest")]
+    return text, calls
+
+
+def other_kernels(choose, scope, count):
+    text, calls = "", []
+    for number in range(count):
         source, call = kernel(choose, scope, f"k{number}")
         text += source
         calls += [call, Call("digest")]
@@ -258,5 +252,27 @@ def generate(seed, kernels=KERNELS, is_finite=False):
         source, made = lanes.kernels(choose, f"in_lanes{number}")
         text += source
         calls += [Call(*each) for each in made]
-    head = f'// Generated from seed {seed}.\n#include "prelude.h"\n{choose.settings.text()}'
-    return Program(head + text, tuple(calls))
+    return text, calls
+
+
+def generate(seed, kernels=KERNELS, is_finite=False, only_groups=False):
+    choose = Choices(seed, is_finite)
+    scope = Scope("h")
+    for _ in range(choose.randint(1, 4) if choose.settings.share else 0):
+        value_setting(choose, scope)
+    text = "".join(table(choose, scope) for _ in range(choose.randint(0, 2)))
+    text += "".join(struct(choose, scope) for _ in range(choose.randint(0, 2)))
+    text += fields(choose, scope)
+    for _ in range(choose.randint(1, 4)):
+        choose.statements_left = 2
+        text += removable(choose.write({plain_function: 3, template: 1, procedure: 1}, scope))
+    text += start_kernel(choose, scope) + digest_kernel(scope)
+    # A shortened program has no kernels to give up for them.
+    has_groups = kernels == KERNELS and random.Random(f"groups {seed}").random() < GROUP_SHARE
+    parts = [group_kernels(choose, scope, 2 if only_groups else int(has_groups))]
+    if not only_groups:
+        parts.append(other_kernels(choose, scope, kernels - 2 - GRID_KERNELS - GROUP_COST * has_groups))
+    text += "".join(source for source, _ in parts)
+    calls = [Call("start"), *(call for _, made in parts for call in made)]
+    includes = "#include <tic/algorithms.h>\n" * (has_groups or only_groups) + '#include "prelude.h"\n'
+    return Program(f"// Generated from seed {seed}.\n{includes}{choose.settings.text()}{text}", tuple(calls))

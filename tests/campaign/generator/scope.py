@@ -65,6 +65,8 @@ class Scope:
     lists: list = field(default_factory=list)  # views too
     functions: list = field(default_factory=list)
     loop: object = None  # the parallel loop around
+    group: object = None  # if that is a loop of groups
+    writers: dict = field(default_factory=dict)  # weights of statements, added to the usual or in their place
     trips: int = 1  # how often one iteration, or the serial code, may get here
     depth: int = 0
     depth_in_loops: int = 0  # serial loops and functions around, within the parallel loop

@@ -22,7 +22,8 @@ def block(choose, scope, length=None):
             break
         choose.statements_left -= 1
         may_nest = choose.statements_left > 0 and scope.depth < MAX_DEPTH
-        text += removable(choose.write(SIMPLE | NESTING if may_nest else SIMPLE, scope))
+        writers = SIMPLE | NESTING | scope.writers if may_nest else SIMPLE
+        text += removable(choose.write(writers, scope))
     declared = [each for each in scope.variables[known:] if each.role in READABLE]
     return text + "".join(removable(f"fold({scope.hash}, {each.text});") for each in declared)
 

@@ -35,6 +35,7 @@ class Storage:
     tree: Tree = None
     is_array: bool = False
     list_capacity: int = 0  # each cell of the box is a list
+    tile_form: str = ""  # of a group's tile: an element's text, with {} for each subscript
 
 
 @dataclass(eq=False)
@@ -54,6 +55,8 @@ class View:
 
     def place(self, at, as_vector=False):
         storage, activation = self.storage, ""
+        if storage.tile_form:
+            return Place(storage.tile_form.format(*at), self.kind, self.role, storage.roots, True)
         if storage.tree:
             at = [plain(each) for each in at]
             cell = ", ".join(

@@ -64,7 +64,8 @@ def may_be_atomic(choose, scope, target):
     is_wide = any(kind.bits == 64 for kind in scalars_of(target.kind))
     is_reduction = target.text in target.roots and target.role not in ("ticket", "swap")
     needs_none = target.role == PRIVATE and not target.in_memory
-    return choose.has_wide_atomics or not is_wide or needs_none or is_reduction
+    is_in_group = scope.group and target.roots <= scope.group.arrays
+    return choose.has_wide_atomics or not is_wide or needs_none or is_reduction or is_in_group
 
 
 def compound(choose, scope):
