@@ -223,8 +223,6 @@ class Verifier {
       case Op::save_tree:
       case Op::load_tree:
         return require(is_index(instruction.copies(), module.sizes), "there is no such size");
-      case Op::name_temporary:
-        return require(is_index(instruction.id(), module.indexed_names), "there is no such name");
       case Op::in_groups: {
         const Instruction* loop = instruction.enclosing(Op::parallel_for);
         return require(loop != nullptr && !ParallelLoop(*loop).is_inner(),

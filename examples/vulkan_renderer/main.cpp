@@ -49,7 +49,11 @@ int main(int argc, char** argv) {
   auto camera = value_of(post::Instance::create(device, post_bundle));
   std::unique_ptr<PostProcess> images;
   require(effect.prepare());
-  const TicFieldStorage* vertices = value_of(sparks::vertices.storage(effect));
+  const auto place_of = [&](const auto& field) {
+    const TicFieldStorage* storage = value_of(field.storage(effect));
+    return PointRenderer::Place{std::bit_cast<VkBuffer>(storage->buffer), storage->offset};
+  };
+  const PointRenderer::Place vertices = place_of(sparks::vertices), draw = place_of(sparks::draw);
 
   struct {
     VkCommandBuffer commands;
@@ -83,8 +87,7 @@ int main(int argc, char** argv) {
     require(sparks::advance(effect, tic::vec2(0.2f * std::sin(static_cast<float>(frame) * dt), 0.75f), dt));
     require(tic_vulkan_end(effect.get()));
 
-    renderer.draw(commands, std::bit_cast<VkBuffer>(vertices->buffer), vertices->offset,
-                  sparks::vertices.count);
+    renderer.draw(commands, vertices, draw);
 
     require(tic_vulkan_begin(camera.get(), commands, frame));
     images->run(camera, dt);

@@ -112,8 +112,7 @@ void PointRenderer::set_target(VkImage image, VkExtent2D size) {
                             .layers = 1});
 }
 
-void PointRenderer::draw(VkCommandBuffer commands, VkBuffer vertices, VkDeviceSize offset,
-                         uint32_t count) const {
+void PointRenderer::draw(VkCommandBuffer commands, Place vertices, Place command) const {
   const VkClearValue black{};
   const VkRect2D whole{{0, 0}, size_};
   const VkViewport viewport{0, 0, static_cast<float>(size_.width), static_cast<float>(size_.height), 0, 1};
@@ -127,7 +126,7 @@ void PointRenderer::draw(VkCommandBuffer commands, VkBuffer vertices, VkDeviceSi
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
   vkCmdSetViewport(commands, 0, 1, &viewport);
   vkCmdSetScissor(commands, 0, 1, &whole);
-  vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &offset);
-  vkCmdDraw(commands, count, 1, 0, 0);
+  vkCmdBindVertexBuffers(commands, 0, 1, &vertices.buffer, &vertices.offset);
+  vkCmdDrawIndirect(commands, command.buffer, command.offset, 1, sizeof(VkDrawIndirectCommand));
   vkCmdEndRenderPass(commands);
 }

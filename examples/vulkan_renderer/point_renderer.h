@@ -10,11 +10,17 @@ class PointRenderer {
     uint32_t stride, position, color;
   };
 
+  struct Place {
+    VkBuffer buffer;
+    VkDeviceSize offset;
+  };
+
   PointRenderer(Gpu& gpu, VkFormat format, Layout layout);
 
   // Drawing clears it, and leaves it in the general layout.
   void set_target(VkImage image, VkExtent2D size);
-  void draw(VkCommandBuffer commands, VkBuffer vertices, VkDeviceSize offset, uint32_t count) const;
+  // `command` holds a VkDrawIndirectCommand.
+ void draw(VkCommandBuffer commands, Place vertices, Place command) const;
 
  private:
   Gpu& gpu_;

@@ -153,6 +153,7 @@ class Differentiator {
     for_each_call([&](Function& kernel, Instruction& root, const Activity& activity) {
       check_custom_derivatives(kernel, root, activity);
       check_bit_casts(root, activity);
+      check_solves(root, activity);
       settle_outputs(root, activity, consumers.at(&kernel), seeded);
     });
   }

@@ -17,6 +17,7 @@ enum class Mark : uint8_t {
   rule,      // given by a custom rule
   returned,  // by the function in ad::custom
   equal,     // a guide that has the value of what it guides
+  solved,    // by an iteration, whose own derivative is not the solution's
   result,    // of the differentiated function
   bits       // the program takes it apart with bit_cast
 };

@@ -48,7 +48,8 @@ Shadows::Shadows(Builder& b, const Instruction& root, const Activity& activity, 
     const Place& example = entry.second;
     if (key.first == Op::local && !declares(root, *example.root)) add_local(b, example.root, example.root);
     if (const Field* field = field_of(example, b.function.module);
-        field != nullptr && field->role == FieldRole::scratch && is_per_launch(*field)) {
+        field != nullptr && is_per_launch(*field) &&
+        (field->role == FieldRole::scratch || activity.is_own_temporary(example))) {
       int companion = companion_field(b.function.module, static_cast<int>(key.second), kind);
       auto in_companion = [&](Builder& at, const Place& place) {
         return at.element(at.field(companion), place.indices);

@@ -18,7 +18,7 @@ TIC_PASS(inline_calls, .needs = sized, .gives = inlined);
 // Makes a field of each temporary, whose extents must follow from settings and arguments. Temporaries that
 // are alike, and never live together, get the same one.
 bool place_temporaries(ir::Function& function);
-TIC_PASS(place_temporaries, .needs = inlined, .before = races_checked);
+TIC_PASS(place_temporaries, .before = inlined);
 
 // Where a reference is chosen at run time, carries a number and indices in its stead and branches on that
 // number at each access.

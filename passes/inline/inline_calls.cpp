@@ -33,6 +33,8 @@ bool inline_calls(Module& module) {
   check_parallel_loops(module);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
     note_function(*kernel);
+    // That may show which field a reference to a temporary's derivatives names.
+    if (place_temporaries(*kernel)) inliner.flatten(*kernel);
     if (check_texture_uses(*kernel)) simplify(*kernel);
     require_resolved(*kernel);
   }

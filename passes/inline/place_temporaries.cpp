@@ -6,7 +6,6 @@
 #include "passes/analysis/place.h"
 #include "passes/inline/formulas.h"
 #include "passes/inline/inline.h"
-#include "passes/optimize/optimize.h"
 #include "passes/support/companions.h"
 #include "passes/support/groups.h"
 
@@ -67,7 +66,7 @@ class Placer {
     if (storage == nullptr) return;
     Temporary& temporary = temporaries[storage];
     if (user.op == Op::shape_temporary) temporary.shape = &user;
-    if (user.op == Op::name_temporary) temporary.name = module.indexed_names[user.id()];
+    if (user.op == Op::name_temporary) temporary.name = module.indexed_names.at(user.id());
     if (user.op == Op::companion) temporary.derivatives.insert(static_cast<Companion>(user.kind()));
     if (const Instruction* root = user.enclosing(Op::differentiate))
       temporary.derivatives.insert(companion_for(mode_of(*root)));
@@ -112,19 +111,20 @@ class Placer {
       return home.model == storage.id() && known.name == field.name && known.shape == field.shape &&
              std::ranges::none_of(home.lives, [&](Span life) { return life.meets(temporary.life); });
     };
-    // A gradient's reverse sweep comes back to a temporary after its life has ended.
-    auto home = temporary.derivatives.empty() ? std::ranges::find_if(homes, has_room) : homes.end();
+    auto home = lives_are_known ? std::ranges::find_if(homes, has_room) : homes.end();
     if (home == homes.end()) {
       home = homes.insert(home, {storage.id(), static_cast<int>(module.fields.size()), {}});
       module.fields.push_back(field);
     }
-    home->lives.push_back(temporary.derivatives.empty() ? temporary.life : Span{0, INT32_MAX});
+    home->lives.push_back(temporary.life);
     storage.op = Op::field;
     storage.id() = home->field;
-    if (std::ranges::none_of(field.scalars, [](auto scalar) { return scalar.second.is_float(); })) return;
-    const Instruction* root = shape.enclosing(Op::differentiate);
+    // Differentiation makes and clears the derivatives of one that is declared in its function.
+    if (std::ranges::none_of(field.scalars, [](auto scalar) { return scalar.second.is_float(); }) ||
+        shape.enclosing(Op::differentiate) != nullptr)
+      return;
     for (Companion kind : temporary.derivatives)
-      cleared_before[root != nullptr ? root : &shape].push_back(companion_field(module, home->field, kind));
+      cleared_before[&shape].push_back(companion_field(module, home->field, kind));
   }
 
   void clear(Builder& b, int id) const {
@@ -137,6 +137,9 @@ class Placer {
 
   Function& kernel;
   Module& module;
+  // A reverse sweep comes back to a temporary after its last use.
+  bool lives_are_known =
+      !contains_op(kernel.body, Op::differentiate) && !contains_op(kernel.body, Op::companion);
   std::unordered_map<const Instruction*, Span> spans;
   std::unordered_map<const Instruction*, Temporary> temporaries;
   std::unordered_map<const Instruction*, std::vector<int>> cleared_before;
@@ -148,7 +151,6 @@ class Placer {
 bool place_temporaries(Function& function) {
   if (!contains_op(function.body, Op::temporary)) return false;
   Placer(function).run();
-  simplify(function);
   return true;
 }
 

@@ -216,7 +216,8 @@ class ExpressionFolder {
       case Op::guard: return b->is(1) ? a : nullptr;
       case Op::extent:
       case Op::origin: {
-        if (op == Op::origin && a->made_by(Op::array) != nullptr) return constant(0);
+        if (op == Op::origin && (a->made_by(Op::array) != nullptr || a->made_by(Op::temporary) != nullptr))
+          return constant(0);
         if (a->made_by(Op::field) == nullptr) return nullptr;
         const Field& field = module.fields[a->definition->id()];
         return op == Op::extent ? build.word(field.shape[instruction.axis()])

@@ -167,6 +167,14 @@ bool lower_instruction(Rewriter& rewriter, Instruction& instruction) {
     rewriter.replace(instruction, {lower_access(rewriter, instruction)});
     return true;
   }
+  if (instruction.op == Op::prefetch) {
+    Place place = place_of(instruction.reference());
+    place.type = i32;
+    Address word = address_of(rewriter, place);
+    rewriter.emit(Op::prefetch, {word.storage, Int(rewriter, word.index).resized(i64) * i32.bytes()},
+                  {word.offset});
+    return true;
+  }
   // `fold` has taken the extents of fields.
   const Instruction* array =
       instruction.op == Op::extent ? instruction.reference()->made_by(Op::array) : nullptr;

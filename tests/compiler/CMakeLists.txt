@@ -68,6 +68,7 @@ add_language_tests(language-fast-math ${data}/language/math_*.tk ON ${devices} F
 add_language_tests(language-fast-math ${data}/language/inner_reductions.tk ON vulkan cuda_double QUICK
   FLAGS --fast-math -DANY_ORDER)
 add_language_tests(acceptance-fast-math ${data}/acceptance/*.tk ON ${devices} ptxas FLAGS --fast-math)
+add_python_test(spatial language.py avx2 ${data}/language/spatial.tk)
 # The groups above run the variants with every speed-up that the device has.
 foreach(stem atomics conflicts narrow_stores reductions scatters)
   add_language_tests(no-speed-ups ${data}/language/${stem}.tk ON vulkan cuda_double ptxas
@@ -129,6 +130,7 @@ foreach(suite Vulkan Cuda)
 endforeach()
 add_python_test(shapes/Columns -m unittest test_layouts)
 add_python_test(shapes/Instructions -m unittest test_gpu_instructions)
+add_python_test(shapes/Groups -m unittest test_groups)
 add_python_test(shapes/Images -m unittest test_images)
 add_python_test(arguments -m unittest test_arguments)
 add_python_test(folders -m unittest test_folders)

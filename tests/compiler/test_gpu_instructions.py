@@ -120,6 +120,25 @@ class Variants(unittest.TestCase):
             )
             self.assertEqual(result.stdout, "0.25 14 140\n")
 
+    def test_narrow_integers_wrap_by_themselves_where_the_device_can(self):
+        def scramble(value, modulus):
+            x = (value * 77 + 5) % modulus
+            x = (x + (x >> 3)) % modulus
+            x = x * (min(x, 90) + 1) % modulus
+            return x ^ x >> 5
+
+        program = built()
+        for kernel, name, modulus in (("scramble_bytes", "uchar", 256), ("scramble_shorts", "ushort", 65536)):
+            best = program.task(kernel)["variants"][0]
+            self.assertIn("narrow_arithmetic", best["capabilities"])
+            self.assertIn(f"OpIMul %{name}", program.text(best))
+            self.assertNotRegex(program.code(kernel), "OpCapability Int(8|16)")
+            values = [0, 200, modulus - 1]
+            for variants in ("", "no_narrow_arithmetic"):
+                steps = ("--target", "vulkan", "--call", f"{kernel}({values})")
+                result = run("tic-run", program.folder, *steps, env={"TIC_VARIANTS": variants})
+                self.assertEqual(result.stdout.split(), [str(scramble(each, modulus)) for each in values])
+
     def test_an_option_settles_the_choice(self):
         for option, has_atomics in (("--enable", False), ("--disable", True)):
             program = built("--unchecked", option, "narrow_storage")

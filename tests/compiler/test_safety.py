@@ -49,6 +49,11 @@ class Bounds(WithBundle):
             self.expect_all(SAFETY / "bounds.tk", "--target", target)
         self.expect_all(SAFETY / "bounds.tk", "--target", "cpu", "--cpu-variant", "sse4.2")
 
+    def test_in_groups_and_algorithms(self):
+        build(SAFETY / "algorithms.tk", self.bundle)
+        for target in TARGETS:
+            self.expect_all(SAFETY / "algorithms.tk", "--target", target)
+
     def test_with_other_flags(self):
         for flag in ("-O0", "--fast-math", "--debug"):
             build(SAFETY / "bounds.tk", self.bundle, flag, targets="cpu")
@@ -110,6 +115,10 @@ class Bounds(WithBundle):
 
 
 class Races(WithBundle):
+    def test_in_groups(self):
+        build(SAFETY / "group_races.tk", self.bundle, "--debug", targets="cpu")
+        self.expect_all(SAFETY / "group_races.tk", "--target", "cpu")
+
     def test_the_checker_at_any_thread_count(self):
         build(SAFETY / "races.tk", self.bundle, "--debug")
         for threads in (1, 8):

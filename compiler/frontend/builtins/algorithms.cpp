@@ -24,6 +24,13 @@ Value* set_to_zero(const BuiltinCall& call) {
   return nullptr;
 }
 
+// Until layouts are lowered, the op names an element.
+Value* prefetch(const BuiltinCall& call) {
+  if (!call.body.unit.uses_gradients)
+    call.b.emit(Op::prefetch, {call.b.element(call.storage(0), call.arguments(1)), call.b.word(0)}, {0});
+  return nullptr;
+}
+
 template <ir::Described kind>
 Value* describe(const BuiltinCall& call) {
   return call.b.make(Op::describe, ir::i32, {call.storage(0)}, {static_cast<int64_t>(kind)});
@@ -42,6 +49,7 @@ constexpr LibraryBuiltin rows[] = {
     {"algorithms.set_to_zero", set_to_zero},
     {"algorithms.identity_of", describe<ir::Described::identity>},
     {"algorithms.list_axes_of", describe<ir::Described::is_list>},
+    {"algorithms.prefetch", prefetch},
     {"algorithms.on_cpu", on_cpu},
     {"algorithms.in_group",
      [](const BuiltinCall& call) { return call.b.truth(call.body.nesting == Nesting::group); }},

@@ -26,7 +26,9 @@ DataType describe_element(Unit& unit, QualType type, SourceLocation where) {
 ir::Field field_of(Unit& unit, const StorageType& storage, const DataType& element) {
   return {.element_size = element.size,
           .element_alignment = unit.ast.getTypeAlignInChars(storage.element).getQuantity(),
-          .smallest_scalar = smallest_scalar(element),
+          .smallest_scalar = annotation_of(storage.element->getAsCXXRecordDecl()) == "whole"
+                                 ? element.size
+                                 : smallest_scalar(element),
           .shape = ir::Sizes(storage.rank, 1),
           .origin = std::vector<int64_t>(storage.rank, 0)};
 }

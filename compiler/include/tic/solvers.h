@@ -68,11 +68,13 @@ auto largest_magnitude_bits(T value) {
   }
 }
 
-// The derivative of the iterations is not that of the solution: after an exact first guess it is zero. tic
-// refuses a derivative through masked bits, so a positive number that passes through here stops such a build.
+// The derivative of the iterations is not that of the solution: after an exact first guess it is zero.
 template <class Real>
-Real refusing_derivatives(Real positive) {
-  return bit_cast<Real>(bit_cast<Unsigned<Real>>(positive) & ~Encoding<Real>::sign_mask);
+Real refusing_derivatives(Real step) {
+#ifdef __TIC__
+  mark<Mark::solved>(step);
+#endif
+  return step;
 }
 
 // A Temporary that has the indices of `x`, and whose loops visit the active cells of `x`.

@@ -138,6 +138,7 @@ class Widener {
       case Op::if_: return widen_if(instruction);
       case Op::loop: return widen_loop(instruction);
       case Op::break_if: return widen_exit(instruction, left);
+      case Op::prefetch: return;  // a gather has its lanes' loads under way together
       case Op::fail: return widen_failure(instruction);
       case Op::any_lane: return copy.bind(instruction.result(), holds_in_any_lane(instruction.operand()));
       default: break;

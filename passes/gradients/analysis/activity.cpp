@@ -10,6 +10,8 @@ using namespace ir;
 
 Activity::Activity(Module& module, const Region& root, Companion kind, const ArrayPairs& pairs)
     : kind(kind), module(module), pairs(pairs) {
+  if (std::ranges::count(module.fields, FieldRole::temporary, &Field::role) != 0)
+    find_outer_temporaries(root);
   walk(root, [&](const Instruction& instruction) { note_flows(instruction); });
   spread_from_storage();
   spread_from_writes();
@@ -18,6 +20,20 @@ Activity::Activity(Module& module, const Region& root, Companion kind, const Arr
     for (const Instruction* at = &instruction; at != root.owner && working.insert(at).second;)
       at = at->parent->owner;
   });
+}
+
+void Activity::find_outer_temporaries(const Region& root) {
+  const Region* kernel = &root;
+  while (kernel->owner != nullptr) kernel = kernel->owner->parent;
+  walk(*kernel, [&](const Instruction& access) {
+    if (is_place_access(access) && !root.contains(access)) outer_temporaries.insert(key_of(access));
+  });
+}
+
+bool Activity::is_own_temporary(const Place& place) const {
+  const Field* field = field_of(place, module);
+  return field != nullptr && field->role == FieldRole::temporary &&
+         !outer_temporaries.contains(storage_key(*place.storage()));
 }
 
 void Activity::note_flows(const Instruction& instruction) {
@@ -59,7 +75,7 @@ bool Activity::has_companion(const Place& place) const {
 
 bool Activity::is_exposed(const Place& place) const {
   auto [op, id] = storage_key(*place.storage());
-  return place.type.is_float() &&
+  return place.type.is_float() && !is_own_temporary(place) &&
          (op == Op::field ? find_companion(module, static_cast<int>(id), kind).has_value()
                           : op == Op::array && pairs.contains(id));
 }

@@ -22,6 +22,8 @@ class Activity {
   bool has_companion(const Place& place) const;
   // Whether the place has derivatives that outlast the call.
   bool is_exposed(const Place& place) const;
+  // Whether it is in a Temporary that the region declares.
+  bool is_own_temporary(const Place& place) const;
   // The values that the derivative of an exposed place, or else of the result, would depend on, if they
   // varied.
   ValueSet influences() const;
@@ -36,6 +38,7 @@ class Activity {
   const Companion kind;
 
  private:
+  void find_outer_temporaries(const ir::Region& root);
   void note_flows(const ir::Instruction& instruction);
   void spread_from_storage();
   void spread_from_writes();
@@ -45,7 +48,7 @@ class Activity {
   std::vector<const ir::Instruction*> accesses;
   Flows flows;
   ValueSet varied, useful;
-  std::set<StorageKey> carriers;
+  std::set<StorageKey> carriers, outer_temporaries;
   std::unordered_set<const ir::Instruction*> working;
 };
 

@@ -12,6 +12,9 @@ void check_custom_derivatives(const ir::Function& kernel, const ir::Instruction&
 // Refuses a float that is taken apart into bits and put together again.
 void check_bit_casts(const ir::Instruction& root, const Activity& activity);
 
+// Refuses a derivative through the iterations of a solver.
+void check_solves(const ir::Instruction& root, const Activity& activity);
+
 // Whether every iteration surely makes both accesses, and to one scalar.
 bool all_iterations_meet(const ir::Instruction& update, const ir::Instruction& other,
                          const ir::Instruction& loop);

@@ -13,6 +13,7 @@ struct Outputs {
     for (const Instruction* access : activity.all_accesses()) {
       if (!activity.is_varied(written_value(*access))) continue;
       Place place = accessed_place(*access);
+      if (activity.is_own_temporary(place)) continue;
       if (activity.is_exposed(place))
         exposed.push_back(access);
       else if (place.local() == nullptr)

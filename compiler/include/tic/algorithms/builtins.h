@@ -24,6 +24,7 @@ inline const void* identity_of(const Handle& storage) {
 inline int list_axes_of(const Handle& storage) {
   return storage.level != nullptr && storage.level->kind == serial::Kind::dynamic;
 }
+inline void prefetch(const Handle&, int) {}
 inline bool on_cpu() { return true; }
 inline bool in_group() { return false; }
 #else
@@ -36,6 +37,8 @@ TIC_BUILTIN("algorithms")
 void set_to_zero(T& element);
 TIC_BUILTIN("algorithms") int identity_of(const Handle& storage);
 TIC_BUILTIN("algorithms") int list_axes_of(const Handle& storage);
+// For the CPU only. The elements must be of words, and the index may be any.
+TIC_BUILTIN("algorithms") void prefetch(const Handle& storage, int index);
 TIC_BUILTIN("algorithms") bool on_cpu();
 // Whether a range loop here would be spread over a group.
 TIC_BUILTIN("algorithms") bool in_group();
@@ -46,5 +49,14 @@ inline constexpr int portable_group_size = 128;
 
 // For a count that is not negative.
 constexpr int parts_of(int count, int length) { return int((u32(count) + u32(length - 1)) / u32(length)); }
+
+struct Run {
+  int first, end;
+};
+
+// It changes no run that lies within the capacity, but lets the compiler drop the checks of a loop over it.
+constexpr Run run_within(int capacity, int first, int length) {
+  return {max(first, 0), min(first + length, capacity)};
+}
 
 }  // namespace tic::detail

@@ -10,13 +10,14 @@ namespace detail {
 // In what follows, `read(i)` gives an item and may be called twice. `write(i, before, item)` then gets the
 // sum of those before it.
 
+// Gives the total if `start` is 0.
 template <class T, class Read, class Write>
 T scan_in_order(int first, int end, T start, Read read, Write write) {
   // Floats that start from 0 lose fewer digits.
-  T sum{};
+  T sum = is_integer<T> ? start : T(), offset = is_integer<T> ? T() : start;
   for (int i = first; i < end; ++i) {
     T item = read(i);
-    write(i, T(start + sum), item);
+    write(i, T(offset + sum), item);
     sum = T(sum + item);
   }
   return sum;
@@ -110,17 +111,17 @@ T scan_on_cpu(int capacity, int count, Read read, Write write) {
   int parts = parts_of(count, length);
   Scratch<T, 1> part_sums{parts_of(capacity, length)};
   [[tic::racy]] for (int part : groups(range(parts))) {
-    int first = part * length;
+    Run run = run_within(capacity, part * length, min(count - part * length, length));
     T sum{};
-    for (int i : range(first, first + min(count - first, length))) sum += read(i);
+    for (int i : range(run.first, run.end)) sum += read(i);
     part_sums[part] = sum;
   }
   T total = scan_in_order(
       0, parts, T(), [&](int part) { return part_sums[part]; },
       [&](int part, T before, T) { part_sums[part] = before; });
   [[tic::racy]] for (int part : groups(range(parts))) {
-    int first = part * length;
-    scan_in_order(first, first + min(count - first, length), part_sums[part], read, write);
+    Run run = run_within(capacity, part * length, min(count - part * length, length));
+    scan_in_order(run.first, run.end, part_sums[part], read, write);
   }
   return total;
 }

@@ -7,13 +7,15 @@
 namespace tic {
 namespace detail {
 
-// `make(i)` gives each entry, once, and `finish(i, entry)` gets them in order. The host must know `capacity`.
+// `make(i)` gives each entry, once, and `finish(i, entry)` gets them in order. The host must know `capacity`,
+// and how many of the low bytes may differ.
 template <class Entry, int KeyBytes, class Make, class Bits, class Finish>
-void sort_entries(int capacity, int count, Make make, Bits bits_of, Finish finish) {
+void sort_entries(int capacity, int count, Make make, Bits bits_of, Finish finish,
+                  int used_bytes = KeyBytes) {
   if (on_cpu())
     sort_on_cpu<Entry>(capacity, count, make, bits_of, finish);
   else
-    sort_on_gpu<Entry, KeyBytes>(capacity, count, make, bits_of, finish);
+    sort_on_gpu<Entry, KeyBytes>(capacity, count, make, bits_of, finish, used_bytes);
 }
 
 template <class Bits, class Load>

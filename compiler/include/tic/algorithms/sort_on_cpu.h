@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tic/algorithms/keys.h>
-#include <tic/algorithms/temporary.h>
+#include <tic/algorithms/scan.h>
 
 namespace tic::detail {
 
@@ -30,6 +30,41 @@ void sort_by_insertion(Field<Entry, 2>& entries, Stretch at, int count, Number n
   }
 }
 
+// A processor may hold back a load until it knows the addresses of all earlier stores. So this loads a few
+// entries before it hands over any, and `take(entries, count)` should order its own work likewise.
+template <class Entry, class Take>
+void for_each_batch(Field<Entry, 2>& entries, Stretch from, int count, Take take) {
+  constexpr int length = 4;
+  Run run = run_within(entries.shape(1), from.first, count);
+  int i = run.first, row = from.row & 1;
+  for (; i < run.end && i < max(run.end, length) - (length - 1) && run.end >= length; i += length) {
+    Entry batch[] = {entries[row, i], entries[row, i + 1], entries[row, i + 2], entries[row, i + 3]};
+    take(batch);
+  }
+  for (i = max(i, 0); i < run.end; ++i) {
+    Entry batch[] = {entries[row, i]};
+    take(batch);
+  }
+}
+
+template <class Entry, int Digits, class Digit>
+void count_digits(Field<Entry, 2>& entries, Stretch from, int count, int (&counts)[Digits], Digit digit_of) {
+  for_each_batch(entries, from, count, [&](const auto& batch) {
+    for (const Entry& entry : batch) ++counts[digit_of(entry) & (Digits - 1)];
+  });
+}
+
+// Moves each entry to the next place of its digit.
+template <class Entry, int Digits, class Digit>
+void distribute(Field<Entry, 2>& entries, Stretch from, int count, int row, int (&places)[Digits],
+                Digit digit_of) {
+  for_each_batch(entries, from, count, [&]<int Length>(const Entry(&batch)[Length]) {
+    int taken[Length];
+    for (int k = 0; k < Length; ++k) taken[k] = places[digit_of(batch[k]) & (Digits - 1)]++;
+    for (int k = 0; k < Length; ++k) entries[row & 1, taken[k]] = batch[k];
+  });
+}
+
 // Sorts by the lowest `bits`, to and fro between two stretches. Gives the one that has the result.
 template <class Entry, class Number>
 Stretch sort_bucket(Field<Entry, 2>& entries, Stretch from, Stretch to, int count, int bits,
@@ -41,23 +76,15 @@ Stretch sort_bucket(Field<Entry, 2>& entries, Stretch from, Stretch to, int coun
   }
   int passes = parts_of(bits, min(bit_width_of(count), max_digit_bits)),
       width = parts_of(bits, max(passes, 1));
-  int digits = 1 << min(width, max_digit_bits);
-  int places[1 << max_digit_bits];
+  int places[1 << max_digit_bits], digits = min(1 << width, 1 << max_digit_bits);
   for (int pass = 0; pass < passes; ++pass) {
-    auto digit_of = [&](const Entry& entry) {
-      return int(number_of(entry) >> pass * width) & (digits - 1) & ((1 << max_digit_bits) - 1);
-    };
+    auto digit_of = [&](const Entry& entry) { return int(number_of(entry) >> pass * width) & (digits - 1); };
     for (int digit : range(digits)) places[digit] = 0;
-    for (int i = from.first; i < from.first + count; ++i) ++places[digit_of(entries[from.row, i])];
-    for (int digit = 0, place = to.first; digit < digits; ++digit) {
-      int own = places[digit];
-      places[digit] = place;
-      place += own;
-    }
-    for (int i = from.first; i < from.first + count; ++i) {
-      Entry entry = entries[from.row, i];
-      entries[to.row, places[digit_of(entry)]++] = entry;
-    }
+    count_digits(entries, from, count, places, digit_of);
+    scan_in_order(
+        0, digits, to.first, [&](int digit) { return places[digit]; },
+        [&](int digit, int before, int) { places[digit] = before; });
+    distribute(entries, from, count, to.row, places, digit_of);
     Stretch emptied = from;
     from = to;
     to = emptied;
@@ -83,16 +110,15 @@ void sort_on_cpu(int capacity, int count, Make make, Bits bits_of, Finish finish
   int buckets = 1 << bucket_bits, low_bits = bits - bucket_bits;
   auto number_of = [&](const Entry& entry) { return Number(as_one_number(bits_of(entry)) - base); };
   auto bucket_of = [&](const Entry& entry) {
-    return int(number_of(entry) >> min(low_bits, 8 * int(sizeof(Number)) - 1)) & (buckets - 1) &
-           (max_buckets - 1);
+    return int(number_of(entry) >> min(low_bits, 8 * int(sizeof(Number)) - 1)) & (buckets - 1);
   };
 
   int parts = clamp(count / min_part_length, 1, max_sort_parts), part_length = parts_of(count, parts);
   Scratch<int, 2> part_places{max_sort_parts, max_buckets};
   Scratch<int, 1> bucket_starts{max_buckets + 1};
   [[tic::racy]] for (int part : groups(range(parts))) {
-    int bins[max_buckets], first = part * part_length, end = first + min(count - first, part_length);
-    for (int i = first; i < end; ++i) ++bins[bucket_of(entries[0, i])];
+    int bins[max_buckets], first = part * part_length;
+    count_digits(entries, {0, first}, min(count - first, part_length), bins, bucket_of);
     for (int bucket : range(buckets)) part_places[part, bucket] = bins[bucket];
   }
   for (int bucket = 0, place = 0; bucket < buckets; ++bucket) {
@@ -105,12 +131,9 @@ void sort_on_cpu(int capacity, int count, Make make, Bits bits_of, Finish finish
   }
   bucket_starts[buckets] = count;
   [[tic::racy]] for (int part : groups(range(parts))) {
-    int places[max_buckets], first = part * part_length, end = first + min(count - first, part_length);
+    int places[max_buckets], first = part * part_length;
     for (int bucket : range(buckets)) places[bucket] = part_places[part, bucket];
-    for (int i = first; i < end; ++i) {
-      Entry entry = entries[0, i];
-      entries[1, places[bucket_of(entry)]++] = entry;
-    }
+    distribute(entries, {0, first}, min(count - first, part_length), 1, places, bucket_of);
   }
 
   // The buckets of one task use the same spare room, which then stays in the cache.

@@ -8,6 +8,8 @@ namespace tic::detail {
 
 // What fills the 16 KiB of shared memory that every device has.
 inline constexpr int sort_tile = 14 * portable_group_size;
+// One invocation adds up the counts of so many as quickly as a group does.
+inline constexpr int max_tiles_in_order = 32;
 
 // Gives each entry of a tile the next place of its digit. The invocations of a round mark their digits in a
 // mask, whose lower bits then count the entries that come first.
@@ -50,9 +52,16 @@ void sort_by_digit(int capacity, int count, Field<Entry, 1>& from, Field<Entry, 
     for (int j : range(min(count - t * sort_tile, sort_tile))) ++bins[digit_of(from[t * sort_tile + j])];
     for (int digit : range(256)) digit_counts[digit, t] = bins[digit];
   }
-  [[tic::racy]] for (int digit : groups(range(256), portable_group_size))
-    digit_totals[digit] = scan_by_tiles<int, 5 * portable_group_size>(
-        used, [&](int t) -> int& { return digit_counts[digit, t]; });
+  if (tiles <= max_tiles_in_order) {
+    for (int digit : range(256))
+      digit_totals[digit] = scan_in_order(
+          0, used, 0, [&](int t) { return digit_counts[digit, t]; },
+          [&](int t, int before, int) { digit_counts[digit, t] = before; });
+  } else {
+    [[tic::racy]] for (int digit : groups(range(256), portable_group_size))
+      digit_totals[digit] = scan_by_tiles<int, 5 * portable_group_size>(
+          used, [&](int t) -> int& { return digit_counts[digit, t]; });
+  }
   [[tic::racy]] for (int t : groups(range(tiles), portable_group_size)) {
     if (t >= used) continue;
     int first = t * sort_tile, length = min(count - first, sort_tile);
@@ -75,18 +84,20 @@ void sort_by_digit(int capacity, int count, Field<Entry, 1>& from, Field<Entry, 
 }
 
 template <class Entry, int KeyBytes, class Make, class Bits, class Finish>
-void sort_on_gpu(int capacity, int count, Make make, Bits bits_of, Finish finish) {
+void sort_on_gpu(int capacity, int count, Make make, Bits bits_of, Finish finish, int used_bytes) {
   Scratch<Entry, 1> entries{capacity}, moved_entries{capacity};
-  for (int i : range(count)) entries[i] = make(i);
-  for (int byte = 0; byte < KeyBytes; byte += 2) {
+  // A count from the device would take a dispatch of its own.
+  for (int i : range(capacity))
+    if (i < count) entries[i] = make(i);
+  for (int byte = 0; byte < used_bytes; byte += 2) {
     sort_by_digit(capacity, count, entries, moved_entries,
                   [&](const Entry& entry) { return byte_of(bits_of(entry), byte); });
     if constexpr (KeyBytes > 1)
       sort_by_digit(capacity, count, moved_entries, entries,
                     [&](const Entry& entry) { return byte_of(bits_of(entry), byte + 1); });
   }
-  [[tic::racy]] for (int i : range(count))
-    finish(i, KeyBytes > 1 ? entries[i] : moved_entries[i]);
+  [[tic::racy]] for (int i : range(capacity))
+    if (i < count) finish(i, KeyBytes > 1 ? entries[i] : moved_entries[i]);
 }
 
 }  // namespace tic::detail

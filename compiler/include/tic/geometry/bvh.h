@@ -56,19 +56,47 @@ class Slabs {
   vec3 pace, low_start, high_start;
 };
 
-// Its constructor spares it the zeros that a local would get.
-struct BvhStack {
-  BvhStack() {}
+// The children that a query has yet to visit.
+class BvhStack {
+ public:
+  static constexpr int end = highest_int;
 
-  int children[max_bvh_depth + 2];
-  float approaches[max_bvh_depth + 2];
+  // It spares the arrays the zeros that a local would get.
+  BvhStack() { push(end, -farthest); }
+
+  void push(int child, float approach) {
+    depth = min(depth + 1, u32(max_bvh_depth));
+    children[depth] = child;
+    approaches[depth] = approach;
+  }
+  int pop(float limit) {
+    while (depth > 0 && approaches[min(depth, u32(max_bvh_depth))] > limit) --depth;
+    return children[min(depth--, u32(max_bvh_depth))];
+  }
+
+ private:
+  u32 depth = ~0u;
+  int children[max_bvh_depth + 1];
+  float approaches[max_bvh_depth + 1];
 };
 
-inline TriangleHit hit_on(Ray ray, Triangle triangle) { return intersect(ray, triangle); }
-inline TriangleHit hit_on(Ray ray, auto solid) {
+inline TriangleHit hit_on(const RaySpace& space, Ray ray, Triangle triangle) {
+  return intersect_in(space, ray, triangle);
+}
+inline TriangleHit hit_on(const RaySpace&, Ray ray, auto solid) {
   Crossing crossing = intersect(ray, solid);
   return {crossing.found, crossing.enter, vec3()};
 }
+
+// Whether a plane across the way to the triangle keeps it further off than the root of `square`. From afar,
+// that rules out most of those whose boxes are near enough.
+inline bool is_surely_beyond(Triangle triangle, vec3 point, float square) {
+  vec3 a = triangle.a - point, b = triangle.b - point, c = triangle.c - point, way = a + b + c;
+  float nearest =
+      min(dot(way, a), dot(way, b), dot(way, c)) - dot(abs(way), abs(a) + abs(b) + abs(c)) * bvh_margin;
+  return nearest > 0 && nearest * (nearest / dot(way, way)) > square;
+}
+inline bool is_surely_beyond(auto, vec3, float) { return false; }
 
 inline vec3 normal_at(Triangle triangle, vec3) { return triangle.normal(); }
 inline vec3 normal_at(Sphere sphere, vec3 point) {
@@ -88,12 +116,14 @@ class Bvh {
   static_assert(detail::is_one_of<Shape, Triangle, Box, Sphere>, "a BVH holds triangles, boxes or spheres");
 
  public:
-  constexpr Bvh(int capacity) : nodes{max(capacity - 1, 1)}, shapes{capacity}, indices{capacity} {}
+  constexpr Bvh(int capacity) : nodes{max(capacity - 1, 1)}, items{capacity} {}
 
   template <detail::Integer Count, class ShapeOf>
   void build(Count given_count, ShapeOf shape_of) {
     using Entry = detail::Keyed<detail::WideBits, int>;
-    int capacity = indices.shape(0), used = count[] = detail::checked_count(indices, given_count);
+    int capacity = items.shape(0), used = detail::checked_count(items, given_count);
+    if (used > detail::max_bvh_shapes) detail::fail("a BVH holds at most {} shapes", detail::max_bvh_shapes);
+    used = count[] = min(used, detail::max_bvh_shapes);
     detail::Scratch<Shape, 1> unsorted{capacity};
     Box centers;
     for (int i : range(used)) {
@@ -109,13 +139,13 @@ class Bvh {
         [](Entry entry) { return entry.bits; },
         [&](int k, Entry entry) {
           codes[k] = entry.bits;
-          indices[k] = entry.load;
+          items[k].index = entry.load;
         });
     [[tic::racy]] for (int i : range(max(used - 1, 1))) {
       if (used > 1)
         detail::link_node(nodes[i], i, used, codes);
       else
-        nodes[i] = {{}, {0, 1}, 0, 1};
+        nodes[i] = {{}, {detail::leaf_of(0, 0), detail::leaf_of(1, 1)}, 0, 1};
     }
     refit([&](int i) { return unsorted[i]; });
   }
@@ -124,12 +154,14 @@ class Bvh {
   template <class ShapeOf>
     requires(!detail::Sequence<ShapeOf>)
   void refit(ShapeOf shape_of) {
-    int used = count[];
-    detail::BoxPyramid pyramid(indices.shape(0), used,
-                               [&](int k) { return detail::leaf_box(shapes[k] = shape_of(indices[k])); });
+    int used = size();
+    detail::BoxPyramid pyramid(items.shape(0), used, [&](int k) {
+      return detail::leaf_box(items[k].shape = shape_of(items[k].index));
+    });
     [[tic::racy]] for (int i : range(max(used - 1, 1))) {
       detail::BvhNode& node = nodes[i];
-      int middle = (node.children[0] < 0 ? ~node.children[0] : node.children[0]) + 1;
+      if (i != 0 && node.last - node.first < detail::leaf_length) continue;
+      int middle = (node.children[0] < 0 ? ~node.children[0] : detail::last_in(node.children[0])) + 1;
       Box left = pyramid.around(node.first, min(middle, used)),
           right = pyramid.around(middle, min(node.last + 1, used));
       node.boxes[0] = detail::padded(left);
@@ -158,25 +190,23 @@ class Bvh {
     refit([&](int i) { return triangle_of(vertices, detail::item_at(corners, i)); });
   }
 
-  int size() const { return count[]; }
-  Box bounds() const { return count[] > 0 ? whole[] : Box(); }
+  // It is empty if a new setting has cut off some of its shapes.
+  int size() const { return count[] <= items.shape(0) ? count[] : 0; }
+  Box bounds() const { return size() > 0 ? whole[] : Box(); }
 
   // Of the shapes that accept(index) lets pass.
   template <class Accept>
   BvhHit first_hit(Ray ray, Accept accept) const {
     BvhHit best;
     int best_place = 0;
-    Ray whole_ray = ray;
-    trace(ray, [&](int place) {
-      TriangleHit hit = detail::hit_on(whole_ray, shapes[place]);
-      if (!hit || hit.t > ray.t_max) return true;
-      int index = indices[place];
+    trace(ray, [&](int place, TriangleHit hit) {
+      int index = items[place].index;
       if ((best.found && hit.t == best.t && index > best.index) || !accept(index)) return true;
       best = {true, index, ray.t_max = hit.t, hit.weights, vec3()};
       best_place = place;
       return true;
     });
-    if (best.found) best.normal = detail::normal_at(shapes[best_place], ray.at(best.t));
+    if (best.found) best.normal = detail::normal_at(items[best_place].shape, ray.at(best.t));
     return best;
   }
   BvhHit first_hit(Ray ray) const {
@@ -186,11 +216,10 @@ class Bvh {
   // Calls visit(index) or visit(index, hit), in no order of distance.
   template <class Visit>
   void for_each_hit(Ray ray, Visit visit) const {
-    trace(ray, [&](int place) {
-      TriangleHit hit = detail::hit_on(ray, shapes[place]);
-      return !hit || detail::goes_on_after(visit, indices[place],
-                                           BvhHit{true, indices[place], hit.t, hit.weights,
-                                                  detail::normal_at(shapes[place], ray.at(hit.t))});
+    trace(ray, [&](int place, TriangleHit hit) {
+      return detail::goes_on_after(visit, items[place].index,
+                                   BvhHit{true, items[place].index, hit.t, hit.weights,
+                                          detail::normal_at(items[place].shape, ray.at(hit.t))});
     });
   }
 
@@ -209,7 +238,8 @@ class Bvh {
     };
     float limit = 0;
     traverse(!around.is_empty(), limit, approach, [&](int place) {
-      return !overlaps(region, shapes[place]) || detail::goes_on_after(visit, indices[place], shapes[place]);
+      return !overlaps(region, items[place].shape) ||
+             detail::goes_on_after(visit, items[place].index, items[place].shape);
     });
   }
 
@@ -223,15 +253,16 @@ class Bvh {
       return detail::Approach{dot(outside, outside) <= limit, dot(outside, outside)};
     };
     traverse(detail::are_finite(point) && max_distance >= 0, limit, approach, [&](int place) {
-      Shape shape = shapes[place];
+      Shape shape = items[place].shape;
+      if (detail::is_surely_beyond(shape, point, limit)) return true;
       vec3 weights, nearest;
       if constexpr (__is_same(Shape, Triangle))
         nearest = shape.at(weights = closest_weights(shape, point));
       else
         nearest = tic::closest_point(shape, point);
       float square = detail::squared_distance(nearest, point);
-      if (square < least || (square == least && (!best.found || indices[place] < best.index))) {
-        best = {true, indices[place], 0, nearest, weights};
+      if (square < least || (square == least && (!best.found || items[place].index < best.index))) {
+        best = {true, items[place].index, 0, nearest, weights};
         least = square;
         limit = least * (1 + 4 * detail::bvh_margin);
       }
@@ -247,54 +278,61 @@ class Bvh {
     return {vertices[corners.x], vertices[corners.y], vertices[corners.z]};
   }
 
-  // `visit` may shorten the ray.
+  // visit(place, hit) may shorten the ray.
   template <class Visit>
   void trace(const Ray& ray, Visit visit) const {
     detail::Slabs slabs(ray);
+    detail::RaySpace space(ray);
     bool is_sound = detail::are_finite(ray.origin) && detail::are_finite(ray.direction) &&
                     ray.direction.any() && ray.t_min <= ray.t_max;
-    traverse(
-        is_sound, ray.t_max, [&](const Box& box) { return slabs.approach(box, ray.t_min, ray.t_max); },
-        visit);
+    auto approach = [&](const Box& box) { return slabs.approach(box, ray.t_min, ray.t_max); };
+    traverse(is_sound, ray.t_max, approach, [&](int place) {
+      TriangleHit hit = detail::hit_on(space, ray, items[place].shape);
+      return !hit || visit(place, hit);
+    });
+  }
+
+  // A branch on its kind would cost more than the idle hint does.
+  void prefetch(int child) const {
+    if (!detail::on_cpu()) return;
+    detail::prefetch(nodes.begin().storage, max(~child, 0));
+    detail::prefetch(items.begin().storage, detail::first_in(max(child, 0)));
   }
 
   // Goes to the nearer child first, and skips what `limit` has come to rule out. visit(place) gives false to
-  // stop.
+  // stop. The clamps of indices change nothing, but spare their checks.
   template <class ApproachOf, class Visit>
   void traverse(bool starts, const float& limit, ApproachOf approach, Visit visit) const {
-    constexpr int done = detail::highest_int;
     detail::BvhStack stack;
-    stack.children[0] = done;
-    stack.approaches[0] = -detail::farthest;
-    int depth = 0, used = count[];
-    auto pop = [&] {
-      while (depth > 0 && stack.approaches[depth] > limit) --depth;
-      return stack.children[depth--];
-    };
-    for (int at = starts && used > 0 ? ~0 : done; at != done;) {
-      if (at >= 0) {
-        at = at >= used || visit(at) ? pop() : done;
-        continue;
+    int used = min(size(), items.shape(0));
+    if (!starts || used <= 0 || nodes.shape(0) <= 0) return;
+    for (int at = ~0; at != stack.end;) {
+      while (at < 0) {
+        const detail::BvhNode& node = nodes[min(~at, nodes.shape(0) - 1)];
+        int first = node.children[0], second = node.children[1];
+        prefetch(first);
+        prefetch(second);
+        detail::Approach left = approach(node.boxes[0]), right = approach(node.boxes[1]);
+        if (left.enters && right.enters) {
+          bool goes_left = left.at <= right.at;
+          stack.push(goes_left ? second : first, max(left.at, right.at));
+          at = goes_left ? first : second;
+        } else {
+          at = left.enters ? first : right.enters ? second : stack.pop(limit);
+        }
       }
-      const detail::BvhNode& node = nodes[~at];
-      detail::Approach left = approach(node.boxes[0]), right = approach(node.boxes[1]);
-      int first = node.children[0], second = node.children[1];
-      if (left.enters && right.enters) {
-        bool goes_left = left.at <= right.at;
-        stack.children[++depth] = goes_left ? second : first;
-        stack.approaches[depth] = max(left.at, right.at);
-        at = goes_left ? first : second;
-      } else {
-        at = left.enters ? first : right.enters ? second : pop();
-      }
+      bool goes_on = at != stack.end;
+      for (int place = max(detail::first_in(at), 0), end = min(detail::last_in(at) + 1, used);
+           place < end && goes_on; ++place)
+        goes_on = visit(place);
+      at = goes_on ? stack.pop(limit) : stack.end;
     }
   }
 
   Field<int> count;
   Field<Box> whole;
   Field<detail::BvhNode, 1> nodes;
-  Field<Shape, 1> shapes;  // in the order of their codes
-  Field<int, 1> indices;
+  Field<detail::BvhItem<Shape>, 1> items;  // in the order of their codes
 };
 
 }  // namespace tic

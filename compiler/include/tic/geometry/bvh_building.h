@@ -7,12 +7,25 @@
 
 namespace tic::detail {
 
-// One cache line.
-struct BvhNode {
-  Box boxes[2];
-  int children[2];  // a shape's place, or ~ of a node's
-  int first, last;  // the places below it
+// Fields of these two types get no planes.
+template <class Shape>
+struct TIC_BUILTIN("whole") BvhItem {
+  Shape shape;
+  int index;
 };
+
+// One cache line.
+struct TIC_BUILTIN("whole") BvhNode {
+  Box boxes[2];
+  int children[2];  // a leaf, or ~ of a node's number
+  int first, last;  // the places of the shapes below it
+};
+
+// A leaf is a short run of shapes. Nodes that would lie within one are never read.
+inline constexpr int leaf_length = 4, max_bvh_shapes = highest_int / leaf_length;
+inline int leaf_of(int first, int last) { return first * leaf_length + (last - first); }
+inline int first_in(int leaf) { return leaf / leaf_length; }
+inline int last_in(int leaf) { return leaf / leaf_length + leaf % leaf_length; }
 
 inline constexpr int morton_bits = 48;
 // Equal codes are told apart by their places.
@@ -87,11 +100,12 @@ inline void link_node(BvhNode& node, int i, int count, const Field<WideBits, 1>&
   int outside = shared_bits(i - way), reach = 1;
   while (reach < 1 << 30 && shared_bits(i + 2 * reach * way) > outside) reach *= 2;
   int end = i + longest_step(outside, reach) * way;
-  int split = i + longest_step(shared_bits(end), reach) * way + min(way, 0);
   node.first = min(i, end);
   node.last = max(i, end);
-  node.children[0] = split == node.first ? split : ~split;
-  node.children[1] = split + 1 == node.last ? split + 1 : ~(split + 1);
+  if (i != 0 && node.last - node.first < leaf_length) return;
+  int split = i + longest_step(shared_bits(end), reach) * way + min(way, 0);
+  node.children[0] = split - node.first < leaf_length ? leaf_of(node.first, split) : ~split;
+  node.children[1] = node.last - split <= leaf_length ? leaf_of(split + 1, node.last) : ~(split + 1);
 }
 
 // Each level has a box around every eight of the level below.
@@ -113,10 +127,12 @@ class BoxPyramid {
 
   Box around(int first, int end) const {
     Box box;
-    for (int room = capacity, start = 0; first < end; start += room, room /= 8, first /= 8, end /= 8) {
-      for (; first < end && first % 8 != 0; ++first) box = joined(box, boxes[start + first]);
-      for (; first < end && end % 8 != 0; --end) box = joined(box, boxes[start + end - 1]);
+    int start = 0;
+    for (int room = capacity; end - first >= 16; start += room, room /= 8, first /= 8, end /= 8) {
+      for (; first % 8 != 0; ++first) box = joined(box, boxes[start + first]);
+      for (; end % 8 != 0; --end) box = joined(box, boxes[start + end - 1]);
     }
+    for (; first < end; ++first) box = joined(box, boxes[start + first]);
     return box;
   }
 

@@ -50,8 +50,8 @@ class HashGrid {
     Cell low = max(shape.cell_of(center - reach), shape.first),
          high = min(shape.cell_of(center + reach), shape.last);
     Cell span = min(high - low, shape.masks()) + 1;
-    bool goes_on =
-        radius >= 0 && !detail::is_nan(radius) && detail::are_finite(center) && (low <= high).all();
+    bool goes_on = size() > 0 && radius >= 0 && !detail::is_nan(radius) && detail::are_finite(center) &&
+                   (low <= high).all();
     int start = (low.x - shape.first.x) & shape.masks().x, row_length = shape.masks().x + 1;
     // A row that runs off the table's edge goes on at its start.
     int pieces = start + span.x > row_length ? 2 : 1, layers = Axes == 3 ? span[Axes - 1] : 1;
@@ -75,7 +75,10 @@ class HashGrid {
     }
   }
 
-  int size() const { return table[].count; }
+  // It is empty if a new setting has cut off some of its points or cells.
+  int size() const {
+    return table[].count <= points.shape(0) && table[].size() < starts.shape(0) ? table[].count : 0;
+  }
   // The index of the point that is k-th in the order of the cells.
   int in_order(int k) const { return indices[k]; }
 
@@ -118,25 +121,31 @@ class HashGrid {
   }
 
   void sort_points(const Field<Point, 1>& unsorted, Table made) {
-    using Entry = detail::Keyed<u32, int>;
+    // Carrying a point along costs less than fetching it afterwards.
+    struct Entry {
+      u32 bits;
+      int index;
+      Point point;
+    };
     int capacity = indices.shape(0), count = made.count;
     detail::Scratch<int, 1> slots{capacity};
     // What is not finite lies past the last cell.
     auto make = [&](int i) {
       return Entry{
-          u32(detail::are_finite(unsorted[i]) ? made.slot_of(made.cell_of(unsorted[i])) : made.size()), i};
+          u32(detail::are_finite(unsorted[i]) ? made.slot_of(made.cell_of(unsorted[i])) : made.size()), i,
+          unsorted[i]};
     };
     detail::sort_entries<Entry, 4>(
         capacity, count, make, [](Entry entry) { return entry.bits; },
         [&](int k, Entry entry) {
           slots[k] = int(entry.bits);
-          indices[k] = entry.load;
-        });
+          indices[k] = entry.index;
+          points[k] = entry.point;
+        },
+        starts.shape(0) <= 1 << 16 ? 2 : 4);
     for (int slot : range(made.size() + 1)) starts[slot] = 0;
-    [[tic::racy]] for (int k : range(count)) {
-      points[k] = unsorted[indices[k]];
+    [[tic::racy]] for (int k : range(count))
       if (k + 1 == count || slots[k + 1] != slots[k]) starts[slots[k]] = k + 1;
-    }
     [[tic::racy]] for (int k : range(count))
       if (k == 0 || slots[k - 1] != slots[k]) starts[slots[k]] = starts[slots[k]] - k;
     detail::scan_in_place<false>(starts, made.size() + 1);

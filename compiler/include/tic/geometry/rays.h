@@ -39,22 +39,27 @@ constexpr Crossing crossing_within(Ray ray, float enter, float leave) {
 class RaySpace {
  public:
   TIC_UNFUSED constexpr explicit RaySpace(Ray ray) : origin(ray.origin) {
-    vec3 size = tic::abs(ray.direction);
-    longest = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
-    vec3 way = turned(ray.direction);
-    shear = vec3(way.x / way.z, way.y / way.z, 1 / way.z);
+    vec3 way = ray.direction, size = tic::abs(way);
+    if (size.x > size.y && size.x > size.z)
+      *this = {origin, {-way.y / way.x, 1, 0}, {-way.z / way.x, 0, 1}, {1 / way.x, 0, 0}};
+    else if (size.y > size.z)
+      *this = {origin, {0, -way.z / way.y, 1}, {1, -way.x / way.y, 0}, {0, 1 / way.y, 0}};
+    else
+      *this = {origin, {1, 0, -way.x / way.z}, {0, 1, -way.y / way.z}, {0, 0, 1 / way.z}};
   }
 
   TIC_UNFUSED constexpr vec3 of(vec3 point) const {
-    vec3 p = turned(vec3(point.x - origin.x, point.y - origin.y, point.z - origin.z));
-    return {p.x - shear.x * p.z, p.y - shear.y * p.z, shear.z * p.z};
+    vec3 p(point.x - origin.x, point.y - origin.y, point.z - origin.z);
+    return {along(x, p), along(y, p), along(z, p)};
   }
 
  private:
-  constexpr vec3 turned(vec3 v) const { return longest == 0 ? v.yzx() : longest == 1 ? v.zxy() : v; }
+  constexpr RaySpace(vec3 from, vec3 to_x, vec3 to_y, vec3 to_z) : origin(from), x(to_x), y(to_y), z(to_z) {}
+  TIC_UNFUSED static constexpr float along(vec3 axis, vec3 p) {
+    return axis.x * p.x + axis.y * p.y + axis.z * p.z;
+  }
 
-  vec3 origin, shear;
-  int longest = 0;
+  vec3 origin, x, y, z;
 };
 
 // Which side of an edge the ray passes. Rounding can turn either into zero, but never into the other, and the
@@ -68,6 +73,20 @@ struct EdgeSide {
 
   float first, second;
 };
+
+constexpr TriangleHit intersect_in(const RaySpace& space, const Ray& ray, const Triangle& triangle) {
+  vec3 a = space.of(triangle.a), b = space.of(triangle.b), c = space.of(triangle.c);
+  EdgeSide u(b, c), v(c, a), w(a, b);
+  if ((u.is_left() || v.is_left() || w.is_left()) && (u.is_right() || v.is_right() || w.is_right()))
+    return {};
+  // Seen edge on, a triangle has sides of zero for a ray that passes far from it.
+  if (!((tic::min(a, b, c).xy() <= 0).all() && (tic::max(a, b, c).xy() >= 0).all())) return {};
+  vec3 areas(u.twice_area(), v.twice_area(), w.twice_area());
+  if (areas.sum() == 0) return {};
+  vec3 weights = areas / areas.sum(), depths(a.z, b.z, c.z);
+  float t = tic::clamp(tic::dot(weights, depths), depths.min(), depths.max());
+  return t >= ray.t_min && t <= ray.t_max ? TriangleHit{true, t, weights} : TriangleHit();
+}
 
 }  // namespace detail
 
@@ -107,19 +126,7 @@ constexpr Crossing intersect(Ray ray, Sphere sphere) {
 // From either side. It is watertight, after Woop, Benthin and Wald (2013): no ray slips between triangles
 // that share an edge or a corner.
 constexpr TriangleHit intersect(Ray ray, Triangle triangle) {
-  if (!ray.direction.any()) return {};
-  detail::RaySpace space(ray);
-  vec3 a = space.of(triangle.a), b = space.of(triangle.b), c = space.of(triangle.c);
-  detail::EdgeSide u(b, c), v(c, a), w(a, b);
-  if ((u.is_left() || v.is_left() || w.is_left()) && (u.is_right() || v.is_right() || w.is_right()))
-    return {};
-  // Seen edge on, a triangle has sides of zero for a ray that passes far from it.
-  if (!((tic::min(a, b, c).xy() <= 0).all() && (tic::max(a, b, c).xy() >= 0).all())) return {};
-  vec3 areas(u.twice_area(), v.twice_area(), w.twice_area());
-  if (areas.sum() == 0) return {};
-  vec3 weights = areas / areas.sum(), depths(a.z, b.z, c.z);
-  float t = tic::clamp(tic::dot(weights, depths), depths.min(), depths.max());
-  return t >= ray.t_min && t <= ray.t_max ? TriangleHit{true, t, weights} : TriangleHit();
+  return ray.direction.any() ? detail::intersect_in(detail::RaySpace(ray), ray, triangle) : TriangleHit();
 }
 
 }  // namespace tic

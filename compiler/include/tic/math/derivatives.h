@@ -22,7 +22,7 @@ template <class T>
 [[clang::annotate("tic.gradient")]] void keep_only_derivative(T&) {}
 
 // What a value means to the compiler, in the order of its own list.
-enum class Mark { argument, turn, split, whole, reach, change, rule, returned, equal };
+enum class Mark { argument, turn, split, whole, reach, change, rule, returned, equal, solved };
 template <Mark Meaning, class T>
 [[clang::annotate("tic.gradient")]] void mark(T&) {}
 template <Mark Meaning, class T>
