@@ -48,7 +48,9 @@ class Machinery(unittest.TestCase):
             record = campaign.run(1)
             self.assertEqual(campaign.summarise([record]), 1)
         self.assertEqual(record["passed"], ["native"])
-        self.assertRegex(record["failed"]["wrong"], r"wrong result: call \d+, after_in_lanes")
+        self.assertRegex(
+            record["failed"]["wrong"], rf"wrong result: call \d+, {generate(1).calls[-1].kernel}"
+        )
         self.assertIn("wrong result", (self.folder / "seed1.tk").read_text())
 
     def test_shrinking_keeps_the_cause_in_a_program_that_runs(self):
