@@ -117,13 +117,15 @@ class NvptxEmitter final : public FunctionEmitter {
     return id;
   }
 
+  // LLVM widens a narrow atomic to its word, and a load as far as the alignment allows.
   llvm::Value* allocate_shared(int64_t bytes) {
-    llvm::Type* type = llvm::ArrayType::get(b.getInt8Ty(), bytes);
+    constexpr llvm::Align alignment = llvm::Align::Constant<16>();
+    llvm::Type* type = llvm::ArrayType::get(b.getInt8Ty(), llvm::alignTo(bytes, alignment));
     auto* memory = new llvm::GlobalVariable(
         *target.getParent(), type, false, llvm::GlobalValue::InternalLinkage, llvm::PoisonValue::get(type),
         shader.entry + "_shared" + std::to_string(shared_count++), nullptr, llvm::GlobalValue::NotThreadLocal,
         llvm::NVPTXAS::ADDRESS_SPACE_SHARED);
-    memory->setAlignment(llvm::Align(16));
+    memory->setAlignment(alignment);
     return memory;
   }
 
@@ -192,10 +194,15 @@ void emit_for_nvptx(const ir::Function& task, const Shader& shader, llvm::Module
     kernel->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   kernel->addFnAttr("no-jump-tables", "true");
   kernel->addFnAttr("nvvm.reqntid", std::to_string(task.group_size));
+  // LLVM moves the accesses through a noalias pointer across barriers.
+  bool has_ordered_buffers = false;
+  walk(task.body, [&](const ir::Instruction& each) {
+    has_ordered_buffers |= each.op == Op::barrier && each.orders_buffers();
+  });
   for (auto [k, binding] : llvm::enumerate(shader.bindings)) {
     // Arrays that are only read may overlap, which noalias allows. A launch in which a written one does is
     // refused.
-    kernel->addParamAttr(k, llvm::Attribute::NoAlias);
+    if (!has_ordered_buffers) kernel->addParamAttr(k, llvm::Attribute::NoAlias);
     if (!binding.is_array)
       kernel->addParamAttr(k, llvm::Attribute::getWithAlignment(out.getContext(), buffer_alignment));
   }

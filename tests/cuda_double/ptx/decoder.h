@@ -64,6 +64,7 @@ class Decoder {
   Instruction& emit(Instruction instruction);
   Instruction& emit(Handler handler, Operand result, std::initializer_list<Operand> sources);
   void emit(Handler handler, const ImageAccess& access);
+  std::vector<Instruction>& emitted() { return kernel_.code; }
   // Emits into a temporary.
   Operand compute(Handler handler, std::initializer_list<Operand> sources);
   // Reads all operands and emits.

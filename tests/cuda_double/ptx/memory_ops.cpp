@@ -145,6 +145,15 @@ void decode_vector_atomic(Decoder& decoder, Instruction access, unsigned count) 
   }
 }
 
+// A loop of compare-and-swap starts from a plain load, whose value is a guess that the swap checks.
+void excuse_first_guess(Decoder& decoder, const Instruction& swap) {
+  const auto is_guess = [&](const Instruction& load) {
+    return load.space == swap.space && load.alignment == swap.alignment && load.immediate == swap.immediate &&
+           load.sources[0] == swap.sources[0] && load.result == swap.sources[1];
+  };
+  for (Instruction& earlier : decoder.emitted()) earlier.may_race |= is_guess(earlier);
+}
+
 void decode_atomic(Decoder& decoder) {
   Instruction access{.space = state_space(decoder), .may_race = true};
   if (access.space > Space::shared) decoder.reject("atomics work on global and shared memory");
@@ -168,7 +177,10 @@ void decode_atomic(Decoder& decoder) {
   access.result = decoder.opcode() == "atom" ? decoder.result(type) : decoder.temporary();
   decoder.address(access);
   access.sources[1] = decoder.source(type);
-  if (op == "cas") access.sources[2] = decoder.source(type);
+  if (op == "cas") {
+    access.sources[2] = decoder.source(type);
+    excuse_first_guess(decoder, access);
+  }
   decoder.emit(access);
 }
 

@@ -39,6 +39,8 @@ enum class Flow : uint8_t {
 struct Operand {
   uint32_t row : 31 = 0;
   uint32_t is_constant : 1 = 0;
+
+  bool operator==(const Operand&) const = default;
 };
 
 struct Instruction {
