@@ -129,7 +129,8 @@ def main() -> None:
         require_agreement(f"{field}, against Warp", fields[field], theirs)
 
     contests = [("sort_pairs", "std::stable_sort", sorting, 8.0), ("scan", "memcpy", copying, 0.7)]
-    contests += [(kernel, "Warp", time, 3.0) for kernel, time in warp_times.items()]
+        contests += [(kernel, "Warp", time, 3.0) for kernel, time in warp_times.items()]
+
     contests.append(("cast_rays", "Embree", casting, 0.4))
     rows = [["Kernel", "ms", "Peer", "ms", "Its time / ours", "Goal", "Growth", f"At most {MOST_GROWTH}x"]]
     for kernel, peer, theirs, goal in contests:

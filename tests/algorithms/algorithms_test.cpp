@@ -17,7 +17,7 @@ std::vector<int> lengths() {
   std::vector<int> all{0, 1, 2, 32, 33, 128, 129, 896, 897, 1792, 1793, 1920, 1921, 4095, 4096};
   // The double is an interpreter.
   if (tested_target() != "cuda")
-    all.insert(all.end(), {8192, 8193, 32767, 32768, 57344, 57345, 270001, 1150001});
+    all.insert(all.end(), {8200, 8201, 32767, 32768, 57344, 57345, 270001, 524801, 1150001});
   if (tested_target() == "cpu") all.push_back(4200001);
   return all;
 }

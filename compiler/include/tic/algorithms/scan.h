@@ -10,17 +10,28 @@ namespace detail {
 // In what follows, `read(i)` gives an item and may be called twice. `write(i, before, item)` then gets the
 // sum of those before it.
 
-// Gives the total if `start` is 0.
-template <class T, class Read, class Write>
-T scan_in_order(int first, int end, T start, Read read, Write write) {
+template <class T>
+class RunningSum {
+ public:
   // Floats that start from 0 lose fewer digits.
-  T sum = is_integer<T> ? start : T(), offset = is_integer<T> ? T() : start;
-  for (int i = first; i < end; ++i) {
-    T item = read(i);
-    write(i, T(offset + sum), item);
+  explicit RunningSum(T start) : start(start), sum(is_integer<T> ? start : T()) {}
+
+  void take(int i, T item, auto write) {
+    write(i, is_integer<T> ? sum : T(start + sum), item);
     sum = T(sum + item);
   }
-  return sum;
+  T taken() const { return is_integer<T> ? T(sum - start) : sum; }
+
+ private:
+  T start, sum;
+};
+
+// Gives the sum of the items.
+template <class T, class Read, class Write>
+T scan_in_order(int first, int end, T start, Read read, Write write) {
+  RunningSum<T> running(start);
+  for (int i = first; i < end; ++i) running.take(i, read(i), write);
+  return running.taken();
 }
 
 // Each invocation adds up a run of items, and the runs' sums are scanned by doubling.
@@ -105,23 +116,53 @@ T scan_on_gpu(int capacity, int count, Read read, Write write) {
   return total[];
 }
 
+// Scans a run, and gives the sum of the one that lies `Ahead` of it.
+template <int Ahead, class T, class Read, class Write>
+T scan_and_look_ahead(int capacity, Run run, RunningSum<T> running, Read read, Write write) {
+  constexpr int unrolled = 4;
+  T sum{};
+  // The second bound only spares the checks.
+  for (int i = run.first, end = min(run.end, max(capacity, 0) - (Ahead + unrolled - 1)); i < end;
+       i += unrolled) {
+    T items[unrolled];
+    for (int j = 0; j < unrolled; ++j) {
+      items[j] = read(i + j);
+      sum = T(sum + read(i + j + Ahead));
+    }
+    for (int j = 0; j < unrolled; ++j) running.take(i + j, items[j], write);
+  }
+  return sum;
+}
+
+// The items go by in waves that stay in the cache between being added up and being scanned. A thread scans a
+// part of one wave while it adds up a part of the next, so that it works while the memory delivers.
 template <class T, class Read, class Write>
 T scan_on_cpu(int capacity, int count, Read read, Write write) {
-  constexpr int length = 8192;
+  // A power of two would put both parts in the same sets of the cache.
+  constexpr int length = 8200, wave = sizeof(T) <= 8 ? 64 : 32;
   int parts = parts_of(count, length);
   Scratch<T, 1> part_sums{parts_of(capacity, length)};
-  [[tic::racy]] for (int part : groups(range(parts))) {
-    Run run = run_within(capacity, part * length, min(count - part * length, length));
-    T sum{};
-    for (int i : range(run.first, run.end)) sum += read(i);
-    part_sums[part] = sum;
-  }
-  T total = scan_in_order(
-      0, parts, T(), [&](int part) { return part_sums[part]; },
-      [&](int part, T before, T) { part_sums[part] = before; });
-  [[tic::racy]] for (int part : groups(range(parts))) {
-    Run run = run_within(capacity, part * length, min(count - part * length, length));
-    scan_in_order(run.first, run.end, part_sums[part], read, write);
+  auto run_of = [&](int part) {
+    bool exists = part >= 0 && part < parts;
+    return run_within(capacity, exists ? part * length : 0, exists ? min(count - part * length, length) : 0);
+  };
+  T total{};
+  for (int first = 0; first < parts + wave; first += wave) {
+    [[tic::racy]] for (int k : groups(range(min(parts, wave)))) {
+      int part = first + k;
+      Run scanned = run_of(part - wave), added = run_of(part);
+      T start = scanned.first < scanned.end ? part_sums[part - wave] : T(), sum{};
+      if (first > 0 && added.end - added.first == length) {
+        sum = scan_and_look_ahead<wave * length>(capacity, scanned, RunningSum<T>(start), read, write);
+      } else {
+        scan_in_order(scanned.first, scanned.end, start, read, write);
+        for (int i : range(added.first, added.end)) sum += read(i);
+      }
+      if (part < parts) part_sums[part] = sum;
+    }
+    total = T(total + scan_in_order(
+                          first, min(first + wave, parts), total, [&](int part) { return part_sums[part]; },
+                          [&](int part, T before, T) { part_sums[part] = before; }));
   }
   return total;
 }
