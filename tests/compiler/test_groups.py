@@ -18,7 +18,9 @@ class Groups(unittest.TestCase):
     def setUpClass(cls):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         source = ROOT / "testdata/shapes/groups.tk"
-        cls.remarks = build(source, cls.folder, "--no-readback", "--remarks", targets="cpu,vulkan,cuda").stderr
+        cls.remarks = build(
+            source, cls.folder, "--no-readback", "--remarks", targets="cpu,vulkan,cuda"
+        ).stderr
         cls.targets = json.loads((cls.folder / "manifest.json").read_text())["targets"]
 
     def task(self, kernel, target="vulkan"):
@@ -29,7 +31,11 @@ class Groups(unittest.TestCase):
         return subprocess.check_output(["spirv-dis", self.folder / task["code"]], text=True)
 
     def test_only_a_meeting_of_invocations_takes_a_barrier(self):
-        for kernel, barriers in (("keeps_to_own_elements", 0), ("reverses", 1), ("passes_through_a_field", 1)):
+        for kernel, barriers in (
+            ("keeps_to_own_elements", 0),
+            ("reverses", 1),
+            ("passes_through_a_field", 1),
+        ):
             code = self.text(self.task(kernel))
             self.assertEqual(code.count("OpControlBarrier"), barriers, kernel)
             self.assertEqual("Coherent" in code, kernel == "passes_through_a_field")
