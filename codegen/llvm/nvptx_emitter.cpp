@@ -38,9 +38,17 @@ class NvptxEmitter final : public FunctionEmitter {
         contended(contended_fields(task)),
         written(task) {
     read_arguments();
+    walk(task.body, [&](const ir::Instruction& each) {
+      if (each.op == Op::rmw_cas && ir::Access(each).storage().op == Op::shared)
+        swapped.insert(place_of(each));
+    });
   }
 
  private:
+  using Place = std::pair<const ir::Value*, const ir::Value*>;
+
+  static Place place_of(const ir::Instruction& access) { return {access.operands[0], access.operands[1]}; }
+
   // The push block is an array of words, so that an 8-byte value needs no more alignment than they do.
   void read_arguments() {
     unsigned position = 0;
@@ -138,7 +146,7 @@ class NvptxEmitter final : public FunctionEmitter {
 
   void make_atomic_if_contended(const ir::Instruction& access, auto& emitted) {
     const ir::Instruction* field = access.reference()->made_by(Op::field);
-    if (field != nullptr && contended.contains(field->id()))
+    if ((field != nullptr && contended.contains(field->id())) || swapped.contains(place_of(access)))
       emitted.setAtomic(llvm::AtomicOrdering::Monotonic, device_scope(target));
   }
 
@@ -168,6 +176,7 @@ class NvptxEmitter final : public FunctionEmitter {
 
   const Shader& shader;
   std::set<int64_t> contended;
+  std::set<Place> swapped;  // in shared memory, by loops whose first read races with the other threads
   WrittenAreas written;
   int shared_count = 0;
 };

@@ -1,6 +1,8 @@
 #include "passes/inline/formulas.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "ir/views.h"
@@ -13,6 +15,7 @@ namespace {
 // Enough to double or halve any integer to its end.
 constexpr int max_trips = 64;
 constexpr int max_steps = 20'000;
+constexpr int max_outcomes = 4096;
 
 Size truth(bool holds) { return Size::constant(boolean, holds ? 1 : 0); }
 
@@ -64,7 +67,8 @@ class Executor {
   }
 
   Size has_failed = truth(false);  // a check that the code came to
-  bool may_be_larger = false;      // a choice that only the device can make gives the larger
+  // If given, the answers to the choices that only the device can make. Further ones are added as false.
+  std::vector<bool>* guesses = nullptr;
 
  private:
   [[noreturn]] void refuse(const Instruction& instruction, const std::string& text) const {
@@ -85,13 +89,20 @@ class Executor {
   }
 
   Computed choice(const Value* condition, const Value* if_true, const Value* if_false) {
-    Computed yes = of(if_true), no = of(if_false);
+    Computed holds = known_or_guessed(condition);
+    if (guesses != nullptr && holds.value.is_constant())
+      return of(holds.value == truth(true) ? if_true : if_false);
+    return choose(holds, of(if_true), of(if_false));
+  }
+
+  Computed known_or_guessed(const Value* condition) {
     try {
-      return choose(of(condition), yes, no);
+      return of(condition);
     } catch (const SourceError&) {
-      if (!may_be_larger || if_true->type != i32) throw;
-      return {max(yes.value, no.value)};
+      if (guesses == nullptr) throw;
     }
+    if (guessed == guesses->size()) guesses->push_back(false);
+    return known.insert_or_assign(condition, Computed{truth((*guesses)[guessed++])}).first->second;
   }
 
   std::vector<Computed> of(const Values& values) {
@@ -205,6 +216,7 @@ class Executor {
   std::unordered_map<const Value*, Computed> known;
   Size is_passed_by = truth(false);  // the present instruction does not run
   int steps = 0;
+  size_t guessed = 0;
 };
 
 }  // namespace
@@ -216,13 +228,24 @@ Computed formula_of(const Function& function, Location where) {
 }
 
 std::optional<Size> formula_of(const Value& value, const Module& module, bool may_be_larger) {
-  Executor executor(module, {});
-  executor.may_be_larger = may_be_larger;
-  try {
-    return executor.of(&value).value;
-  } catch (const SourceError&) {
-    return std::nullopt;
+  std::vector<bool> guesses;
+  Sizes outcomes;
+  for (int tries = 0; tries < max_outcomes; ++tries) {
+    Executor executor(module, {});
+    executor.guesses = may_be_larger ? &guesses : nullptr;
+    try {
+      Size outcome = executor.of(&value).value;
+      if (std::ranges::find(outcomes, outcome) == outcomes.end()) outcomes.push_back(outcome);
+    } catch (const SourceError&) {
+      return std::nullopt;
+    }
+    while (!guesses.empty() && guesses.back()) guesses.pop_back();
+    if (guesses.empty())
+      return std::accumulate(outcomes.begin() + 1, outcomes.end(), outcomes.front(),
+                             [](const Size& a, const Size& b) { return max(a, b); });
+    guesses.back() = true;
   }
+  return std::nullopt;
 }
 
 }  // namespace tic::passes

@@ -15,8 +15,8 @@ struct Computed {
 // location, if that depends on anything but settings.
 Computed formula_of(const ir::Function& function, ir::Location where);
 
-// One value of a kernel, if it follows from settings and arguments. With `may_be_larger`, a choice between
-// two that do, which device data makes, gives the larger.
+// One value of a kernel, if it follows from settings and arguments. With `may_be_larger`, device data may
+// choose among such values, and the result is the largest that it can come to.
 std::optional<ir::Size> formula_of(const ir::Value& value, const ir::Module& module, bool may_be_larger);
 
 }  // namespace tic::passes

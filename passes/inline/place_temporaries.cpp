@@ -88,10 +88,10 @@ class Placer {
     for (const Value* value : shape.values()) {
       std::optional<Size> extent = formula_of(*value, module, !shape.is_exact());
       if (!extent)
-        throw SourceError(
-            where,
-            "the extents of a Temporary must follow from constants, settings, arguments and shapes, "
-            "and not from a field's data or a loop's counter; give the most that it may need");
+        throw SourceError(where,
+                          "the extents of a Temporary, or of a solver's unknowns, must follow from "
+                          "constants, settings, arguments and shapes, "
+                          "and not from a field's data or a loop's counter; give the most that it may need");
       if (extent->is_constant() && extent->constant() < 1)
         throw SourceError(where, "an extent must be from 1 to " + std::to_string(INT32_MAX));
       extents.push_back(Size::apply(Op::sext, i64, {*extent}));

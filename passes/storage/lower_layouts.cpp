@@ -81,7 +81,9 @@ int64_t most_scalars(Function& kernel, const Field& field, Type scalar) {
     return most;
   kernel.require({is_at_most(scalars, limit), field.location,
                   "'" + field.name + "' has more than " + std::to_string(limit) +
-                      " scalars; to allow that, build with defaults that give it over half as many"});
+                      (field.role == FieldRole::temporary
+                           ? " scalars"
+                           : " scalars; to allow that, build with defaults that give it over half as many")});
   return limit;
 }
 

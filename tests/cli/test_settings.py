@@ -71,3 +71,20 @@ class Settings(CommandTest):
         self.assertIn(
             "0 passed, 0 failed, 1 skipped", self.tic(*test, "--filter", "doubles", status=1).stdout
         )
+
+
+class SpatialStructures(CommandTest):
+    source = "spatial.tk"
+
+    def test_what_a_resize_cuts_off_stays_empty(self):
+        def sizes_after(cell_size, capacity):
+            resizes = ("--resize", f"capacity={capacity}", "--resize", "capacity=200")
+            return ("--call", f"build({cell_size})", *resizes, "--call", "sizes()")
+
+        # The points of the second are all kept, but not its cells.
+        lines = self.run_steps(*sizes_after(10, 6), *sizes_after(1, 7), *sizes_after(10, 7))
+        self.assertEqual(lines, ["0 0", "0 7", "7 7"])
+
+    def test_a_place_past_the_points_fails(self):
+        steps = ("--call", "build(1)", "--call", "in_order(7)")
+        self.run_steps(*steps, status=1, error="in_order(7) is outside a hash grid of 7 points")

@@ -173,18 +173,28 @@ Solved iterate_conjugate_gradients(Unknowns& x, const Knowns& b, Operator& apply
   Unsigned<Real> peak = 0;
   for (auto index : x) atomic_max(peak, largest_magnitude_bits(T(b[index])));
   Scaling<Real> scale = scaling_for<Real>(peak);
-  Real bb = 0;
+  Real bb = 0, first_rr = 0;
+  Unsigned<Real> first_peak = 0;
   for (auto index : x) {
-    T known = T(b[index]) * scale.down;
+    T known = T(b[index]) * scale.down, product = T(apply(static_cast<const Unknowns&>(x), index));
+    T residual = known - product * scale.down;
     bb += inner_product(known, known);
-    set_residual(index, known - T(apply(static_cast<const Unknowns&>(x), index)) * scale.down);
+    first_rr += inner_product(residual, residual);
+    atomic_max(first_peak, largest_magnitude_bits(product));
+    set_residual(index, residual);
+  }
+  // The rounding of a far guess would stay in x, where the recurrence does not see it.
+  bool is_far = options.max_iterations > 0 && first_peak < Encoding<Real>::infinity_bits && is_finite(bb) &&
+                (!is_finite(first_rr) || first_rr > 256 * bb);
+  if (is_zero(bb) || is_far) {
+    for (auto index : x) {
+      set_residual(index, T(b[index]) * scale.down);
+      x[index] = T();
+    }
   }
   Recurrence<Real> state;
-  if (is_zero(bb)) {
-    x.fill(T());
-    state.solved.converged = true;
-    state.goes_on = false;
-  }
+  state.solved.converged = is_zero(bb);
+  state.goes_on = !state.solved.converged;
 
   // Round -1 only measures the first guess.
   for (int round = -1; round < max(options.max_iterations, 0); ++round) {
@@ -231,6 +241,9 @@ Solved conjugate_gradients(Unknowns& x, const Knowns& b, Operator apply, SolveOp
   detail::WorkVector<T, Unknowns> r(x);
   if constexpr (__is_same(Preconditioner, detail::Unpreconditioned)) {
     return detail::iterate_conjugate_gradients<T>(x, b, apply, options, preconditioner, r, r);
+  } else if constexpr (!detail::is_pointwise<Preconditioner> && !requires { preconditioner(r, r); }) {
+    static_assert(sizeof(T) == 0, "a preconditioner takes whole fields, as (auto& z, const auto& r); put one that takes an element and its index in Pointwise{...}");
+    return {};
   } else {
     detail::WorkVector<T, Unknowns> z(x);
     return detail::iterate_conjugate_gradients<T>(x, b, apply, options, preconditioner, r, z);

@@ -1,6 +1,7 @@
 // Loads, stores and atomics. Every access takes effect at once, so orderings and fences have nothing to do.
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "ptx/access.h"
 #include "ptx/floats.h"
@@ -147,11 +148,12 @@ void decode_vector_atomic(Decoder& decoder, Instruction access, unsigned count) 
 
 // A loop of compare-and-swap starts from a plain load, whose value is a guess that the swap checks.
 void excuse_first_guess(Decoder& decoder, const Instruction& swap) {
-  const auto is_guess = [&](const Instruction& load) {
-    return load.space == swap.space && load.alignment == swap.alignment && load.immediate == swap.immediate &&
-           load.sources[0] == swap.sources[0] && load.result == swap.sources[1];
-  };
-  for (Instruction& earlier : decoder.emitted()) earlier.may_race |= is_guess(earlier);
+  if (swap.space != Space::shared) return;
+  const auto earlier = decoder.emitted() | std::views::reverse;
+  const auto last = std::ranges::find(earlier, swap.space, &Instruction::space);
+  if (last != earlier.end() && last->sources[0] == swap.sources[0] && last->immediate == swap.immediate &&
+      last->sources[1] == Operand{})
+    last->may_race = true;
 }
 
 void decode_atomic(Decoder& decoder) {

@@ -20,6 +20,9 @@ concept Sequence = requires(Items& items) {
   items[0];
 };
 
+template <class Items>
+concept OfOtherRank = !Sequence<Items> && requires(Items& items) { items.shape(0); };
+
 // A fixed array or a std::array.
 template <class Items>
 concept LocalArray =
@@ -30,6 +33,9 @@ template <class Items>
 Items& any_of_type();
 template <class Items>
 using ItemOf = typename Unqualified<decltype(any_of_type<Items>()[0])>::Type;
+
+template <class Items>
+concept Writable = requires(Items& items, ItemOf<Items> item) { items[0] = item; };
 
 template <LocalArray Items>
 inline constexpr int local_length = sizeof(Items) / sizeof(ItemOf<Items>);
@@ -43,10 +49,16 @@ int size_of(const Items& items) {
                                                     : items.shape(0);
 }
 
+// A bad index is reported by this name.
+template <class Items>
+TIC_INDEXES auto& local_array(Items& items, int position) {
+  return items[position];
+}
+
 template <class Items>
 TIC_INDEXES auto& item_at(Items& items, int position) {
   if constexpr (LocalArray<Items>)
-    return items[position];
+    return local_array(items, position);
   else
     return items[items.origin(0) + position];
 }

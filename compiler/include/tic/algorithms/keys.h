@@ -18,11 +18,12 @@ inline u64 as_one_number(WideBits bits) { return u64(bits.high) << 32 | bits.low
 inline int byte_of(u32 bits, int byte) { return int(bits >> 8 * byte & 255); }
 inline int byte_of(WideBits bits, int byte) { return byte_of(byte < 4 ? bits.low : bits.high, byte & 3); }
 
+template <class Key>
+concept SortKey = is_scalar<Key> || __is_enum(Key);
+
 // -0 gets the bits of +0, and every NaN those after infinity.
 template <class Key>
 auto ordered_bits(Key key) {
-  static_assert(is_scalar<Key> || __is_enum(Key),
-                "a key must be an integer, an enum or a float; give 'sort' a function that computes one");
   if constexpr (__is_enum(Key)) {
     return ordered_bits(as_number(key));
   } else if constexpr (sizeof(Key) == 8) {

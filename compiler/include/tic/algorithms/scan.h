@@ -183,7 +183,9 @@ auto scan_in_place(Items& items, int count) {
         a + a;
       } && !__is_same(T, bool), "a scan adds numbers or vectors; to count, use integers");
   T total{};
-  if constexpr (LocalArray<Items>)
+  if constexpr (!Writable<Items>)
+    static_assert(sizeof(T) == 0, "a scan replaces the items, so they cannot be const");
+  else if constexpr (LocalArray<Items>)
     total = scan_local<IsInclusive>(items, count);
   else
     total = scan<T>(
@@ -236,6 +238,11 @@ template <detail::Container Items>
 auto inclusive_scan(Items&& items) {
   return detail::scan_in_place<true>(items, detail::size_of(items));
 }
+
+template <detail::OfOtherRank Items, class... Count>
+void exclusive_scan(Items&&, const Count&...) = delete ("a scan takes a field or an array of one axis");
+template <detail::OfOtherRank Items, class... Count>
+void inclusive_scan(Items&&, const Count&...) = delete ("a scan takes a field or an array of one axis");
 
 // Copies the items that `keep` accepts to the start of `to`, in order, and gives their number.
 template <detail::Sequence From, detail::Integer Count, detail::Sequence To, class Keep>

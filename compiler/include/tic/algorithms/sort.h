@@ -55,7 +55,7 @@ struct OwnKey {
 };
 
 template <class Items, class KeyOf>
-void sort_counted(Items& items, int count, KeyOf key_of) {
+void sort_by_key(Items& items, int count, KeyOf key_of) {
   using T = ItemOf<Items>;
   using Key = typename Unqualified<decltype(key_of(items[0]))>::Type;
   using Bits = decltype(ordered_bits(Key()));
@@ -85,6 +85,21 @@ void sort_counted(Items& items, int count, KeyOf key_of) {
   }
 }
 
+// A mistake gets one message, and none from the code within.
+template <class Items, class KeyOf>
+void sort_counted(Items& items, int count, KeyOf key_of) {
+  if constexpr (!Writable<Items>)
+    static_assert(sizeof(KeyOf) == 0, "'sort' moves the items, so they cannot be const");
+  else if constexpr (!requires { key_of(items[0]); })
+    static_assert(sizeof(KeyOf) == 0,
+                  "'sort' takes a function that gives the key of one item, and not a comparison of two");
+  else if constexpr (!SortKey<typename Unqualified<decltype(key_of(items[0]))>::Type>)
+    static_assert(sizeof(KeyOf) == 0,
+                  "a key must be an integer, an enum or a float; give 'sort' a function that computes one");
+  else
+    sort_by_key(items, count, key_of);
+}
+
 }  // namespace detail
 
 // Puts the first `count` items in ascending order of `key(item)`. Equal ones keep their order.
@@ -98,5 +113,10 @@ template <detail::Container Items, class KeyOf = detail::OwnKey>
 void sort(Items&& items, KeyOf key = {}) {
   detail::sort_counted(items, detail::size_of(items), key);
 }
+
+template <detail::Container Items, class Count, class... KeyOf>
+void sort(Items&&, const Field<Count>&, KeyOf...) = delete ("read the count from its field, as in 'count[]'");
+template <detail::OfOtherRank Items, class... Rest>
+void sort(Items&&, const Rest&...) = delete ("'sort' takes a field or an array of one axis");
 
 }  // namespace tic

@@ -62,12 +62,22 @@ class BvhStack {
   static constexpr int end = highest_int;
 
   // It spares the arrays the zeros that a local would get.
-  BvhStack() { push(end, -farthest); }
+  BvhStack() {
+    children[0] = end;
+    approaches[0] = -farthest;
+  }
 
-  void push(int child, float approach) {
-    depth = min(depth + 1, u32(max_bvh_depth));
-    children[depth] = child;
-    approaches[depth] = approach;
+  // Gives the nearer child that the query enters and keeps the other, or gives the last that was kept. It
+  // chooses by masks, since a processor could not foresee the branches.
+  int next_of(int first, Approach left, int second, Approach right) {
+    auto choose = [](int mask, int yes, int no) { return (yes & mask) | (no & ~mask); };
+    int nearer = choose(-int(left.enters & (!right.enters | (left.at <= right.at))), first, second);
+    u32 top = min(depth, u32(max_bvh_depth - 1));
+    int kept = children[top], entered = int(left.enters) + int(right.enters);
+    children[top + 1] = nearer ^ first ^ second;
+    approaches[top + 1] = max(left.at, right.at);
+    depth += entered - 1;
+    return choose((entered - 1) >> 31, kept, nearer);
   }
   int pop(float limit) {
     while (depth > 0 && approaches[min(depth, u32(max_bvh_depth))] > limit) --depth;
@@ -75,7 +85,7 @@ class BvhStack {
   }
 
  private:
-  u32 depth = ~0u;
+  u32 depth = 0;
   int children[max_bvh_depth + 1];
   float approaches[max_bvh_depth + 1];
 };
@@ -139,7 +149,7 @@ class Bvh {
         [](Entry entry) { return entry.bits; },
         [&](int k, Entry entry) {
           codes[k] = entry.bits;
-          items[k].index = entry.load;
+          items[k].tag = entry.load + 1;
         });
     [[tic::racy]] for (int i : range(max(used - 1, 1))) {
       if (used > 1)
@@ -156,7 +166,10 @@ class Bvh {
   void refit(ShapeOf shape_of) {
     int used = size();
     detail::BoxPyramid pyramid(items.shape(0), used, [&](int k) {
-      return detail::leaf_box(items[k].shape = shape_of(items[k].index));
+      int tag = abs(items[k].tag);
+      Box box = detail::leaf_box(items[k].shape = shape_of(tag - 1));
+      items[k].tag = box.low.x > box.high.x ? -tag : tag;
+      return box;
     });
     [[tic::racy]] for (int i : range(max(used - 1, 1))) {
       detail::BvhNode& node = nodes[i];
@@ -190,8 +203,11 @@ class Bvh {
     refit([&](int i) { return triangle_of(vertices, detail::item_at(corners, i)); });
   }
 
-  // It is empty if a new setting has cut off some of its shapes.
-  int size() const { return count[] <= items.shape(0) ? count[] : 0; }
+  // It is empty if a new setting has cut off some of its shapes, even after another has made room again.
+  int size() const {
+    int used = count[];
+    return used > 0 && used <= items.shape(0) && items[used - 1].tag != 0 ? used : 0;
+  }
   Box bounds() const { return size() > 0 ? whole[] : Box(); }
 
   // Of the shapes that accept(index) lets pass.
@@ -200,7 +216,7 @@ class Bvh {
     BvhHit best;
     int best_place = 0;
     trace(ray, [&](int place, TriangleHit hit) {
-      int index = items[place].index;
+      int index = items[place].index();
       if ((best.found && hit.t == best.t && index > best.index) || !accept(index)) return true;
       best = {true, index, ray.t_max = hit.t, hit.weights, vec3()};
       best_place = place;
@@ -217,8 +233,8 @@ class Bvh {
   template <class Visit>
   void for_each_hit(Ray ray, Visit visit) const {
     trace(ray, [&](int place, TriangleHit hit) {
-      return detail::goes_on_after(visit, items[place].index,
-                                   BvhHit{true, items[place].index, hit.t, hit.weights,
+      return detail::goes_on_after(visit, items[place].index(),
+                                   BvhHit{true, items[place].index(), hit.t, hit.weights,
                                           detail::normal_at(items[place].shape, ray.at(hit.t))});
     });
   }
@@ -239,7 +255,7 @@ class Bvh {
     float limit = 0;
     traverse(!around.is_empty(), limit, approach, [&](int place) {
       return !overlaps(region, items[place].shape) ||
-             detail::goes_on_after(visit, items[place].index, items[place].shape);
+             detail::goes_on_after(visit, items[place].index(), items[place].shape);
     });
   }
 
@@ -261,8 +277,8 @@ class Bvh {
       else
         nearest = tic::closest_point(shape, point);
       float square = detail::squared_distance(nearest, point);
-      if (square < least || (square == least && (!best.found || items[place].index < best.index))) {
-        best = {true, items[place].index, 0, nearest, weights};
+      if (square < least || (square == least && (!best.found || items[place].index() < best.index))) {
+        best = {true, items[place].index(), 0, nearest, weights};
         least = square;
         limit = least * (1 + 4 * detail::bvh_margin);
       }
@@ -312,19 +328,12 @@ class Bvh {
         int first = node.children[0], second = node.children[1];
         prefetch(first);
         prefetch(second);
-        detail::Approach left = approach(node.boxes[0]), right = approach(node.boxes[1]);
-        if (left.enters && right.enters) {
-          bool goes_left = left.at <= right.at;
-          stack.push(goes_left ? second : first, max(left.at, right.at));
-          at = goes_left ? first : second;
-        } else {
-          at = left.enters ? first : right.enters ? second : stack.pop(limit);
-        }
+        at = stack.next_of(first, approach(node.boxes[0]), second, approach(node.boxes[1]));
       }
       bool goes_on = at != stack.end;
       for (int place = max(detail::first_in(at), 0), end = min(detail::last_in(at) + 1, used);
            place < end && goes_on; ++place)
-        goes_on = visit(place);
+        goes_on = items[place].tag < 0 || visit(place);
       at = goes_on ? stack.pop(limit) : stack.end;
     }
   }

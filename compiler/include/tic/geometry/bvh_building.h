@@ -11,7 +11,9 @@ namespace tic::detail {
 template <class Shape>
 struct TIC_BUILTIN("whole") BvhItem {
   Shape shape;
-  int index;
+  int tag;  // its index + 1, negated while no query may find it
+
+  int index() const { return tag - 1; }
 };
 
 // One cache line.

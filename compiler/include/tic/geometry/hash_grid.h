@@ -15,22 +15,23 @@ class HashGrid {
  public:
   using Point = vec<float, Axes>;
 
-  constexpr HashGrid(int capacity) : points{capacity}, indices{capacity}, starts{table_size(capacity) + 1} {}
+  constexpr HashGrid(int capacity) : points{capacity}, tags{capacity}, starts{table_size(capacity) + 2} {}
 
   template <detail::Integer Count, class PointOf>
   void build(Count given_count, float cell_size, PointOf point_of) {
-    int count = detail::checked_count(indices, given_count);
+    int count = detail::checked_count(tags, given_count);
     bool has_cells = cell_size > 0 && detail::is_normal(cell_size);
-    if (!has_cells) detail::fail("a hash grid's cell size is {}, and must be positive and finite", cell_size);
+    if (!has_cells)
+      detail::fail("a hash grid's cell size is {}, and must be finite and at least 1.2e-38", cell_size);
     Table made{.cells_per_unit = has_cells ? 1 / cell_size : 1};
-    detail::Scratch<Point, 1> unsorted{indices.shape(0)};
+    detail::Scratch<Point, 1> unsorted{tags.shape(0)};
     Cell first(max_coordinate), last(-max_coordinate);
     for (int i : range(count)) {
       Point point = unsorted[i] = Point(point_of(i));
       atomic_min(first, detail::are_finite(point) ? made.cell_of(point) : Cell(max_coordinate));
       atomic_max(last, detail::are_finite(point) ? made.cell_of(point) : Cell(-max_coordinate));
     }
-    made.fit(first, last, starts.shape(0) - 1);
+    made.fit(first, last, starts.shape(0) - 2);
     made.count = count;
     table[] = made;
     sort_points(unsorted, made);
@@ -52,6 +53,9 @@ class HashGrid {
     Cell span = min(high - low, shape.masks()) + 1;
     bool goes_on = size() > 0 && radius >= 0 && !detail::is_nan(radius) && detail::are_finite(center) &&
                    (low <= high).all();
+    // A power of two keeps the squares in range, and changes no digit.
+    float scale = radius > 0x1p40f ? 0x1p-80f : radius < 0x1p-40f ? 0x1p80f : 1;
+    float limit = (radius * scale) * (radius * scale);
     int start = (low.x - shape.first.x) & shape.masks().x, row_length = shape.masks().x + 1;
     // A row that runs off the table's edge goes on at its start.
     int pieces = start + span.x > row_length ? 2 : 1, layers = Axes == 3 ? span[Axes - 1] : 1;
@@ -67,20 +71,27 @@ class HashGrid {
           for (int k = starts[shape.slot_of(cell) + from], end = starts[shape.slot_of(cell) + to];
                k < end && goes_on; ++k) {
             Point point = points[k];
-            if (dot(point - center, point - center) <= radius * radius)
-              goes_on = detail::goes_on_after(visit, indices[k], point);
+            Point offset = (point - center) * scale;
+            if (dot(offset, offset) <= limit) goes_on = detail::goes_on_after(visit, tags[k] - 1, point);
           }
         }
       }
     }
   }
 
-  // It is empty if a new setting has cut off some of its points or cells.
+  // It is empty if a new setting has cut off some of its points or cells, even after another has made room
+  // again.
   int size() const {
-    return table[].count <= points.shape(0) && table[].size() < starts.shape(0) ? table[].count : 0;
+    int count = table[].count, marked = table[].size() + 1;
+    bool fits = count > 0 && count <= tags.shape(0) && u32(marked) < u32(starts.shape(0));
+    return fits && tags[count - 1] != 0 && starts[marked] != 0 ? count : 0;
   }
   // The index of the point that is k-th in the order of the cells.
-  int in_order(int k) const { return indices[k]; }
+  int in_order(int k) const {
+    bool exists = u32(k) < u32(size());
+    if (!exists) detail::fail("in_order({}) is outside a hash grid of {} points", k, size());
+    return exists ? tags[k] - 1 : 0;
+  }
 
  private:
   // Differences of coordinates still fit an int.
@@ -127,7 +138,7 @@ class HashGrid {
       int index;
       Point point;
     };
-    int capacity = indices.shape(0), count = made.count;
+    int capacity = tags.shape(0), count = made.count;
     detail::Scratch<int, 1> slots{capacity};
     // What is not finite lies past the last cell.
     auto make = [&](int i) {
@@ -139,11 +150,11 @@ class HashGrid {
         capacity, count, make, [](Entry entry) { return entry.bits; },
         [&](int k, Entry entry) {
           slots[k] = int(entry.bits);
-          indices[k] = entry.index;
+          tags[k] = entry.index + 1;
           points[k] = entry.point;
         },
-        starts.shape(0) <= 1 << 16 ? 2 : 4);
-    for (int slot : range(made.size() + 1)) starts[slot] = 0;
+        starts.shape(0) < 1 << 16 ? 2 : 4);
+    for (int slot : range(made.size() + 2)) starts[slot] = slot > made.size();
     [[tic::racy]] for (int k : range(count))
       if (k + 1 == count || slots[k + 1] != slots[k]) starts[slots[k]] = k + 1;
     [[tic::racy]] for (int k : range(count))
@@ -153,7 +164,8 @@ class HashGrid {
 
   Field<Table> table;
   Field<Point, 1> points;  // in the order of their cells
-  Field<int, 1> indices, starts;
+  Field<int, 1> tags;      // each point's index + 1
+  Field<int, 1> starts;    // of each cell's points, of those without a cell, and then a 1
 };
 
 }  // namespace tic
