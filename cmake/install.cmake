@@ -8,6 +8,7 @@ install(EXPORT ticTargets NAMESPACE tic:: DESTINATION lib/cmake/tic)
 write_basic_package_version_file(ticConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/ticConfig.cmake cmake/ticAddKernels.cmake ${PROJECT_BINARY_DIR}/ticConfigVersion.cmake
   DESTINATION lib/cmake/tic)
+install(DIRECTORY cmake/editors DESTINATION lib/cmake/tic)
 configure_file(cmake/tic.pc.in tic.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tic.pc DESTINATION lib/pkgconfig)
 install(FILES schema/manifest.schema.json DESTINATION share/tic)

@@ -86,6 +86,10 @@ function(tic_add_kernels name)
     COMMENT "Compiling the kernels of ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)
 
+  if(CMAKE_EXPORT_COMPILE_COMMANDS AND NOT MSVC)
+    add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/editors" "CMakeFiles/${name}_for_editors" EXCLUDE_FROM_ALL)
+  endif()
+
   set(runtime tic::runtime)
   if(TIC_SHARED_RUNTIME)
     set(runtime tic::runtime_shared)

@@ -5,8 +5,10 @@ PYTHONPATH=../compiler python3 -m unittest test_package.Examples
 FetchedCompiler builds all of tic again, so it is not among the default tests.
 """
 
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -169,6 +171,27 @@ class Rebuilds(Consumer):
         for config, flag in (("Release", "false"), ("Debug", "true")):
             call("cmake", "--install", self.build, "--config", config, "--prefix", self.folder / config)
             self.assertIn(f'"debug": {flag}', (self.folder / config / "k.tic/manifest.json").read_text())
+
+    def test_an_editor_gets_the_flags_of_the_kernels_and_not_the_games(self):
+        (self.folder / "k.tk").write_text(
+            "#include <tic/lang.h>\n#include <tuning.h>\n"
+            "#if defined(GAME) || defined(NDEBUG) || !defined(__TIC_DEBUG__)\n#error\n#endif\n"
+            "static_assert(SIZE == 3 && tuning == 1);\n[[tic::kernel]] void k() {}\n"
+        )
+        shutil.copytree(ROOT / "testdata/package/shared é", self.folder / "shared é")
+        options = (f"-DCMAKE_PREFIX_PATH={self.install()}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        for language in ("C", "CXX"):
+            (self.folder / "CMakeLists.txt").write_text(
+                f"cmake_minimum_required(VERSION 3.25)\nproject(p {language})\nfind_package(tic REQUIRED)\n"
+                "add_compile_definitions(GAME)\n"
+                'tic_add_kernels(k SOURCE k.tk TARGETS cpu DEFINES "SIZE=(1 + 2)"\n'
+                '  INCLUDE_DIRECTORIES "shared é" OPTIONS $<$<CONFIG:Release>:--debug>)\n'
+            )
+            self.assertNotIn("for_editors", self.make(self.folder, *options, "-DCMAKE_BUILD_TYPE=Release"))
+            (entry,) = json.loads((self.build / "compile_commands.json").read_text())
+            self.assertEqual(entry["file"], str(self.folder / "k.tk"))
+            flags = shlex.split(entry["command"])[1:]
+            call("clang++-22", "-fsyntax-only", "-Werror", *flags[: flags.index("-o")], entry["file"])
 
     def test_a_wrong_call_is_named(self):
         prefix = f"-DCMAKE_PREFIX_PATH={self.install()}"
