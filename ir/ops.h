@@ -56,6 +56,9 @@ enum class Watched : uint8_t { loop, iteration, read, write };
 // An inner loop of a group has the same events, with this added.
 inline constexpr int inner_events = 4;
 
+// What `apart` gives for two objects.
+inline constexpr int far_apart = 1 << 30;
+
 // The `kind` of a `describe`. Two storages are the same exactly if they have one identity.
 enum class Described : uint8_t { identity, is_list };
 

@@ -33,6 +33,7 @@ void Unit::lower() {
   std::vector<const FunctionDecl*> kernels;
   collect(ast.getTranslationUnitDecl(), kernels);
   for (const FunctionDecl* kernel : kernels) attempt([&] { lower_kernel(*this, *kernel); });
+  types.records.settle();
   for (; !jobs.empty(); jobs.pop_front()) {
     Job job = jobs.front();
     user_call = job.user_call;

@@ -20,7 +20,7 @@ class PointRenderer {
   // Drawing clears it, and leaves it in the general layout.
   void set_target(VkImage image, VkExtent2D size);
   // `command` holds a VkDrawIndirectCommand.
- void draw(VkCommandBuffer commands, Place vertices, Place command) const;
+  void draw(VkCommandBuffer commands, Place vertices, Place command) const;
 
  private:
   Gpu& gpu_;

@@ -34,7 +34,8 @@ Doubts Bounds::of_check(const Instruction& check) {
   Doubts doubts;
   Values indices = FixedIndices(check).indices(), extents = FixedIndices(check).extents();
   for (size_t axis = 0; axis < indices.size(); ++axis)
-    if (!is_within(check, indices[axis], 0, extents[axis]->signed_bits())) doubts.axes.push_back(axis);
+    if (!extents[axis]->is_constant() || !is_within(check, indices[axis], 0, extents[axis]->signed_bits()))
+      doubts.axes.push_back(axis);
   return doubts;
 }
 

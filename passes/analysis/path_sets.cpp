@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "passes/analysis/handovers.h"
-#include "passes/analysis/place.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -29,7 +28,8 @@ bool PathSets::can_resolve(const Instruction& instruction) const {
   if (!has_part(instruction.op, OpPart::reference) || is_step(&instruction)) return false;
   // Split by choice, it would no longer tell which textures are used together.
   if (instruction.op == Op::texture_use) return false;
-  const Value* root = place_of(instruction.reference()).root;
+  const Value* root = instruction.reference();
+  while (is_step(root->definition)) root = root->definition->reference();
   // A constant reference is a local's initial zero, which only code that never runs can follow.
   return root->is_constant() || is_known_merge(root);
 }

@@ -60,7 +60,7 @@ StorageKey storage_key(const Instruction& storage) {
 }
 
 bool may_share_scalar(const Place& a, const Place& b) {
-  // The language has no unions or casts of references, so memory keeps its type.
+  // Memory keeps its type: the front end turns the other readings of it into work on bits.
   if (a.type != b.type) return false;
   if (a.storage() == nullptr || b.storage() == nullptr) return true;
   return storage_key(*a.storage()) == storage_key(*b.storage()) && a.offset < b.offset_end() &&

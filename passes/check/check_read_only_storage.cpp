@@ -13,7 +13,9 @@ bool check_read_only_storage(Module& module) {
       if (!access.has_any(writes)) return;
       const Instruction& storage = *place_of(access.reference()).storage();
       if (storage.op == Op::table)
-        throw SourceError(access.location, "this writes to a constant; copy it to a local first");
+        throw SourceError(
+            access.location,
+            "this writes to a constant or a global table; copy it to a local first, or use a Field");
       if (storage.op != Op::array) return;
       const Parameter& array = kernel.array(storage.id());
       if (!array.writable)

@@ -16,7 +16,7 @@ void require_resolved(const Function& kernel) {
     if (keeps_reference || place_of(instruction.reference()).storage() == nullptr)
       throw SourceError(
           instruction.location ? instruction.location : kernel.location,
-          "cannot tell at compile time which variables this reference, Array or function may name; "
+          "cannot tell at compile time which variables this reference, pointer, Array or function may name; "
           "keep it in a local that does not refer to itself, and out of fields");
   });
 }

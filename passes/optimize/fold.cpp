@@ -26,7 +26,7 @@ bool is_cheap_to_speculate(const Instruction& branch) {
 bool has_constants_in_range(const Instruction& check) {
   FixedIndices fixed(check);
   return std::ranges::equal(fixed.indices(), fixed.extents(), [](const Value* index, const Value* extent) {
-    return index->is_constant() && index->bits < extent->bits;
+    return index->is_constant() && extent->is_constant() && index->bits < extent->bits;
   });
 }
 

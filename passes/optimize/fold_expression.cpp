@@ -6,6 +6,7 @@
 
 #include "passes/analysis/conditions.h"
 #include "passes/analysis/place.h"
+#include "passes/optimize/fold_pointers.h"
 #include "passes/support/companions.h"
 
 namespace tic::passes {
@@ -212,6 +213,8 @@ class ExpressionFolder {
         if (module.options.checks_bounds != 0 && std::cmp_greater_equal(b->bits, instruction.length()))
           return nullptr;
         return b->is_constant() ? build.member(a, b->signed_bits() * instruction.stride()) : nullptr;
+      case Op::pointee:
+      case Op::apart: return fold_pointer_op(build, instruction);
       case Op::estimate: return a->is_constant() ? a : nullptr;
       case Op::guard: return b->is(1) ? a : nullptr;
       case Op::extent:

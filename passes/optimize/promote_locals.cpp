@@ -59,8 +59,8 @@ class Promoter : public Rewriter {
     for (Value* yielded : function.body.yields) escape(yielded);
     walk(function.body, [&](Instruction& instruction) {
       bool is_access = is_place_access(instruction);
-      bool follows_reference =
-          is_access || (instruction.has_any(place_step) && instruction.op != Op::element);
+      bool follows_reference = is_access || (instruction.has_any(place_step) &&
+                                             instruction.op != Op::element && instruction.op != Op::window);
       for (Value* operand : instruction.operands | std::views::drop(follows_reference ? 1 : 0))
         escape(operand);
       for (const Region& inner : instruction.regions)

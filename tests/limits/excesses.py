@@ -179,7 +179,7 @@ EXCESSES = {
         INSTRUCTIONS, lambda: kernel("int t[] = {" + "a," * 400_000 + "}; a = t[f[0]];")
     ),
     "large_bit_cast": Excess(
-        "a bit_cast can",
+        "can be taken as another type",
         lambda: (
             "struct A { int v[60000]; }; struct B { float v[60000]; }; Field<A> x; Field<B> y;\n"
             + kernel("y[] = bit_cast<B>(x[]);")

@@ -42,7 +42,7 @@ Op op_for(const Body& body, BinaryOperatorKind kind, QualType type) {
     case BO_GT: return pick(Op::flt, Op::slt, Op::ult);
     case BO_LE:
     case BO_GE: return pick(Op::fle, Op::sle, Op::ule);
-    default: body.refuse(computed_pointer);
+    default: body.refuse(pointer_as_number);
   }
 }
 

@@ -5,8 +5,8 @@
 
 namespace tic::compiler {
 
-inline constexpr const char* computed_pointer =
-    "computed pointers are not supported in kernels; use a reference, or an index into an array";
+inline constexpr const char* pointer_as_number =
+    "a pointer is no number in kernels; subtract another that points into the same array, or use an index";
 
 ir::Value* convert(Body& body, ir::Value* value, clang::QualType from, clang::QualType to);
 // For `>` and `>=` the caller swaps the operands.

@@ -2,8 +2,10 @@
 
 #include "compiler/frontend/bodies/arithmetic.h"
 #include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
 #include "compiler/frontend/bodies/scalars.h"
+#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -20,6 +22,7 @@ Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, 
   auto change = [&](Value* old) {
     return convert(body, b.apply(op, convert(body, old, type, computed), operand), computed, type);
   };
+  if (is_view(body, &target)) return update_bits(body, view(body, &target), stored, is_signed(type), change);
   Value* where = place(body, &target);
   if (body.nesting == Nesting::serial) {
     Value* before = b.load(stored, where);
@@ -27,28 +30,41 @@ Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, 
     b.store(where, after);
     return {where, before, after};
   }
-  Value* before = nullptr;
-  if (stored == operand->type) {
-    before = b.atomic(op, where, operand);
-  } else {
-    before = b.make(Op::update, stored, {where});
-    ir::Region& region = before->definition->body();
-    b.inside(region, [&] { region.yields = {change(b.function.add_argument(region, stored))}; });
-  }
+  Value* before = stored == operand->type ? b.atomic(op, where, operand)
+                                          : update_scalar(body, where, stored, true, change);
   return {where, before, change(before)};
 }
 
 }  // namespace
 
-std::optional<Update> try_update(Body& body, const Expr& expression) {
+Value* update_scalar(Body& body, Value* place, ir::Type type, bool is_atomic,
+                     llvm::function_ref<Value*(Value*)> change) {
+  ir::Builder& b = body.b;
+  Value* before = is_atomic ? b.make(Op::update, type, {place}) : b.load(type, place);
+  if (is_atomic) {
+    ir::Region& region = before->definition->body();
+    b.inside(region, [&] { region.yields = {change(b.function.add_argument(region, type))}; });
+  } else {
+    b.store(place, change(before));
+  }
+  return before;
+}
+
+bool is_update(const Expr& expression) {
   const auto* unary = dyn_cast<UnaryOperator>(&expression);
   const auto* binary = dyn_cast<BinaryOperator>(&expression);
-  if (!(unary != nullptr && unary->isIncrementDecrementOp()) &&
-      !(binary != nullptr && binary->isAssignmentOp()))
-    return std::nullopt;
+  return (unary != nullptr && unary->isIncrementDecrementOp()) ||
+         (binary != nullptr && binary->isAssignmentOp());
+}
+
+std::optional<Update> try_update(Body& body, const Expr& expression) {
+  if (!is_update(expression)) return std::nullopt;
+  const auto* unary = dyn_cast<UnaryOperator>(&expression);
+  const auto* binary = dyn_cast<BinaryOperator>(&expression);
   At at(body, expression.getExprLoc());
   QualType type = expression.getType();
   body.validate(type);
+  if (is_pointer(type)) return Update{update_pointer(body, expression).place, nullptr, nullptr};
   if (unary != nullptr)
     return compound_update(body, *unary->getSubExpr(), unary->isIncrementOp() ? BO_Add : BO_Sub,
                            convert(body, body.b.word(1), body.unit.ast.IntTy, type), type);
@@ -56,6 +72,8 @@ std::optional<Update> try_update(Body& body, const Expr& expression) {
   const auto* compound = dyn_cast<CompoundAssignOperator>(binary);
   if (compound == nullptr) {
     Value* value = scalar(body, binary->getRHS());
+    if (is_view(body, binary->getLHS()))
+      return Update{nullptr, nullptr, write_bits(body, view(body, binary->getLHS()), value, is_signed(type))};
     Value* target = place(body, binary->getLHS());
     body.b.store(target, value);
     return Update{target, nullptr, value};

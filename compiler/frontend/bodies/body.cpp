@@ -39,6 +39,12 @@ At::~At() {
   body.b.location = outer_location;
 }
 
+void Body::refuse_opaque(const FieldDecl& pointer) const {
+  refuse("'" + unit.name_of(&pointer) +
+         "' is a pointer in a type that the host shares, so kernels only copy it with its struct; "
+         "store an index instead");
+}
+
 void Body::refuse_unsupported(const Stmt& construct) const {
   if (isa<GotoStmt, IndirectGotoStmt>(construct))
     refuse("'goto' is not supported in kernels; use 'break', 'continue' or 'return'");
@@ -48,10 +54,6 @@ void Body::refuse_unsupported(const Stmt& construct) const {
     refuse("heap allocation is not supported in kernels; use a Field or a fixed array");
   if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(construct))
     refuse("run-time type information is not supported in kernels");
-  if (isa<StringLiteral, PredefinedExpr>(construct))
-    refuse(
-        "a string cannot be kept in a pointer; index it, copy it to a char array, or pass it to 'print' or "
-        "'check'");
   if (const auto* expression = dyn_cast<Expr>(&construct)) validate(expression->getType());
   if (isa<AsmStmt>(construct)) refuse("inline assembly is not supported in kernels");
   if (isa<CoroutineBodyStmt>(construct)) refuse("coroutines are not supported in kernels");

@@ -31,6 +31,7 @@ struct Body {
 
   [[noreturn]] void refuse(const std::string& text) const { unit.refuse(here, text); }
   [[noreturn]] void refuse_unsupported(const clang::Stmt& construct) const;
+  [[noreturn]] void refuse_opaque(const clang::FieldDecl& pointer) const;
   void validate(clang::QualType type) const { unit.types.validate(type, here); }
   ir::Type scalar_type(clang::QualType type) const { return unit.types.scalar(type, here); }
 

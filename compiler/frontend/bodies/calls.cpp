@@ -2,8 +2,10 @@
 
 #include "compiler/frontend/bodies/objects.h"
 #include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
 #include "compiler/frontend/bodies/scalars.h"
+#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/builtins.h"
 
 namespace tic::compiler {
@@ -58,12 +60,13 @@ ir::Values arguments_of(Body& body, const CallExpr& source, const CXXMethodDecl*
     discard(body, operands.front());
     operands.erase(operands.begin());
   }
+  bool follows_pointer = method != nullptr && !method->isStatic() && access != nullptr && access->isArrow();
   ir::Values arguments(operands.size());
   // An assignment evaluates its right side first.
   bool backwards = as_operator != nullptr && as_operator->isAssignmentOp();
   for (size_t step = 0; step < operands.size(); ++step) {
     size_t k = backwards ? operands.size() - 1 - step : step;
-    arguments[k] = argument(body, operands[k]);
+    arguments[k] = k == 0 && follows_pointer ? pointee(body, operands[k]) : argument(body, operands[k]);
   }
   return arguments;
 }
@@ -107,6 +110,8 @@ Value* call(Body& body, const CallExpr& source, Value* result_place) {
 }
 
 Value* argument(Body& body, const Expr* expression) {
+  if (expression->isGLValue() && expression->getType().isConstQualified())
+    return readable_place(body, expression);
   return expression->isGLValue() || is_aggregate(expression->getType()) ? place(body, expression)
                                                                         : scalar(body, expression);
 }

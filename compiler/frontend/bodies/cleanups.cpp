@@ -70,8 +70,12 @@ void Cleanups::destroy(Value* object, QualType type) {
 }
 
 void Cleanups::destroy_subobjects(Value* object, QualType type) {
+  // Only its owner knows which member of a union lives.
+  if (type->isUnionType()) return;
   std::vector<Subobject> parts = body.unit.types.subobjects(type);
-  for (const Subobject& part : llvm::reverse(parts)) destroy(body.b.member(object, part.offset), part.type);
+  for (const Subobject& part : llvm::reverse(parts))
+    if (!part.type->isUnionType() || !part.member->isAnonymousStructOrUnion())
+      destroy(body.b.member(object, part.offset), part.type);
 }
 
 }  // namespace tic::compiler

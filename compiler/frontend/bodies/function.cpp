@@ -36,9 +36,16 @@ void bind_parameters(Body& body, const FunctionDecl& definition) {
 void initialize_members(Body& body, const CXXConstructorDecl& constructor) {
   Value* self = body.names.open_aggregate = body.names.self;
   for (const CXXCtorInitializer* initializer : constructor.inits()) {
-    Subobject part = body.unit.types.initialized_by(constructor, *initializer);
-    body.cleanups.full_expression(
-        [&] { initialize(body, body.b.member(self, part.offset), part.type, initializer->getInit()); });
+    std::vector<const FieldDecl*> path;
+    if (const IndirectFieldDecl* indirect = initializer->getIndirectMember())
+      for (const NamedDecl* member : indirect->chain()) path.push_back(cast<FieldDecl>(member));
+    else if (initializer->isMemberInitializer())
+      path = {initializer->getMember()};
+    body.cleanups.full_expression([&] {
+      if (!path.empty()) return initialize_member(body, self, path, initializer->getInit());
+      Subobject part = body.unit.types.initialized_by(constructor, *initializer);
+      initialize(body, body.b.member(self, part.offset), part.type, initializer->getInit());
+    });
   }
 }
 

@@ -120,7 +120,16 @@ void parallel_loop(Body& body, const CXXForRangeStmt& source) {
   });
 }
 
-// C++ walks a fixed array, a std::array or a braced list with pointers. An index takes their place.
+bool walks_an_array(const CXXForRangeStmt& source) {
+  QualType type = variable_in(source.getRangeStmt()).getType().getNonReferenceType();
+  // Each standard library has a name of its own for the one member.
+  if (is_std_class(type, "array")) type = type->getAsCXXRecordDecl()->field_begin()->getType();
+  return type->isConstantArrayType() ||
+         isa<CXXStdInitializerListExpr>(source.getRangeInit()->IgnoreImplicit());
+}
+
+// C++ walks a fixed array, a std::array or a braced list with pointers. An index takes their place, and needs
+// no checks.
 Exits array_loop(Body& body, const CXXForRangeStmt& source) {
   ir::Builder& b = body.b;
   const VarDecl& range = variable_in(source.getRangeStmt());
@@ -130,11 +139,7 @@ Exits array_loop(Body& body, const CXXForRangeStmt& source) {
     type = list->getSubExpr()->getType();
     body.cleanups.full_expression([&] { array = place(body, list->getSubExpr()); });
   } else {
-    // Each standard library has a name of its own for the one member.
     if (is_std_class(type, "array")) type = type->getAsCXXRecordDecl()->field_begin()->getType();
-    if (!type->isConstantArrayType())
-      body.refuse(
-          "this range's iterator is a pointer, which kernels do not support; loop over an index instead");
     declare(body, range);
     array = body.names.variables[&range];
   }
@@ -178,7 +183,7 @@ Exits lower_loop(Body& body, const ForStmt& source) {
 
 Exits lower_loop(Body& body, const CXXForRangeStmt& source) {
   statement(body, source.getInit());
-  if (variable_in(source.getBeginStmt()).getType()->isPointerType()) return array_loop(body, source);
+  if (walks_an_array(source)) return array_loop(body, source);
   for (const DeclStmt* part : {source.getRangeStmt(), source.getBeginStmt(), source.getEndStmt()})
     declare(body, variable_in(part));
   bool has_indices = Cursor(body, source).has_indices();

@@ -5,6 +5,21 @@
 namespace tic::compiler {
 using namespace clang;
 
+Pointer Pointer::into(ir::Builder& b, ir::Value* start, int64_t stride, int64_t length, ir::Value* position) {
+  return {b.make(ir::Op::window, ir::ref, {start}, {std::max<int64_t>(stride, 1), length}), position,
+          b.word(length)};
+}
+
+Pointer Pointer::load(ir::Builder& b, ir::Value* place) {
+  return {b.load(ir::ref, place), b.load(ir::i32, place), b.load(ir::i32, b.member(place, ir::i32.bytes()))};
+}
+
+void Pointer::store(ir::Builder& b, ir::Value* place) const {
+  b.store(place, window);
+  b.store(place, position);
+  b.store(b.member(place, ir::i32.bytes()), length);
+}
+
 ir::Value* Memory::allocate(QualType type, SourceLocation where) {
   unit.types.validate(type, where);
   if (unit.types.contents_of(type).fields)
@@ -84,6 +99,9 @@ void Memory::for_each_scalar(const ir::Values& places, QualType type,
       descend(part.type, [&](ir::Value* place) { return b.member(place, part.offset); });
   } else {
     visit(places, unit.types.scalar(type, {}));
+    if (!is_pointer(type)) return;
+    for (int offset : {0, ir::i32.bytes()})
+      descend(unit.ast.IntTy, [&](ir::Value* place) { return b.member(place, offset); });
   }
 }
 

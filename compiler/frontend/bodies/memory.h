@@ -5,6 +5,17 @@
 
 namespace tic::compiler {
 
+// A null pointer has the length 0. In memory the reference overlaps the two words, but no access of one type
+// touches a scalar of another, and promotion takes every reference out.
+struct Pointer {
+  ir::Value *window, *position, *length;
+
+  static Pointer null(ir::Builder& b) { return {b.constant(ir::ref, 0), b.word(0), b.word(0)}; }
+  static Pointer into(ir::Builder& b, ir::Value* start, int64_t stride, int64_t length, ir::Value* position);
+  static Pointer load(ir::Builder& b, ir::Value* place);
+  void store(ir::Builder& b, ir::Value* place) const;
+};
+
 class Memory {
  public:
   // A longer array is handled by a loop.
@@ -25,12 +36,11 @@ class Memory {
   // Calls `visit` with each of its innermost elements, in an inner loop of the group.
   void spread_over(ir::Value* array, clang::QualType type,
                    llvm::function_ref<void(ir::Value*, clang::QualType)> visit);
-
- private:
   // Walks several objects of one type in step.
   void for_each_scalar(const ir::Values& places, clang::QualType type,
                        llvm::function_ref<void(const ir::Values&, ir::Type)> visit);
 
+ private:
   Unit& unit;
   ir::Builder& b;
   Nesting* nesting;

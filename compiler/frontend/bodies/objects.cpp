@@ -2,25 +2,58 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "compiler/frontend/bodies/addresses.h"
 #include "compiler/frontend/bodies/arithmetic.h"
-#include "compiler/frontend/bodies/bit_casts.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/scalars.h"
+#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
 using ir::Value;
 namespace {
 
+// A union's one value is for its `chosen` member.
+void construct_record(Body& body, Value* target, QualType type, llvm::ArrayRef<Expr*> values,
+                      const FieldDecl* chosen) {
+  llvm::SaveAndRestore opened(body.names.open_aggregate, target);
+  body.validate(type);
+  const CXXRecordDecl& record = *type->getAsCXXRecordDecl();
+  // No bit is left to chance.
+  if (record.isUnion() ||
+      llvm::any_of(record.fields(), [](const FieldDecl* each) { return each->isBitField(); }))
+    body.memory.zero(target, type);
+  for (const Subobject& part : body.unit.types.subobjects(type))
+    if (part.member == nullptr && !values.empty())
+      initialize(body, body.b.member(target, part.offset), part.type, values.consume_front());
+  for (const FieldDecl* member : record.fields())
+    if (!values.empty() && (record.isUnion() ? member == chosen : !member->isUnnamedBitField()))
+      initialize_member(body, target, {member}, values.consume_front());
+}
+
+// Each standard library has a pointer and then a count.
+void construct_initializer_list(Body& body, Value* target, const CXXStdInitializerListExpr& source) {
+  std::vector<Subobject> parts = body.unit.types.subobjects(source.getType());
+  Pointer items = address_of_array(body, source.getSubExpr());
+  items.store(body.b, body.b.member(target, parts[0].offset));
+  body.b.store(body.b.member(target, parts[1].offset),
+               body.b.resize(items.length, body.scalar_type(parts[1].type), false));
+}
+
+bool is_all_null(const Expr* value, ASTContext& ast) {
+  if (const auto* defaulted = dyn_cast<CXXDefaultInitExpr>(value))
+    return is_all_null(defaulted->getExpr(), ast);
+  if (const auto* list = dyn_cast<InitListExpr>(value))
+    return llvm::all_of(list->inits(), [&](const Expr* each) { return is_all_null(each, ast); });
+  return isa<ImplicitValueInitExpr>(value) || value->IgnoreParenImpCasts()->isNullPointerConstant(
+                                                  ast, Expr::NPC_NeverValueDependent) != Expr::NPCK_NotNull;
+}
+
 void construct_from_list(Body& body, Value* target, QualType type, llvm::ArrayRef<Expr*> values,
-                         const Expr* filler) {
-  if (type->isRecordType()) {
-    llvm::SaveAndRestore opened(body.names.open_aggregate, target);
-    for (auto [part, value] : llvm::zip(body.unit.types.subobjects(type), values))
-      initialize(body, body.b.member(target, part.offset), part.type, value);
-    return;
-  }
+                         const Expr* filler, const FieldDecl* chosen = nullptr) {
+  if (type->isRecordType()) return construct_record(body, target, type, values, chosen);
   QualType element = body.unit.types.elements(type).first;
   // The elements that the list leaves out may come first, if they are constants.
   if (filler != nullptr && body.memory.is_worth_spreading(type)) {
@@ -61,7 +94,7 @@ void call_constructor(Body& body, Value* target, QualType type, const CXXConstru
   }
   const CXXConstructorDecl* constructor = source.getConstructor();
   if (constructor->isTrivial() && constructor->isCopyOrMoveConstructor())
-    return body.memory.copy(target, place(body, source.getArg(0)), type);
+    return body.memory.copy(target, readable_place(body, source.getArg(0)), type);
   if (kind_of(type) == LibraryKind::texture)
     body.refuse(
         "a texture with extents must be a global; declare it outside the function, or take it as a "
@@ -83,13 +116,14 @@ void compare_three_way(Body& body, Value* target, const BinaryOperator& source) 
   auto code = [&](const auto* outcome) {
     return body.b.constant(stored, outcome->getIntValue().getExtValue());
   };
-  Value* left = scalar(body, source.getLHS());
-  Value* right = scalar(body, source.getRHS());
+  bool has_pointers = is_pointer(source.getLHS()->getType());
+  QualType compared = has_pointers ? body.unit.ast.IntTy : source.getLHS()->getType();
+  auto [left, right] = has_pointers ? order_of_pointers(body, source)
+                                    : std::pair{scalar(body, source.getLHS()), scalar(body, source.getRHS())};
   Value* result = code(category.isPartial() ? category.getUnordered() : category.getGreater());
   for (auto [kind, outcome] : {std::pair(BO_GT, category.getGreater()), std::pair(BO_LT, category.getLess()),
                                std::pair(BO_EQ, category.getEqualOrEquiv())})
-    result =
-        body.b.select(arithmetic(body, kind, left, right, source.getLHS()->getType()), code(outcome), result);
+    result = body.b.select(arithmetic(body, kind, left, right, compared), code(outcome), result);
   body.b.store(target, result);
 }
 
@@ -97,8 +131,11 @@ void construct(Body& body, Value* target, const Expr* expression) {
   expression = unwrap(expression);
   At at(body, expression->getExprLoc());
   QualType type = expression->getType();
+  if (is_pointer(type)) return pointer(body, expression).store(body.b, target);
   if (expression->isGLValue() || isa<StringLiteral>(expression))
-    return body.memory.copy(target, place(body, expression), type);
+    return body.memory.copy(target, readable_place(body, expression), type);
+  if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(expression))
+    return construct_initializer_list(body, target, *list);
   if (const auto* known = dyn_cast<ConstantExpr>(expression))
     return body.memory.copy(
         target, body.unit.constants.address_of_computed(body.b, known->getAPValueResult(), type, body.here),
@@ -106,14 +143,16 @@ void construct(Body& body, Value* target, const Expr* expression) {
   if (const auto* constructed = dyn_cast<CXXConstructExpr>(expression))
     return call_constructor(body, target, type, *constructed);
   if (const auto* list = dyn_cast<InitListExpr>(expression))
-    return construct_from_list(body, target, type, list->inits(), list->getArrayFiller());
+    return construct_from_list(body, target, type, list->inits(), list->getArrayFiller(),
+                               list->getInitializedFieldInUnion());
   if (const auto* list = dyn_cast<CXXParenListInitExpr>(expression))
-    return construct_from_list(body, target, type, list->getInitExprs(), list->getArrayFiller());
+    return construct_from_list(body, target, type, list->getInitExprs(), list->getArrayFiller(),
+                               list->getInitializedFieldInUnion());
   if (const auto* lambda = dyn_cast<LambdaExpr>(expression))
     return construct_from_list(body, target, type, {lambda->capture_init_begin(), lambda->capture_init_end()},
                                nullptr);
   if (isa<ImplicitValueInitExpr>(expression)) return body.memory.zero(target, type);
-  if (const auto* bits = dyn_cast<BuiltinBitCastExpr>(expression)) return reinterpret(body, target, *bits);
+  if (const auto* bits = dyn_cast<BuiltinBitCastExpr>(expression)) return lower_bit_cast(body, target, *bits);
   if (const auto* cast = dyn_cast<CastExpr>(expression)) return construct(body, target, cast->getSubExpr());
   if (const auto* binary = dyn_cast<BinaryOperator>(expression)) {
     if (!binary->isCommaOp()) return compare_three_way(body, target, *binary);
@@ -157,6 +196,34 @@ void initialize(Body& body, Value* target, QualType type, const Expr* value) {
     body.b.store(target, type->isReferenceType() ? place(body, value) : scalar(body, value));
 }
 
+void initialize_member(Body& body, Value* object, llvm::ArrayRef<const FieldDecl*> path, const Expr* value) {
+  const RecordStorage& records = body.unit.types.records;
+  const FieldDecl& last = *path.back();
+  std::optional<Bits> bits;
+  for (const FieldDecl* member : path) {
+    if (bits)
+      enter_member(body, *bits, *member);
+    else if (records.is_view(*member))
+      bits = view_of_member(body, object, *member);
+    else
+      object = body.b.member(object, body.unit.types.offset_of(*member));
+  }
+  QualType type = records.stored_type(last);
+  Value* home = bits ? body.memory.allocate(type, body.here) : object;
+  if (records.is_opaque(last) || last.getType()->isVectorType()) {
+    if (!is_all_null(value, body.unit.ast)) {
+      body.validate(last.getType());
+      body.refuse_opaque(last);
+    }
+    body.memory.zero(home, type);
+  } else if (type->isReferenceType() && last.getType()->isPointerType()) {
+    body.b.store(home, this_object(body));
+  } else {
+    initialize(body, home, type, value);
+  }
+  if (bits) write_object(body, *bits, home, type);
+}
+
 Value* temporary(Body& body, const Expr* value, bool outlives_expression) {
   QualType type = value->getType();
   return body.cleanups.add_temporary(type, outlives_expression,
@@ -164,7 +231,24 @@ Value* temporary(Body& body, const Expr* value, bool outlives_expression) {
 }
 
 void discard(Body& body, const Expr* expression) {
-  if (expression->isGLValue() || is_aggregate(expression->getType()))
+  expression = unwrap(expression);
+  if (try_update(body, *expression)) return;
+  const auto* binary = dyn_cast<BinaryOperator>(expression);
+  const auto* choice = dyn_cast<ConditionalOperator>(expression);
+  // What these three give may be a view, which has no place.
+  if (binary != nullptr && binary->isCommaOp()) {
+    discard(body, binary->getLHS());
+    discard(body, binary->getRHS());
+  } else if (choice != nullptr && choice->isGLValue()) {
+    choose(body, *choice, [&](const Expr* arm) -> Value* {
+      discard(body, arm);
+      return nullptr;
+    });
+  } else if (try_assign_to_view(body, *expression)) {
+    return;
+  } else if (is_view(body, expression))
+    view(body, expression);
+  else if (expression->isGLValue() || is_aggregate(expression->getType()))
     place(body, expression);
   else
     scalar(body, expression);

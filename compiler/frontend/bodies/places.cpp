@@ -3,8 +3,10 @@
 #include "compiler/frontend/bodies/assignments.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/objects.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/scalars.h"
 #include "compiler/frontend/bodies/subscripts.h"
+#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -13,6 +15,7 @@ namespace {
 
 Value* member_place(Body& body, Value* object, const FieldDecl& member) {
   body.validate(body.unit.ast.getCanonicalTagType(member.getParent()));
+  if (body.unit.types.records.is_opaque(member)) body.refuse_opaque(member);
   Value* slot = body.b.member(object, body.unit.types.offset_of(member));
   return member.getType()->isReferenceType() ? body.b.load(ir::ref, slot) : slot;
 }
@@ -40,16 +43,21 @@ Value* place(Body& body, const Expr* expression) {
   if (const auto* text = dyn_cast<StringLiteral>(expression))
     return body.unit.constants.address_of(body.b, *text);
   if (expression->isPRValue() && !expression->getType()->isFunctionType()) return temporary(body, expression);
-  if (std::optional<Update> update = try_update(body, *expression)) return update->place;
+  std::optional<Update> update = try_update(body, *expression);
+  if (update ? update->place == nullptr : is_view(body, expression))
+    refuse_reference_to_view(body, *expression);
+  if (update) return update->place;
   if (const auto* named = dyn_cast<DeclRefExpr>(expression)) return named_place(body, *named->getDecl());
   if (const auto* access = dyn_cast<MemberExpr>(expression)) {
     const Expr* object = access->getBase();
     if (const auto* member = dyn_cast<FieldDecl>(access->getMemberDecl()))
-      return member_place(body, access->isArrow() ? scalar(body, object) : place(body, object), *member);
+      return member_place(body, access->isArrow() ? pointee(body, object) : place(body, object), *member);
     if (object->HasSideEffects(body.unit.ast)) discard(body, object);
     return named_place(body, *access->getMemberDecl());
   }
   if (Value* element = try_subscript(body, *expression)) return element;
+  if (const auto* indexed = dyn_cast<ArraySubscriptExpr>(expression))
+    return pointee(body, indexed->getBase(), indexed->getIdx());
   if (const auto* called = dyn_cast<CallExpr>(expression)) return call(body, *called);
   if (const auto* made = dyn_cast<MaterializeTemporaryExpr>(expression))
     return temporary(body, made->getSubExpr(), made->getStorageDuration() == SD_Automatic);
@@ -59,7 +67,7 @@ Value* place(Body& body, const Expr* expression) {
     return body.names.opaque_values.lookup(opaque);
   if (const auto* unary = dyn_cast<UnaryOperator>(expression);
       unary != nullptr && unary->getOpcode() == UO_Deref)
-    return scalar(body, unary->getSubExpr());
+    return pointee(body, unary->getSubExpr());
   if (const auto* binary = dyn_cast<BinaryOperator>(expression)) {
     if (!binary->isCommaOp()) body.refuse("pointers to members are not supported in kernels; pass a lambda");
     discard(body, binary->getLHS());
@@ -69,17 +77,16 @@ Value* place(Body& body, const Expr* expression) {
   if (cast == nullptr) body.refuse_unsupported(*expression);
   switch (cast->getCastKind()) {
     case CK_NoOp:
+    case CK_LValueBitCast:
     case CK_UserDefinedConversion: return place(body, cast->getSubExpr());
     case CK_DerivedToBase:
     case CK_UncheckedDerivedToBase:
-    case CK_BaseToDerived: return base_place(body, place(body, cast->getSubExpr()), *cast);
-    case CK_LValueBitCast:
-      body.refuse("a reference cannot be cast to another type; use bit_cast on the value");
+    case CK_BaseToDerived: return body.b.member(place(body, cast->getSubExpr()), base_offset_of(body, *cast));
     default: body.refuse_unsupported(*cast);
   }
 }
 
-Value* base_place(Body& body, Value* object, const CastExpr& cast) {
+int64_t base_offset_of(Body& body, const CastExpr& cast) {
   bool is_downcast = cast.getCastKind() == CK_BaseToDerived;
   QualType derived = is_downcast ? cast.getType() : cast.getSubExpr()->getType();
   if (derived->isPointerType()) derived = derived->getPointeeType();
@@ -90,7 +97,7 @@ Value* base_place(Body& body, Value* object, const CastExpr& cast) {
     derived = base->getType();
     offset += layout.getBaseClassOffset(derived->getAsCXXRecordDecl()).getQuantity();
   }
-  return body.b.member(object, is_downcast ? -offset : offset);
+  return is_downcast ? -offset : offset;
 }
 
 Value* this_object(Body& body) {

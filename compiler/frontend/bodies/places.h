@@ -8,8 +8,8 @@ namespace tic::compiler {
 
 // A value is first put in a temporary.
 ir::Value* place(Body& body, const clang::Expr* expression);
-// Converts a reference between a class and its base.
-ir::Value* base_place(Body& body, ir::Value* object, const clang::CastExpr& cast);
+// The bytes by which a cast between a class and its base moves a reference.
+int64_t base_offset_of(Body& body, const clang::CastExpr& cast);
 ir::Value* this_object(Body& body);
 
 }  // namespace tic::compiler

@@ -2,11 +2,12 @@
 
 #include "compiler/frontend/bodies/arithmetic.h"
 #include "compiler/frontend/bodies/assignments.h"
-#include "compiler/frontend/bodies/bit_casts.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/objects.h"
 #include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
+#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/gradients.h"
 
 namespace tic::compiler {
@@ -14,6 +15,9 @@ using namespace clang;
 
 using ir::Value;
 namespace {
+
+constexpr const char* function_pointer_use =
+    "a pointer to a function can only be passed and called in kernels";
 
 // The arms return null if they have no value.
 Value* either(Body& body, Value* condition, llvm::function_ref<Value*()> yes,
@@ -38,11 +42,12 @@ Value* read(Body& body, const Expr* lvalue) {
     return choose(body, *choice, [&](const Expr* arm) { return read(body, arm); });
   if (Value* extreme = try_read_extreme(body, *lvalue)) return extreme;
   if (const auto* named = dyn_cast<DeclRefExpr>(lvalue)) {
-    if (Value* element = body.names.array_cursors.lookup(named->getDecl())) return element;
     Expr::EvalResult result;
     if (named->isNonOdrUse() == NOUR_Constant && named->EvaluateAsRValue(result, body.unit.ast))
       return body.unit.constants.scalar(body.b, result.Val, type, body.here);
   }
+  if (is_view(body, lvalue))
+    return read_bits(body, view(body, lvalue), body.scalar_type(type), is_signed(type));
   Value* from = place(body, lvalue);
   return body.b.load(body.scalar_type(type), from);
 }
@@ -56,12 +61,9 @@ Value* lower_cast(Body& body, const CastExpr& cast) {
     case CK_UserDefinedConversion: return scalar(body, operand);
     case CK_ToVoid: discard(body, operand); return nullptr;
     case CK_FunctionToPointerDecay: return place(body, operand);
-    case CK_DerivedToBase:
-    case CK_UncheckedDerivedToBase:
-    case CK_BaseToDerived: return base_place(body, scalar(body, operand), cast);
     case CK_LValueToRValueBitCast: {
       Value* result = body.memory.allocate(to, body.here);
-      reinterpret(body, result, llvm::cast<BuiltinBitCastExpr>(cast));
+      lower_bit_cast(body, result, llvm::cast<BuiltinBitCastExpr>(cast));
       return body.b.load(body.scalar_type(to), result);
     }
     case CK_FloatingCast:
@@ -76,13 +78,11 @@ Value* lower_cast(Body& body, const CastExpr& cast) {
     case CK_FloatingToBoolean: return convert(body, scalar(body, operand), operand->getType(), to);
     case CK_Dynamic: body.refuse_unsupported(cast);
     default:
-      if (const Expr* bare = operand->IgnoreParenImpCasts(); isa<StringLiteral, CXXNewExpr>(bare))
-        body.refuse_unsupported(*bare);
-      if (cast.getCastKind() == CK_ArrayToPointerDecay)
-        body.refuse(
-            "this array would become a pointer, which kernels do not support; index it, or take it by "
-            "reference, as in 'float (&values)[3]'");
-      if (to->isPointerType() || operand->getType()->isPointerType()) body.refuse(computed_pointer);
+      if (cast.getCastKind() == CK_PointerToBoolean && is_pointer(operand->getType()))
+        return ir::Int(body.b, pointer(body, operand).length) != 0;
+      if (to->isFunctionPointerType() || operand->getType()->isFunctionPointerType())
+        body.refuse(function_pointer_use);
+      if (is_pointer(operand->getType())) body.refuse(pointer_as_number);
       body.validate(operand->getType());
       body.validate(to);
       body.refuse_unsupported(cast);
@@ -96,7 +96,7 @@ Value* lower_unary(Body& body, const UnaryOperator& source) {
   if (source.getOpcode() == UO_AddrOf && operand->getType()->isFunctionType() &&
       !source.getType()->isMemberPointerType())
     return place(body, operand);
-  if (source.getOpcode() == UO_AddrOf) body.refuse(computed_pointer);
+  if (source.getOpcode() == UO_AddrOf) body.refuse_unsupported(source);
   Value* value = scalar(body, operand);
   switch (source.getOpcode()) {
     case UO_Plus:
@@ -119,9 +119,11 @@ Value* lower_binary(Body& body, const BinaryOperator& source) {
     case BO_LOr: return either(body, scalar(body, left), [&] { return body.b.truth(true); }, second);
     default: break;
   }
-  if (!left->getType()->isArithmeticType() && !left->getType()->isEnumeralType())
-    body.refuse(computed_pointer);
-  if (right->getType()->isPointerType()) body.refuse(computed_pointer);
+  if (is_pointer(left->getType())) return relate_pointers(body, source);
+  body.validate(left->getType());
+  if (left->getType()->isFunctionPointerType() || right->getType()->isFunctionPointerType())
+    body.refuse(function_pointer_use);
+  if (source.isPtrMemOp()) body.validate(right->getType());
   warn_of_double_constant(body.unit, {left, right}, left->getType());
   Value* first = scalar(body, left);
   return arithmetic(body, source.getOpcode(), first, second(), left->getType());
@@ -133,8 +135,9 @@ Value* scalar(Body& body, const Expr* expression) {
   ir::Builder& b = body.b;
   expression = unwrap(expression);
   At at(body, expression->getExprLoc());
-  if (expression->isGLValue()) return read(body, expression);
   QualType type = expression->getType();
+  if (is_pointer(type)) body.refuse("a pointer cannot be used here in kernels; pass what it points to");
+  if (expression->isGLValue()) return read(body, expression);
   if (const auto* known = dyn_cast<ConstantExpr>(expression))
     return type->isVoidType() ? nullptr
                               : body.unit.constants.scalar(b, known->getAPValueResult(), type, body.here);
@@ -150,7 +153,6 @@ Value* scalar(Body& body, const Expr* expression) {
     return scalar(body, list->getInit(0));
   if (isa<InitListExpr, ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression))
     return type->isVoidType() ? nullptr : b.constant(body.scalar_type(type), 0);
-  if (isa<CXXThisExpr>(expression)) return this_object(body);
   if (isa<ArrayInitIndexExpr>(expression))
     return b.resize(body.names.array_init_index, body.scalar_type(type), true);
   // Literals, enumerators, `sizeof`, traits and the like.

@@ -33,73 +33,91 @@ bool is_users(const Body& body, const Expr& expression) {
 }
 
 bool is_checked_subscript(const Body& body, const Expr& expression) {
-  const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression);
-  return call != nullptr && is_users(body, *call) &&
-         (call->getOperator() == OO_Subscript || call->getOperator() == OO_Call) &&
-         !packed_shape(call->getArg(0)->getType()).empty();
-}
-
-Value* apply_subscripts(Body& body, const Expr& expression, Subscripts& subscripts);
-
-Value* array_subscript(Body& body, const ArraySubscriptExpr& source, Subscripts& subscripts) {
-  const Expr* array = source.getBase()->IgnoreParens();
-  const auto* decay = dyn_cast<ImplicitCastExpr>(array);
-  if (decay == nullptr || decay->getCastKind() != CK_ArrayToPointerDecay) {
-    scalar(body, array);
-    body.refuse("only a fixed array, a Field or an Array can be indexed in kernels");
-  }
-  array = decay->getSubExpr();
-  body.validate(array->getType());
-  const Expr* index = source.getIdx();
-  Value* whole = source.getLHS() != index ? apply_subscripts(body, *array, subscripts) : nullptr;
-  Value* position = convert(body, scalar(body, index), index->getType(), body.unit.ast.IntTy);
-  if (whole == nullptr) whole = apply_subscripts(body, *array, subscripts);
-  subscripts.indices.push_back(position);
-  subscripts.extents.push_back(body.b.word(body.unit.types.elements(array->getType()).second));
-  return body.memory.element(whole, array->getType(), position);
-}
-
-Value* class_subscript(Body& body, const CXXOperatorCallExpr& source, Subscripts& subscripts) {
-  const Expr& object = *source.getArg(0);
-  Value* element = apply_subscripts(body, object, subscripts);
-  int64_t stride = body.unit.types.size_of(object.getType());
-  for (auto [index, count] :
-       llvm::zip(llvm::drop_begin(source.arguments()), packed_shape(object.getType()))) {
-    stride /= std::max<int64_t>(count, 1);
-    subscripts.indices.push_back(convert(body, scalar(body, index), index->getType(), body.unit.ast.IntTy));
-    subscripts.extents.push_back(body.b.word(count));
-    element = body.b.make(Op::index, ir::ref, {element, subscripts.indices.back()}, {stride, count});
-  }
-  return element;
+  return indexed_object(expression) != nullptr &&
+         (isa<ArraySubscriptExpr>(expression) || is_users(body, expression));
 }
 
 Value* apply_subscripts(Body& body, const Expr& expression, Subscripts& subscripts) {
   const Expr* bare = expression.IgnoreParens();
-  if (const auto* indexed = dyn_cast<ArraySubscriptExpr>(bare))
-    return array_subscript(body, *indexed, subscripts);
-  if (is_checked_subscript(body, *bare))
-    return class_subscript(body, *cast<CXXOperatorCallExpr>(bare), subscripts);
-  subscripts.indexed = bare;
-  return place(body, bare);
+  if (!is_checked_subscript(body, *bare)) {
+    subscripts.indexed = bare;
+    return place(body, bare);
+  }
+  const Expr& object = *indexed_object(*bare);
+  QualType type = Types::array_type_of(object);
+  body.validate(type);
+  const auto* plain = dyn_cast<ArraySubscriptExpr>(bare);
+  bool index_is_first = plain != nullptr && plain->getLHS() == plain->getIdx();
+  Value* element = index_is_first ? nullptr : apply_subscripts(body, object, subscripts);
+  std::vector<Index> indices = indices_of(body, *bare);
+  if (index_is_first) element = apply_subscripts(body, object, subscripts);
+  int64_t stride = body.unit.types.size_of(type);
+  for (auto [index, length] : indices) {
+    stride /= std::max<int64_t>(length, 1);
+    subscripts.indices.push_back(index);
+    subscripts.extents.push_back(body.b.word(length));
+    element = plain != nullptr ? body.memory.element(element, type, index)
+                               : body.b.make(Op::index, ir::ref, {element, index}, {stride, length});
+  }
+  return element;
 }
 
 }  // namespace
 
-Value* try_subscript(Body& body, const Expr& expression) {
-  if (!isa<ArraySubscriptExpr>(expression) && !is_checked_subscript(body, expression)) return nullptr;
+const Expr* indexed_object(const Expr& expression) {
+  if (const auto* plain = dyn_cast<ArraySubscriptExpr>(&expression)) {
+    const auto* decay = dyn_cast<ImplicitCastExpr>(plain->getBase()->IgnoreParens());
+    return decay != nullptr && decay->getCastKind() == CK_ArrayToPointerDecay ? decay->getSubExpr() : nullptr;
+  }
+  const auto* call = dyn_cast<CXXOperatorCallExpr>(&expression);
+  bool is_packed = call != nullptr &&
+                   (call->getOperator() == OO_Subscript || call->getOperator() == OO_Call) &&
+                   !packed_shape(call->getArg(0)->getType()).empty();
+  return is_packed ? call->getArg(0) : nullptr;
+}
+
+Value* index_of(Body& body, const Expr* index) {
+  return convert(body, scalar(body, index), index->getType(), body.unit.ast.IntTy);
+}
+
+std::vector<Index> indices_of(Body& body, const Expr& expression) {
+  QualType type = Types::array_type_of(*indexed_object(expression));
+  body.validate(type);
+  if (const auto* plain = dyn_cast<ArraySubscriptExpr>(&expression))
+    return {{index_of(body, plain->getIdx()), body.unit.types.elements(type).second}};
+  std::vector<Index> indices;
+  for (auto [index, length] :
+       llvm::zip(llvm::drop_begin(cast<CallExpr>(expression).arguments()), packed_shape(type)))
+    indices.push_back({index_of(body, index), length});
+  return indices;
+}
+
+std::vector<Index> checked_indices(Body& body, const Expr& expression) {
+  std::vector<Index> indices = indices_of(body, expression);
+  for (auto [index, length] : indices)
+    check_indices(body, expression, indexed_object(expression), {index}, {body.b.word(length)});
+  return indices;
+}
+
+void check_indices(Body& body, const Expr& source, const Expr* indexed, const ir::Values& indices,
+                   const ir::Values& extents) {
   Unit& unit = body.unit;
+  auto is_inside = [](const Value* index, const Value* extent) {
+    return index->is_constant() && extent->is_constant() && index->bits < extent->bits;
+  };
+  if (unit.options.unchecked || std::ranges::equal(indices, extents, is_inside)) return;
+  std::vector<std::string>& names = unit.module.indexed_names;
+  names.push_back(unit.is_library(source.getExprLoc()) ? body.owner.getNameAsString()
+                                                       : unit.text_of(*indexed));
+  body.b.emit(Op::check_fixed, ir::joined(indices, extents), {std::ssize(names) - 1});
+}
+
+Value* try_subscript(Body& body, const Expr& expression) {
+  if (!is_checked_subscript(body, expression)) return nullptr;
   Subscripts subscripts;
   Value* element = apply_subscripts(body, expression, subscripts);
-  auto is_inside = [](const Value* index, const Value* extent) {
-    return index->is_constant() && index->bits < extent->bits;
-  };
-  if (unit.options.unchecked || !is_users(body, expression) ||
-      std::ranges::equal(subscripts.indices, subscripts.extents, is_inside))
-    return element;
-  std::vector<std::string>& names = unit.module.indexed_names;
-  names.push_back(unit.is_library(expression.getExprLoc()) ? body.owner.getNameAsString()
-                                                           : unit.text_of(*subscripts.indexed));
-  body.b.emit(Op::check_fixed, ir::joined(subscripts.indices, subscripts.extents), {std::ssize(names) - 1});
+  if (is_users(body, expression))
+    check_indices(body, expression, subscripts.indexed, subscripts.indices, subscripts.extents);
   return element;
 }
 

@@ -77,11 +77,9 @@ const Expr* redirect_to_c_library(Unit& unit, const CallExpr& call, SourceLocati
     Expr* written = argument->IgnoreParenImpCasts();
     if (name == "nan" && isa<StringLiteral>(written)) continue;
     if (argument->getType()->isPointerType()) {
-      const auto* address = dyn_cast<UnaryOperator>(written);
-      if (name == "nan" || address == nullptr || address->getOpcode() != UO_AddrOf)
-        unit.refuse(where, "kernels do not support pointers; give '" + callee.getName().str() + "' " +
-                               (name == "nan" ? "a string literal" : "the address itself, as in '&result'"));
-      argument = address->getSubExpr();
+      if (name == "nan") unit.refuse(where, "give '" + callee.getName().str() + "' a string literal");
+      argument = UnaryOperator::Create(unit.ast, argument, UO_Deref, argument->getType()->getPointeeType(),
+                                       VK_LValue, OK_Ordinary, argument->getExprLoc(), false, {});
     } else if (name == "scalbln" && !arguments.empty()) {
       // An int that C++ widened to long asks no device for 64-bit integers.
       const auto* widened = dyn_cast<ImplicitCastExpr>(argument);

@@ -41,15 +41,6 @@ bool allocates(const FunctionDecl& function) {
          llvm::is_contained({"malloc", "calloc", "realloc", "free"}, function.getNameAsString());
 }
 
-// How a defaulted assignment operator copies an array member.
-void copy_array_member(Body& body, const CallExpr& copy) {
-  auto array = [&](unsigned k) {
-    return cast<UnaryOperator>(copy.getArg(k)->IgnoreParenImpCasts())->getSubExpr();
-  };
-  Value* to = place(body, array(0));
-  body.memory.copy(to, place(body, array(1)), array(0)->getType());
-}
-
 std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, const FunctionDecl& callee) {
   ir::Builder& b = body.b;
   auto operand = [&] { return scalar(body, source.getArg(0)); };
@@ -74,12 +65,6 @@ std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, cons
     case Builtin::BI__builtin_ctzll: {
       Word value(b, operand()), inverse = ~value;
       return count_bits(b, Op::popcount, inverse & (value - 1));
-    }
-    case Builtin::BI__builtin_memcpy: {
-      const auto* caller = dyn_cast<FunctionDecl>(&body.owner);
-      if (caller == nullptr || !caller->isDefaulted()) break;
-      copy_array_member(body, source);
-      return nullptr;
     }
     default: break;
   }

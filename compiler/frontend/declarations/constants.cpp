@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "compiler/frontend/bodies/memory.h"
 #include "compiler/frontend/unit.h"
 
 namespace tic::compiler {
@@ -11,6 +12,12 @@ using namespace clang;
 namespace {
 
 constexpr int64_t max_table_bytes = 4 << 20;
+
+void set_bit_field(uint8_t* object, const FieldDecl& member, uint64_t bits) {
+  uint64_t first = member.getASTContext().getFieldOffset(&member);
+  for (uint64_t k = 0; k < std::min(member.getBitWidthValue(), 64U); ++k)
+    object[(first + k) / 8] |= (bits >> k & 1) << (first + k) % 8;
+}
 
 }  // namespace
 
@@ -35,7 +42,7 @@ const APValue& Constants::value_of(const VarDecl& variable, SourceLocation use) 
 }
 
 void Constants::for_each_leaf(const Leaf& object, llvm::function_ref<void(const Leaf&)> visit) {
-  const auto& [value, type, offset, name] = object;
+  const auto& [value, type, offset, name, bit_field] = object;
   if (!value.hasValue()) return;
   if (type->isArrayType()) {
     auto [element, count] = unit.types.elements(type);
@@ -45,10 +52,22 @@ void Constants::for_each_leaf(const Leaf& object, llvm::function_ref<void(const 
                     visit);
   } else if (type->isRecordType() && !is_storage(type)) {
     unsigned bases = 0;
-    for (const Subobject& part : unit.types.subobjects(type)) {
-      const APValue& inner = part.member == nullptr ? value.getStructBase(bases++)
-                                                    : value.getStructField(part.member->getFieldIndex());
-      for_each_leaf({inner, part.type, offset + part.offset, part.name_in(name)}, visit);
+    for (const Subobject& part : unit.types.subobjects(type))
+      if (part.member == nullptr)
+        for_each_leaf({value.getStructBase(bases++), part.type, offset + part.offset, name}, visit);
+    for (const FieldDecl* member : type->getAsCXXRecordDecl()->fields()) {
+      if (value.isUnion() && !declaresSameEntity(member, value.getUnionField())) continue;
+      Leaf inner{value.isUnion() ? value.getUnionValue() : value.getStructField(member->getFieldIndex()),
+                 member->getType(), offset + (member->isBitField() ? 0 : unit.types.offset_of(*member)),
+                 name + "." + member->getNameAsString(), member->isBitField() ? member : nullptr};
+      bool has_no_address = unit.types.records.is_opaque(*member) || unit.types.records.is_view(*member);
+      for_each_leaf(inner, [&](const Leaf& leaf) {
+        if (!has_no_address || !leaf.value.isLValue())
+          visit(leaf);
+        else if (!leaf.value.isNullPointer())
+          unit.refuse(member->getLocation(),
+                      "kernels see this pointer as bytes, so a constant can only make it null");
+      });
     }
   } else {
     visit(object);
@@ -68,19 +87,34 @@ ir::Value* Constants::address_of(ir::Builder& builder, const APValue& value, Qua
     unit.refuse(use, "these constants refer to each other in a cycle; link them by index");
   open.push_back(&value);
   llvm::scope_exit close([&] { open.pop_back(); });
-  std::vector<std::pair<int64_t, ir::Value*>> scalars;
+  std::vector<uint8_t> bytes(size);
+  std::vector<std::pair<int64_t, ir::Value*>> references;
+  std::vector<std::pair<int64_t, Pointer>> pointers;
   for_each_leaf({value, type}, [&](const Leaf& leaf) {
-    scalars.emplace_back(leaf.offset, scalar(builder, leaf.value, leaf.type, use));
+    if (is_pointer(leaf.type))
+      return void(pointers.emplace_back(leaf.offset, pointer(builder, leaf.value, use)));
+    ir::Value* each = scalar(builder, leaf.value, leaf.type, use);
+    if (each->type.is_ref())
+      references.emplace_back(leaf.offset, each);
+    else if (leaf.bit_field != nullptr)
+      set_bit_field(&bytes[leaf.offset], *leaf.bit_field, each->bits);
+    else
+      std::memcpy(&bytes[leaf.offset], &each->bits, each->type.bytes());
   });
-  if (llvm::any_of(scalars, [](const auto& each) { return each.second->type.is_ref(); })) {
-    ir::Value* copy = builder.local(size);
-    for (auto [offset, each] : scalars) builder.store(builder.member(copy, offset), each);
-    return copy;
+  if (references.empty() && pointers.empty() && !unit.types.holds_references(type)) {
+    int id = table_ids[&value] = static_cast<int>(unit.module.tables.size());
+    unit.module.tables.push_back(std::move(bytes));
+    return builder.make(ir::Op::table, ir::ref, {}, {id});
   }
-  int id = table_ids[&value] = static_cast<int>(unit.module.tables.size());
-  std::vector<uint8_t>& bytes = unit.module.tables.emplace_back(size);
-  for (auto [offset, each] : scalars) std::memcpy(&bytes[offset], &each->bits, each->type.bytes());
-  return builder.make(ir::Op::table, ir::ref, {}, {id});
+  ir::Value* copy = builder.local(size);
+  for (auto [offset, held] : unit.types.scalars_in(type, use)) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, &bytes[offset], held.bytes());
+    if (!held.is_ref()) builder.store(builder.member(copy, offset), builder.constant(held, bits));
+  }
+  for (auto [offset, each] : references) builder.store(builder.member(copy, offset), each);
+  for (auto [offset, each] : pointers) each.store(builder, builder.member(copy, offset));
+  return copy;
 }
 
 ir::Value* Constants::address_of_computed(ir::Builder& builder, APValue value, QualType type,
@@ -98,18 +132,49 @@ ir::Value* Constants::scalar(ir::Builder& builder, const APValue& value, QualTyp
   ir::Type stored = unit.types.scalar(type, use);
   if (value.isInt() || value.isFloat()) return builder.constant(stored, bits_of(value));
   unit.types.validate(type, use);
+  ir::Value* whole = base_of(builder, value, use);
+  return builder.member(whole, value.getLValueOffset().getQuantity());
+}
+
+ir::Value* Constants::base_of(ir::Builder& builder, const APValue& value, SourceLocation use) {
   if (value.isLValue()) {
     APValue::LValueBase base = value.getLValueBase();
-    const auto* temporary = dyn_cast_or_null<MaterializeTemporaryExpr>(base.dyn_cast<const Expr*>());
-    ir::Value* whole = nullptr;
+    const Expr* source = base.dyn_cast<const Expr*>();
+    const auto* temporary = dyn_cast_or_null<MaterializeTemporaryExpr>(source);
     if (const auto* declaration = base.dyn_cast<const ValueDecl*>())
-      whole = unit.globals.address_of(builder, *declaration, use);
-    else if (temporary != nullptr && temporary->getType().isConstQualified() &&
-             temporary->getStorageDuration() == SD_Static)
-      whole = address_of(builder, *temporary->getOrCreateValue(false), temporary->getType(), use);
-    if (whole != nullptr) return builder.member(whole, value.getLValueOffset().getQuantity());
+      return unit.globals.address_of(builder, *declaration, use);
+    if (const auto* text = dyn_cast_or_null<StringLiteral>(source)) return address_of(builder, *text);
+    if (temporary != nullptr && temporary->getType().isConstant(unit.ast) &&
+        temporary->getStorageDuration() == SD_Static)
+      return address_of(builder, *temporary->getOrCreateValue(false), temporary->getType(), use);
   }
   unit.refuse(use, "this constant must name a function, a field or another constant");
+}
+
+Pointer Constants::pointer(ir::Builder& builder, const APValue& value, SourceLocation use) {
+  if (value.isLValue() && value.isNullPointer()) return Pointer::null(builder);
+  ir::Value* whole = base_of(builder, value, use);
+  if (!value.hasLValuePath()) unit.refuse(use, "this constant pointer must not be cast to another type");
+  QualType type = value.getLValueBase().getType();
+  int64_t position = 0, length = 1;
+  for (APValue::LValuePathEntry step : value.getLValuePath()) {
+    if (type->isArrayType()) {
+      unit.types.validate(type, use);
+      position = static_cast<int64_t>(step.getAsArrayIndex());
+      std::tie(type, length) = unit.types.elements(type);
+      continue;
+    }
+    const Decl* part = step.getAsBaseOrMember().getPointer();
+    type = isa<FieldDecl>(part) ? cast<FieldDecl>(part)->getType()
+                                : unit.ast.getCanonicalTagType(cast<TagDecl>(part));
+    if (isa<FieldDecl>(part) && unit.types.records.is_view(*cast<FieldDecl>(part)))
+      unit.refuse(use, "this constant points to a member that lies in memory of another type");
+    position = 0;
+    length = 1;
+  }
+  if (value.isLValueOnePastTheEnd()) position = length;
+  int64_t size = unit.types.size_of(type), start = value.getLValueOffset().getQuantity() - position * size;
+  return Pointer::into(builder, builder.member(whole, start), size, length, builder.word(position));
 }
 
 }  // namespace tic::compiler

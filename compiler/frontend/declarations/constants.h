@@ -9,6 +9,7 @@
 namespace tic::compiler {
 
 class Unit;
+struct Pointer;
 
 const clang::APValue& array_element(const clang::APValue& array, int64_t index);
 // Of an integer or a float.
@@ -22,6 +23,7 @@ class Constants {
     clang::QualType type;
     int64_t offset = 0;
     std::string name;
+    const clang::FieldDecl* bit_field = nullptr;  // then the offset is that of its class
   };
 
   explicit Constants(Unit& unit) : unit(unit) {}
@@ -32,6 +34,7 @@ class Constants {
 
   ir::Value* scalar(ir::Builder& builder, const clang::APValue& value, clang::QualType type,
                     clang::SourceLocation use);
+  Pointer pointer(ir::Builder& builder, const clang::APValue& value, clang::SourceLocation use);
   // A table is found again by its value's address, so this takes a value that the syntax tree owns.
   ir::Value* address_of(ir::Builder& builder, const clang::APValue& value, clang::QualType type,
                         clang::SourceLocation use);
@@ -40,6 +43,9 @@ class Constants {
   ir::Value* address_of(ir::Builder& builder, const clang::StringLiteral& text);
 
  private:
+  // The whole object that a reference or a pointer leads into.
+  ir::Value* base_of(ir::Builder& builder, const clang::APValue& value, clang::SourceLocation use);
+
   Unit& unit;
   std::deque<clang::APValue> computed;
   std::map<const clang::APValue*, int> table_ids;

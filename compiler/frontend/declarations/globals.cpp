@@ -100,7 +100,12 @@ void Globals::declare(const VarDecl& variable) {
 void Globals::declare_data(const VarDecl& variable, Global& global) {
   QualType type = variable.getType();
   SourceLocation where = variable.getLocation();
-  if (unit.types.contents_of(type).data && !type->isReferenceType() && !is_constant(unit.ast, type)) {
+  // A write to a table is refused where it stands.
+  bool is_table = (type->isConstantArrayType() || is_std_class(type, "array")) && variable.hasInit() &&
+                  !isa<CXXConstructExpr>(variable.getInit()) && !isa<DecompositionDecl>(variable) &&
+                  variable.hasConstantInitialization() && !unit.types.holds_references(type);
+  if (unit.types.contents_of(type).data && !type->isReferenceType() && !is_constant(unit.ast, type) &&
+      !is_table) {
     if (isa<DecompositionDecl>(variable))
       unit.refuse(where, "these global bindings are mutable; make them 'const'");
     unit.refuse(where, "the global '" + variable.getNameAsString() + "' is mutable; make it '" +

@@ -55,11 +55,8 @@ void Types::validate(QualType type, SourceLocation where) {
     unit.refuse(where, "'volatile' is not supported in kernels; use the atomic_ functions for shared data");
   const Type* canonical = type.getCanonicalType().getTypePtr();
   if (valid.contains(canonical)) return;
-  if (type->isReferenceType()) {
+  if (type->isReferenceType() || type->isPointerType()) {
     if (type->getPointeeType().isVolatileQualified()) validate(type->getPointeeType(), where);
-  } else if (type->isPointerType() && !type->isFunctionPointerType()) {
-    unit.refuse(where,
-                "pointers are not supported in kernels; use a reference, or an index into a Field or Array");
   } else if (type->isArrayType()) {
     const VariableArrayType* variable = unit.ast.getAsVariableArrayType(type);
     if (const VarDecl* setting = variable != nullptr ? find_setting(variable->getSizeExpr()) : nullptr)
@@ -69,7 +66,7 @@ void Types::validate(QualType type, SourceLocation where) {
     validate(elements(type).first, where);
   } else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
     validate_class(*record, type, where);
-  } else if (!type->isVoidType()) {
+  } else if (!type->isVoidType() && !is_pointer(type)) {
     scalar(type, where);
   }
   if (is_aggregate(type) && size_of(type) > max_object_bytes)
@@ -82,20 +79,12 @@ void Types::validate(QualType type, SourceLocation where) {
 
 void Types::validate_class(const CXXRecordDecl& record, QualType type, SourceLocation where) {
   if (!record.hasDefinition()) unit.refuse(where, "'" + spelling(type) + "' is declared but not defined");
-  if (is_std_class(type, "initializer_list"))
-    unit.refuse(where,
-                "a std::initializer_list holds a pointer, which kernels do not support; use a fixed array");
-  if (record.isUnion()) unit.refuse(where, "unions are not supported in kernels; use a struct, or bit_cast");
   if (record.getNumVBases() != 0) unit.refuse(where, "virtual bases are not supported in kernels");
   if (record.isPolymorphic())
     unit.refuse(where,
                 "virtual functions are not supported in kernels; use a template, or switch on an enum");
-  for (const FieldDecl* member : record.fields())
-    if (member->isBitField())
-      unit.refuse(where, "bit-fields are not supported in kernels; use shifts and masks");
+  for (const FieldDecl* member : record.fields()) validate(records.stored_type(*member), where);
   for (const Subobject& part : subobjects(type)) {
-    // The pointer in a lambda is its captured `this`.
-    if (record.isLambda() && part.type->isPointerType()) continue;
     validate(part.type, where);
     if (!part.type->isReferenceType() &&
         part.offset % unit.ast.getTypeAlignInChars(part.type).getQuantity() != 0)
@@ -104,8 +93,9 @@ void Types::validate_class(const CXXRecordDecl& record, QualType type, SourceLoc
   }
 }
 
-ir::Type Types::scalar(QualType type, SourceLocation where) {
-  if (type->isReferenceType() || type->isPointerType() || kind_of(type) == LibraryKind::handle)
+ir::Type Types::scalar(QualType type, SourceLocation where) const {
+  if (type->isReferenceType() || type->isPointerType() || type->isNullPtrType() ||
+      kind_of(type) == LibraryKind::handle)
     return ir::ref;
   if (const EnumDecl* enumeration = type->getAsEnumDecl())
     return scalar(enumeration->getIntegerType(), where);
@@ -115,9 +105,8 @@ ir::Type Types::scalar(QualType type, SourceLocation where) {
   if (type->isFloat16Type()) return ir::f16;
   if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::f32;
   if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::f64;
-  if (type->isNullPtrType() || type->isMemberPointerType())
-    unit.refuse(where,
-                "pointers are not supported in kernels; use a reference, or an index into a Field or Array");
+  if (type->isMemberPointerType())
+    unit.refuse(where, "pointers to members are not supported in kernels; pass a lambda");
   unit.refuse(where, "the type '" + spelling(type) +
                          "' is not supported in kernels; the scalars are bool, i8 to i64, " +
                          "u8 to u64, f16, float and double");
@@ -141,15 +130,7 @@ std::optional<int64_t> Types::base_offset(QualType derived, const CXXRecordDecl&
 }
 
 std::vector<Subobject> Types::subobjects(QualType type) const {
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl()->getDefinition();
-  const ASTRecordLayout& layout = unit.ast.getASTRecordLayout(record);
-  std::vector<Subobject> parts;
-  for (const CXXBaseSpecifier& base : record->bases())
-    parts.push_back({base.getType(),
-                     layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity(), nullptr});
-  for (const FieldDecl* member : record->fields())
-    parts.push_back({member->getType(), offset_of(*member), member});
-  return parts;
+  return records.parts_of(*type->getAsCXXRecordDecl()->getDefinition());
 }
 
 Subobject Types::member_named(QualType type, llvm::StringRef name) const {
@@ -184,25 +165,64 @@ std::pair<QualType, int64_t> Types::elements(QualType type) const {
   return {array->getElementType(), static_cast<int64_t>(array->getZExtSize())};
 }
 
-std::vector<std::pair<int64_t, ir::Type>> Types::scalars_in(QualType type, SourceLocation where) {
-  if (!is_aggregate(type)) return {{0, scalar(type, where)}};
+QualType Types::array_type_of(const Expr& array) {
+  const auto* variable = dyn_cast_or_null<VarDecl>(array.getReferencedDeclOfCallee());
+  if (!array.getType()->isIncompleteArrayType() || variable == nullptr ||
+      variable->getDefinition() == nullptr || !variable->getType()->isArrayType())
+    return array.getType();
+  return variable->getDefinition()->getType();
+}
+
+Types::Scalars Types::scalars_in(QualType type, SourceLocation where, int64_t first, int64_t end) const {
+  if (end <= 0 || first >= size_of(type)) return {};
+  if (!is_aggregate(type) || is_pointer(type)) return {{0, scalar(type, where)}};
   std::vector<Subobject> parts;
   if (type->isRecordType()) {
     parts = subobjects(type);
   } else {
     auto [element, count] = elements(type);
-    for (int64_t k = 0; k < count; ++k) parts.push_back({element, k * size_of(element), nullptr});
+    int64_t size = std::max<int64_t>(size_of(element), 1);
+    for (int64_t k = std::max<int64_t>(first, 0) / size; k < count && k * size < end; ++k)
+      parts.push_back({element, k * size, nullptr});
   }
-  std::vector<std::pair<int64_t, ir::Type>> scalars;
+  Scalars scalars;
   for (const Subobject& part : parts)
-    for (auto [offset, leaf] : scalars_in(part.type, where)) scalars.emplace_back(part.offset + offset, leaf);
+    for (auto [offset, leaf] : scalars_in(part.type, where, first - part.offset, end - part.offset))
+      scalars.emplace_back(part.offset + offset, leaf);
   return scalars;
+}
+
+bool Types::holds_references(QualType type) const {
+  type = unit.ast.getBaseElementType(type);
+  if (!type->isRecordType()) return type->isReferenceType() || type->isPointerType() || type->isNullPtrType();
+  return llvm::any_of(subobjects(type), [&](const Subobject& part) { return holds_references(part.type); });
+}
+
+int64_t Types::count_alike(QualType whole, QualType part, SourceLocation where) {
+  validate(whole, where);
+  validate(part, where);
+  int64_t size = size_of(part);
+  if (unit.ast.hasSameUnqualifiedType(whole, part)) return 1;
+  if (whole->isArrayType()) {
+    auto [element, length] = elements(whole);
+    if (int64_t inner = count_alike(element, part, where); inner * size == size_of(element))
+      return inner * length;
+  }
+  if (size == 0 || holds_references(part)) return unit.ast.hasSimilarType(whole, part) ? 1 : 0;
+  Scalars wanted = scalars_in(part, where);
+  int64_t count = 0;
+  for (; (count + 1) * size <= size_of(whole); ++count) {
+    Scalars found = scalars_in(whole, where, count * size, (count + 1) * size);
+    for (auto& scalar : found) scalar.first -= count * size;
+    if (found != wanted) break;
+  }
+  return count;
 }
 
 Types::Contents Types::contents_of(QualType type) const {
   if (type->isConstantArrayType()) return contents_of(elements(type).first);
   if (is_setting(type)) return {.settings = true};
-  if (!type->isRecordType() || type->isIncompleteType()) return {.data = true};
+  if (!type->isRecordType() || type->isIncompleteType() || type->isUnionType()) return {.data = true};
   if (kind_of(type) == LibraryKind::field) return {.fields = true};
   if (kind_of(type) == LibraryKind::temporary) return {.data = true};
   if (kind_of(type) == LibraryKind::texture) return {.textures = true};
@@ -225,7 +245,11 @@ std::string Types::spelling(QualType type) const {
 }
 
 DataType Types::describe(QualType type, SourceLocation where, const std::string& role) {
+  records.make_pointers_opaque(type);
   validate(type, where);
+  if (is_pointer(type))
+    unit.refuse(where, role + " cannot be or hold the pointer '" + spelling(type) +
+                           "'; use an Array, or an index into one");
   bool is_plain = is_aggregate(type)
                       ? kind_of(type) == LibraryKind::none && type.isTriviallyCopyableType(unit.ast)
                       : !type->isVoidType() && scalar(type, where) != ir::ref;
@@ -253,7 +277,7 @@ DataType Types::describe(QualType type, SourceLocation where, const std::string&
     described.kind = DataType::Kind::structure;
     for (const Subobject& part : subobjects(type)) {
       DataType inner = describe(part.type, where, role);
-      inner.member_name = part.member != nullptr ? part.member->getName() : inner.name;
+      inner.member_name = part.member != nullptr ? part.member->getNameAsString() + part.suffix : inner.name;
       bool is_merged =
           inner.kind == DataType::Kind::structure && (part.member == nullptr || inner.member_name.empty());
       for (DataType& member : is_merged ? std::move(inner.parts) : std::vector{inner}) {

@@ -2,24 +2,19 @@
 #pragma once
 
 #include "compiler/frontend/clang/library.h"
+#include "compiler/frontend/declarations/record_storage.h"
 #include "compiler/interface.h"
 
 namespace tic::compiler {
 
-class Unit;
-
-struct Subobject {
-  clang::QualType type;
-  int64_t offset;
-  const clang::FieldDecl* member;  // null for a base
-
-  // Such as "fluid.velocity". A base's members are named as the object's own.
-  std::string name_in(const std::string& object) const {
-    return member == nullptr ? object : object + "." + member->getNameAsString();
-  }
-};
-
-inline bool is_aggregate(clang::QualType type) { return type->isRecordType() || type->isArrayType(); }
+// A pointer to data. One to a function is a scalar.
+inline bool is_pointer(clang::QualType type) {
+  return (type->isPointerType() && !type->isFunctionPointerType()) || type->isNullPtrType();
+}
+// Whether it is several scalars, and so is passed by its place.
+inline bool is_aggregate(clang::QualType type) {
+  return type->isRecordType() || type->isArrayType() || is_pointer(type);
+}
 inline bool is_signed(clang::QualType type) { return type->isSignedIntegerOrEnumerationType(); }
 // Whether no part of the object can change.
 bool is_constant(const clang::ASTContext& ast, clang::QualType type);
@@ -30,16 +25,18 @@ inline bool is_storage(clang::QualType type) {
 
 class Types {
  public:
-  explicit Types(Unit& unit) : unit(unit) {}
+  using Scalars = std::vector<std::pair<int64_t, ir::Type>>;
+
+  explicit Types(Unit& unit) : records(unit), unit(unit) {}
 
   // Refuses a type that kernels cannot hold, or that contains one.
   void validate(clang::QualType type, clang::SourceLocation where);
   // References, handles and pointers are `ref`.
-  ir::Type scalar(clang::QualType type, clang::SourceLocation where);
+  ir::Type scalar(clang::QualType type, clang::SourceLocation where) const;
   int64_t size_of(clang::QualType type) const;
   int64_t offset_of(const clang::FieldDecl& member) const;
   std::optional<int64_t> base_offset(clang::QualType derived, const clang::CXXRecordDecl& base) const;
-  // A class's bases and then its members.
+  // A class's bases, and then what holds its members.
   std::vector<Subobject> subobjects(clang::QualType type) const;
   // A member of a library class or of one of its bases.
   Subobject member_named(clang::QualType type, llvm::StringRef name) const;
@@ -48,8 +45,14 @@ class Types {
                            const clang::CXXCtorInitializer& initializer) const;
   // An array's element type and length.
   std::pair<clang::QualType, int64_t> elements(clang::QualType type) const;
-  // The offset and type of every scalar in an object.
-  std::vector<std::pair<int64_t, ir::Type>> scalars_in(clang::QualType type, clang::SourceLocation where);
+  // An array that is declared without a size has that of its definition.
+  static clang::QualType array_type_of(const clang::Expr& array);
+  // The offset and type of every scalar in an object, or of those that have a byte from `first` to `end`.
+  Scalars scalars_in(clang::QualType type, clang::SourceLocation where, int64_t first = 0,
+                     int64_t end = INT32_MAX) const;
+  bool holds_references(clang::QualType type) const;
+  // How many objects of type `part` lie side by side from the start of `whole`, with the same scalars.
+  int64_t count_alike(clang::QualType whole, clang::QualType part, clang::SourceLocation where);
   struct Contents {
     bool fields = false, textures = false, settings = false, data = false;
   };
@@ -58,6 +61,8 @@ class Types {
 
   // For types that the host exchanges with kernels; refuses others, saying that `role` needs plain data.
   DataType describe(clang::QualType type, clang::SourceLocation where, const std::string& role);
+
+  RecordStorage records;
 
  private:
   void validate_class(const clang::CXXRecordDecl& record, clang::QualType type, clang::SourceLocation where);

@@ -242,7 +242,9 @@ Solved conjugate_gradients(Unknowns& x, const Knowns& b, Operator apply, SolveOp
   if constexpr (__is_same(Preconditioner, detail::Unpreconditioned)) {
     return detail::iterate_conjugate_gradients<T>(x, b, apply, options, preconditioner, r, r);
   } else if constexpr (!detail::is_pointwise<Preconditioner> && !requires { preconditioner(r, r); }) {
-    static_assert(sizeof(T) == 0, "a preconditioner takes whole fields, as (auto& z, const auto& r); put one that takes an element and its index in Pointwise{...}");
+    static_assert(sizeof(T) == 0,
+                  "a preconditioner takes whole fields, as (auto& z, const auto& r); put one that takes an "
+                  "element and its index in Pointwise{...}");
     return {};
   } else {
     detail::WorkVector<T, Unknowns> z(x);
