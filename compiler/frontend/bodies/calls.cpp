@@ -66,7 +66,8 @@ ir::Values arguments_of(Body& body, const CallExpr& source, const CXXMethodDecl*
   bool backwards = as_operator != nullptr && as_operator->isAssignmentOp();
   for (size_t step = 0; step < operands.size(); ++step) {
     size_t k = backwards ? operands.size() - 1 - step : step;
-    arguments[k] = k == 0 && follows_pointer ? pointee(body, operands[k]) : argument(body, operands[k]);
+    arguments[k] = k == 0 && follows_pointer ? pointee(body, operands[k])
+                                             : argument_among(body, source.getDirectCallee(), operands, k);
   }
   return arguments;
 }
@@ -110,10 +111,17 @@ Value* call(Body& body, const CallExpr& source, Value* result_place) {
 }
 
 Value* argument(Body& body, const Expr* expression) {
-  if (expression->isGLValue() && expression->getType().isConstQualified())
-    return readable_place(body, expression);
   return expression->isGLValue() || is_aggregate(expression->getType()) ? place(body, expression)
                                                                         : scalar(body, expression);
+}
+
+Value* argument_among(Body& body, const FunctionDecl* callee, llvm::ArrayRef<const Expr*> operands,
+                      size_t position) {
+  const Expr* own = operands[position];
+  if (!is_view(body, own) || callee == nullptr || !may_take_a_copy(body, *callee, operands, *own))
+    return argument(body, own);
+  ++body.lent_copies;
+  return readable_place(body, own);
 }
 
 void bind_parameter(Body& body, const ParmVarDecl& parameter, Value* passed) {

@@ -102,7 +102,8 @@ void call_constructor(Body& body, Value* target, QualType type, const CXXConstru
   // Such as the tag, made from a null pointer, that stands for the 0 in `a <=> b < 0`.
   if (constructor->getParent()->isEmpty() && source.isCXX11ConstantExpr(unit.ast)) return;
   ir::Values arguments{target};
-  for (const Expr* each : source.arguments()) arguments.push_back(argument(body, each));
+  for (size_t k = 0; k < source.getNumArgs(); ++k)
+    arguments.push_back(argument_among(body, constructor, {source.getArgs(), source.getNumArgs()}, k));
   // Members that a constructor leaves alone start at zero. The library's constructors leave none.
   if (constructor->isTrivial() || source.requiresZeroInitialization() ||
       !unit.is_library(constructor->getLocation()))
@@ -193,7 +194,7 @@ void initialize(Body& body, Value* target, QualType type, const Expr* value) {
   if (is_aggregate(type))
     construct(body, target, value);
   else
-    body.b.store(target, type->isReferenceType() ? place(body, value) : scalar(body, value));
+    body.b.store(target, type->isReferenceType() ? lasting_place(body, value) : scalar(body, value));
 }
 
 void initialize_member(Body& body, Value* object, llvm::ArrayRef<const FieldDecl*> path, const Expr* value) {

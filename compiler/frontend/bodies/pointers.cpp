@@ -10,6 +10,7 @@
 #include "compiler/frontend/bodies/subscripts.h"
 #include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/memory_functions.h"
+#include "compiler/frontend/builtins/messages.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -275,12 +276,8 @@ Value* relate_pointers(Body& body, const BinaryOperator& source) {
     ir::Truth are_equal = are_together & (first_is_null | (pair.left() == pair.right()));
     return source.getOpcode() == BO_EQ ? are_equal : !are_equal;
   }
-  if (!body.unit.options.unchecked) {
-    Message message{.kind = Message::Kind::bounds,
-                    .location = b.location ? b.location : body.unit.location_of(body.unit.user_line()),
-                    .text = {"two pointers are subtracted that do not point into one array"}};
-    b.emit(Op::check, {are_together}, {body.unit.message_id(source, std::move(message))});
-  }
+  if (!body.unit.options.unchecked)
+    fail_unless(body, source, are_together, "two pointers are subtracted that do not point into one array");
   return select(are_together & !first_is_null, pair.left() - pair.right(), 0)
       .resized(body.scalar_type(source.getType()));
 }

@@ -47,6 +47,17 @@ Bits view_of_cast(Body& body, const CastExpr& cast) {
   body.refuse("this cast reaches past the end of its operand; cast a pointer into the array instead");
 }
 
+bool is_in_a_local(const Body& body, const Expr* expression) {
+  expression = unwrap(expression)->IgnoreImpCasts();
+  if (const Expr* whole = indexed_object(*expression)) return is_in_a_local(body, whole);
+  if (const auto* access = dyn_cast<MemberExpr>(expression))
+    return !access->isArrow() && !access->getMemberDecl()->getType()->isReferenceType() &&
+           is_in_a_local(body, access->getBase());
+  const auto* named = dyn_cast<DeclRefExpr>(expression);
+  const auto* variable = named != nullptr ? dyn_cast<VarDecl>(named->getDecl()) : nullptr;
+  return variable != nullptr && variable->hasLocalStorage() && !variable->getType()->isReferenceType();
+}
+
 }  // namespace
 
 bool is_view(Body& body, const Expr* expression) {
@@ -160,6 +171,35 @@ Value* readable_place(Body& body, const Expr* expression) {
   Value* copy = body.memory.allocate(expression->getType(), body.here);
   read_object(body, bits, copy, expression->getType());
   return copy;
+}
+
+bool may_take_a_copy(Body& body, const FunctionDecl& callee, llvm::ArrayRef<const Expr*> operands,
+                     const Expr& own) {
+  Types& types = body.unit.types;
+  const auto* method = dyn_cast<CXXMethodDecl>(&callee);
+  QualType made =
+      isa<CXXConstructorDecl>(callee) ? method->getFunctionObjectParameterType() : callee.getReturnType();
+  if (!own.getType().isConstQualified() || (!made->isReferenceType() && types.holds_references(made)))
+    return false;
+  // The user's own function may write to a field by its name.
+  if (!callee.isTrivial() && !body.unit.is_library(callee.getLocation()) && !is_in_a_local(body, &own))
+    return false;
+  return callee.isTrivial() || llvm::all_of(operands, [&](const Expr* each) {
+           QualType type = each->getType();
+           const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+           bool may_hold_own = each->isLValue() && !type.isConstQualified();
+           return !may_hold_own && !types.holds_references(type) &&
+                  (record == nullptr || !record->isLambda());
+         });
+}
+
+Value* lasting_place(Body& body, const Expr* expression) {
+  int before = body.lent_copies;
+  Value* named = place(body, expression);
+  if (body.lent_copies != before && !isa<MaterializeTemporaryExpr>(unwrap(expression)->IgnoreImpCasts()))
+    body.refuse(
+        "this reference may name a member that lies in memory of another type; keep the value instead");
+  return named;
 }
 
 void refuse_reference_to_view(const Body& body, const Expr& expression) {

@@ -19,6 +19,11 @@ Bits view_through(Body& body, const clang::Expr* pointer_to_data, Pointer start,
 bool try_assign_to_view(Body& body, const clang::Expr& expression);
 // An expression's place, or for a view that of a copy.
 ir::Value* readable_place(Body& body, const clang::Expr* expression);
+// Whether nothing can change the view while the callee has it, or keep it afterwards.
+bool may_take_a_copy(Body& body, const clang::FunctionDecl& callee,
+                     llvm::ArrayRef<const clang::Expr*> operands, const clang::Expr& own);
+// For a reference that outlasts its expression, and so must not name such a copy.
+ir::Value* lasting_place(Body& body, const clang::Expr* expression);
 [[noreturn]] void refuse_reference_to_view(const Body& body, const clang::Expr& expression);
 
 }  // namespace tic::compiler

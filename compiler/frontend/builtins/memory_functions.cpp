@@ -4,6 +4,7 @@
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/subscripts.h"
 #include "compiler/frontend/bodies/views.h"
+#include "compiler/frontend/builtins/messages.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -32,21 +33,21 @@ std::optional<int64_t> constant_bytes(const Body& body, const CallExpr& call) {
 }
 
 // Calls `visit` with the index of each item that the call's count of bytes covers, and with their number.
-void for_each_item(Body& body, const CallExpr& call, int64_t size, llvm::function_ref<void(Int, Int)> visit) {
+void for_each_item(Body& body, const CallExpr& call, const Operand& items,
+                   llvm::function_ref<void(Int, Int)> visit) {
   ir::Builder& b = body.b;
+  int64_t size = items.size;
   std::optional<int64_t> known = constant_bytes(body, call);
   if (known && *known <= Memory::max_unlooped * size) {
     for (int64_t k = 0; k < *known / size; ++k) visit({b, b.word(k)}, {b, b.word(*known / size)});
     return;
   }
   ir::Word bytes(b, known ? b.word(*known) : index_of(body, call.getArg(2)));
-  if (!known && size > 1) {
-    Message message{.kind = Message::Kind::bounds,
-                    .location = b.location ? b.location : body.unit.location_of(body.unit.user_line()),
-                    .text = {"a count of bytes that is not constant must cover whole items"}};
-    b.emit(ir::Op::check, {bytes % size == 0}, {body.unit.message_id(call, std::move(message))});
-  }
-  Int count(min(bytes / size, INT32_MAX));
+  if (!known && size > 1)
+    fail_unless(body, call, bytes % size == 0,
+                "a count of bytes that is not constant must cover whole items");
+  // One item too many fails as well as billions do.
+  Int count(min(bytes / size, ir::Word(b, items.start.length) + 1));
   b.for_range(b.word(0), count, [&](Value* index) { visit({b, index}, count); });
 }
 
@@ -78,7 +79,7 @@ Pointer copy_bytes(Body& body, const CallExpr& call, bool may_overlap) {
       goes_down = Int(b, b.make(ir::Op::apart, ir::i32, {from.start.window, to.start.window})) / to.size +
                       to.start.position >
                   from.start.position;
-    for_each_item(body, call, to.size, [&](Int k, Int count) {
+    for_each_item(body, call, to, [&](Int k, Int count) {
       Int index = select(goes_down, count - 1 - k, k);
       Value* source = follow(body, *from.source, from.start, index);
       body.memory.copy(follow(body, *to.source, to.start, index), source, to.type);
@@ -107,7 +108,7 @@ Pointer set_bytes(Body& body, const CallExpr& call) {
     write_bytes(body, to, bytes, repeated);
     return to.start;
   }
-  for_each_item(body, call, to.size, [&](Int index, Int) {
+  for_each_item(body, call, to, [&](Int index, Int) {
     Value* item = follow(body, *to.source, to.start, index);
     if (given->is(0)) return body.memory.zero(item, to.type);
     body.memory.for_each_scalar(
@@ -116,7 +117,41 @@ Pointer set_bytes(Body& body, const CallExpr& call) {
   return to.start;
 }
 
+// The difference of the first bytes that differ, unless `so_far` has one.
+Int compare_scalars(Body& body, Int so_far, Value* left, Value* right) {
+  ir::Builder& b = body.b;
+  if (left->type.is_ref()) body.refuse("a pointer has no bits in kernels; compare it with '=='");
+  for (int k = 0; k < left->type.bytes(); ++k) {
+    auto byte_of = [&](Value* value) {
+      ir::Word bits = ir::Word(b, b.as_integer(value)).resized(ir::integer_of_bytes(value->type.bytes()));
+      return Int((bits >> 8 * k).resized(ir::i32) & 255);
+    };
+    Int first = byte_of(left), second = byte_of(right);
+    so_far = select(so_far != 0, so_far, first - second);
+  }
+  return so_far;
+}
+
 }  // namespace
+
+Value* compare_bytes(Body& body, const CallExpr& call) {
+  ir::Builder& b = body.b;
+  Operand left(body, call.getArg(0)), right(body, call.getArg(1));
+  if (left.size != right.size || body.unit.types.count_alike(left.type, right.type, body.here) != 1 ||
+      constant_bytes(body, call).value_or(0) % left.size != 0)
+    body.refuse("'memcmp' compares whole items of one type in kernels");
+  Value* result = b.local(ir::i32.bytes());
+  b.store(result, b.word(0));
+  for_each_item(body, call, left, [&](Int index, Int) {
+    ir::Values items{follow(body, *left.source, left.start, index),
+                     follow(body, *right.source, right.start, index)};
+    body.memory.for_each_scalar(items, left.type, [&](const ir::Values& at, ir::Type type) {
+      ir::Values loaded{b.load(ir::i32, result), b.load(type, at[0]), b.load(type, at[1])};
+      b.store(result, compare_scalars(body, {b, loaded[0]}, loaded[1], loaded[2]));
+    });
+  });
+  return b.load(ir::i32, result);
+}
 
 std::optional<Pointer> try_memory_function(Body& body, const CallExpr& source) {
   switch (source.getBuiltinCallee()) {

@@ -112,6 +112,11 @@ constexpr LibraryBuiltin rows[] = {
 
 BuiltinRows message_builtins() { return rows; }
 
+void fail_unless(Body& body, const Expr& source, Value* holds, const std::string& text) {
+  Message message{.kind = Message::Kind::bounds, .location = location_for(body), .text = {text}};
+  body.b.emit(ir::Op::check, {holds}, {body.unit.message_id(source, std::move(message))});
+}
+
 void lower_c_assertion_failure(Body& body, const CallExpr& source) {
   const StringLiteral* condition = as_string(source.getArg(0));
   Message message{.kind = Message::Kind::assertion,

@@ -6,6 +6,7 @@
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/scalars.h"
 #include "compiler/frontend/builtins/c_library.h"
+#include "compiler/frontend/builtins/memory_functions.h"
 #include "compiler/frontend/builtins/messages.h"
 
 namespace tic::compiler {
@@ -51,6 +52,9 @@ std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, cons
     case Builtin::BIforward_like:
     case Builtin::BIas_const: return place(body, source.getArg(0));
     case Builtin::BI__builtin_is_constant_evaluated: return b.truth(false);
+    case Builtin::BI__builtin_constant_p: return b.word(0);
+    case Builtin::BImemcmp:
+    case Builtin::BI__builtin_memcmp: return compare_bytes(body, source);
     case Builtin::BI__builtin_expect: return operand();
     case Builtin::BI__builtin_unreachable:
     case Builtin::BI__builtin_assume: return nullptr;
@@ -87,6 +91,13 @@ std::optional<Value*> try_standard_function(Body& body, const CallExpr& source, 
     body.refuse("heap allocation is not supported in kernels; use a Field or a fixed array");
   if (const Expr* redirected = redirect_to_c_library(body.unit, source, body.here))
     return lower_instead(redirected);
+  if (llvm::StringRef name = callee.getIdentifier() != nullptr ? callee.getName() : "";
+      callee.isInStdNamespace() && name.consume_front("__throw_")) {
+    name.consume_back("_fmt");
+    fail_unless(body, source, body.b.truth(false),
+                "the standard library would throw std::" + name.str() + " here");
+    return nullptr;
+  }
   if (callee.isDefined() || callee.getIdentifier() == nullptr) return std::nullopt;
   if (callee.getName() == "random" && callee.isExternC())
     body.refuse(

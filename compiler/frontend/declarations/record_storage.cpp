@@ -144,7 +144,9 @@ bool RecordStorage::is_view(const FieldDecl& member) const {
 void RecordStorage::make_pointers_opaque(QualType type) {
   type = unit.ast.getBaseElementType(type);
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (is_settled || record == nullptr || !record->hasDefinition() || record->isLambda()) return;
+  if (is_settled || record == nullptr || !record->hasDefinition() || record->isLambda() ||
+      !exchanged.insert(record).second)
+    return;
   for (const CXXBaseSpecifier& base : record->bases()) make_pointers_opaque(base.getType());
   for (const FieldDecl* member : record->fields()) {
     make_pointers_opaque(member->getType());

@@ -51,6 +51,7 @@ class RecordStorage {
   clang::QualType unsigned_array(int64_t item_bytes, int64_t bytes) const;
 
   Unit& unit;
+  llvm::DenseSet<const clang::CXXRecordDecl*> exchanged;
   llvm::DenseSet<const clang::FieldDecl*> opaque;
   mutable std::map<const clang::RecordDecl*, Union> unions;
   bool is_settled = false;

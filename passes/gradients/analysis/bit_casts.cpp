@@ -35,11 +35,14 @@ void check_bit_casts(const Instruction& root, const Activity& activity) {
   if (casts.empty()) return;
   Flows flows;
   auto connect = [&](const Value* source, const Value* target) {
-    if (!source->type.is_float() && !source->type.is_bool()) flows.connect(source, target);
+    if (!source->type.is_bool()) flows.connect(source, target);
   };
   walk(region, [&](const Instruction& each) {
     for_each_handover(each, connect);
-    if (is_place_access(each) && !accessed_place(each).type.is_float()) flows.add_access(each);
+    if (is_place_access(each)) flows.add_access(each);
+    // The bits may pass through a float of another width.
+    if (each.op == Op::derive && mark_of(*each.result()) == Mark::bits)
+      connect(each.operands[0], each.result());
     if (moves_bits(each.op))
       for (const Value* operand : each.operands) connect(operand, each.result());
   });
