@@ -189,8 +189,10 @@ class Flattener {
         return Action::local;
       case Op::member: return Action::member;
       case Op::index: step.c = static_cast<uint32_t>(instruction.length()); return Action::index;
-      case Op::load: step.c = instruction.result()->type.is_bool() ? 1 : 0; return Action::load;
-      case Op::store: return Action::store;
+      case Op::load:
+        step.c = instruction.result()->type.is_bool() ? 1 : 0;
+        return instruction.result()->type.is_ref() ? Action::load_reference : Action::load;
+      case Op::store: return instruction.value()->type.is_ref() ? Action::store_reference : Action::store;
       case Op::read_low:
       case Op::write_low: step.bytes = static_cast<uint8_t>(instruction.bytes()); [[fallthrough]];
       case Op::read:

@@ -22,6 +22,8 @@ enum class Action : uint8_t {
   index,  // `number` is the stride
   load,
   store,
+  load_reference,
+  store_reference,
   read,
   write,
   group,

@@ -72,6 +72,12 @@ const Step* Machine::run(Frame& frame, const Step* step) {
         if (s.c != 0) slots[s.to] = std::min<uint64_t>(slots[s.to], 1);
         break;
       case Action::store: store_bits(access(s, slots[s.a], 0, s.bytes, true), s.bytes, slots[s.to]); break;
+      case Action::load_reference:
+        slots[s.to] = load_bits(access_reference(s, slots[s.a], false), s.bytes);
+        break;
+      case Action::store_reference:
+        store_bits(access_reference(s, slots[s.a], true), s.bytes, slots[s.to]);
+        break;
       case Action::read:
         slots[s.to] = load_bits(access(s, slots[s.a], scaled_index(s, slots), s.bytes, false), s.bytes);
         break;
@@ -119,6 +125,9 @@ void Machine::run_other(const Step& step, Frame& frame) {
       *result = memory.sizes(sizes[source.kind()]);
       break;
     }
+    case Op::window: *result = open_window(step, slots[step.a]); break;
+    case Op::pointee: *result = pointee(slots[step.a], slots[step.b]); break;
+    case Op::apart: *result = apart(slots[step.a], slots[step.b]); break;
     case Op::uses_images: *result = 0; break;
     case Op::is_cpu: *result = module.target.has_cpu_caches; break;
     case Op::describe: *result = describe(step, slots[step.a]); break;
@@ -244,7 +253,8 @@ Frame& Machine::take_frame(int64_t function) {
   if (!routine.code) routine.code.emplace(*module.functions[function], options, memory);
   Frame& frame = routine.frames.emplace_back(Frame{*routine.code, routine.code->initial});
   for (uint64_t size : routine.code->local_sizes)
-    frame.locals.push_back(memory.add({memory.allocate(size), size}));
+    frame.locals.push_back(
+        memory.add({.data = memory.allocate(2 * size), .size = size, .to_references = size}));
   return frame;
 }
 

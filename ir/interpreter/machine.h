@@ -54,6 +54,13 @@ class Machine {
     RunningLoop* group = nullptr;  // the loop that this one is in
   };
 
+  struct Window {
+    Reference start = 0;
+    int64_t stride = 0, length = 0;
+
+    auto operator<=>(const Window&) const = default;
+  };
+
   // For each scalar and kind of access, the iterations that made it and their sites.
   struct WatchedLoop {
     std::map<std::vector<uint64_t>, std::map<uint64_t, uint32_t>> accesses;
@@ -106,6 +113,13 @@ class Machine {
   uint64_t use_structure(const Step& step, Reference reference, int64_t number = 0);
   bool visits(const Step& step, const Grid& grid, int64_t cell);
 
+  // pointers.cpp
+  std::byte* access_reference(const Step& step, Reference place, bool is_write);
+  uint64_t open_window(const Step& step, Reference start);
+  Window window_of(uint64_t number) const;
+  Reference pointee(uint64_t number, uint64_t index) const;
+  uint32_t apart(uint64_t first, uint64_t second);
+
   // loops.cpp
   void run_parallel_loop(const Step& step, Frame& frame);
   bool has_draw(const Region& region);
@@ -130,6 +144,8 @@ class Machine {
   uint32_t loops_drawn = 0;
   std::map<const Region*, bool> regions_with_draws;
   std::array<std::byte, 8> scratch{};
+  std::vector<Window> windows;
+  std::map<Window, uint64_t> window_numbers;
 
   // Of the running launch.
   Outcome outcome;

@@ -42,6 +42,8 @@ struct Storage {
   uint64_t size = 0;  // `data` goes on to a whole word
   Kind kind = Kind::plain;
   const Grid* grid = nullptr;
+  // A local keeps its references this many bytes further on, since a pointer's overlaps its two words.
+  uint64_t to_references = 0;
 };
 
 class Memory {

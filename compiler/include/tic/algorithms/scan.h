@@ -239,10 +239,12 @@ auto inclusive_scan(Items&& items) {
   return detail::scan_in_place<true>(items, detail::size_of(items));
 }
 
+#ifdef __TIC__
 template <detail::OfOtherRank Items, class... Count>
 void exclusive_scan(Items&&, const Count&...) = delete ("a scan takes a field or an array of one axis");
 template <detail::OfOtherRank Items, class... Count>
 void inclusive_scan(Items&&, const Count&...) = delete ("a scan takes a field or an array of one axis");
+#endif
 
 // Copies the items that `keep` accepts to the start of `to`, in order, and gives their number.
 template <detail::Sequence From, detail::Integer Count, detail::Sequence To, class Keep>

@@ -114,9 +114,11 @@ void sort(Items&& items, KeyOf key = {}) {
   detail::sort_counted(items, detail::size_of(items), key);
 }
 
+#ifdef __TIC__
 template <detail::Container Items, class Count, class... KeyOf>
 void sort(Items&&, const Field<Count>&, KeyOf...) = delete ("read the count from its field, as in 'count[]'");
 template <detail::OfOtherRank Items, class... Rest>
 void sort(Items&&, const Rest&...) = delete ("'sort' takes a field or an array of one axis");
+#endif
 
 }  // namespace tic
