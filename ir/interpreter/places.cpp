@@ -103,7 +103,7 @@ uint64_t Machine::use_structure(const Step& step, Reference reference, int64_t n
   if (step.op == Op::deactivate || step.op == Op::deactivate_all) {
     Deactivation deactivation{node, step.op == Op::deactivate ? std::optional(cell) : std::nullopt};
     if (loop != nullptr)
-      loop->deactivations.push_back(deactivation);
+      (loop->group != nullptr ? loop->group : loop)->deactivations.push_back(deactivation);
     else
       deactivate(deactivation);
     return 0;

@@ -50,7 +50,8 @@ void check_group_size(const Instruction& mark) {
 // Whether arithmetic on the loop's indices, and on nothing else that varies, gives it.
 bool follows_indices(const Value* value, const Region& body, int& budget) {
   if (!body.defines(*value) || value->argument_of == &body) return true;
-  return --budget >= 0 && value->definition != nullptr && value->definition->has_any(pure) &&
+  if (--budget < 0) return false;
+  return value->definition != nullptr && value->definition->has_any(pure) &&
          std::ranges::all_of(value->definition->operands,
                              [&](const Value* operand) { return follows_indices(operand, body, budget); });
 }

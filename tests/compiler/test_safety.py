@@ -54,6 +54,11 @@ class Bounds(WithBundle):
         for target in TARGETS:
             self.expect_all(SAFETY / "algorithms.tk", "--target", target)
 
+    def test_through_pointers(self):
+        build(SAFETY / "pointers.tk", self.bundle)
+        for target in TARGETS:
+            self.expect_all(SAFETY / "pointers.tk", "--target", target)
+
     def test_with_other_flags(self):
         for flag in ("-O0", "--fast-math", "--debug"):
             build(SAFETY / "bounds.tk", self.bundle, flag, targets="cpu")

@@ -51,7 +51,7 @@ def check_glsl(path, task, version="430"):
         version = "450"
     require_equal(path, text.splitlines()[0], f"#version {version}")
     require(f"local_size_x = {task['group_size']}," in text, f"{path.name} has another group size")
-    blocks = re.findall(r"layout\((.*)\) (readonly |)buffer", text)
+    blocks = re.findall(r"layout\((.*)\) (readonly |)buffer", text.replace("coherent ", ""))
     require_equal(
         path,
         sorted(", ".join(block) for block in blocks),
@@ -85,7 +85,7 @@ def check_hlsl(path, task):
     )
     words = task["push_size"] // 4
     expected += ["cbuffer Arguments : register(b0)"] * (words > 0)
-    require_equal(path, sorted(re.findall(r".*register\(.*\)", text)), sorted(expected))
+    require_equal(path, sorted(re.findall(r"\w+ \w+ : register\(.*\)", text)), sorted(expected))
     offsets = [f"c{word // 4}{('', '.y', '.z', '.w')[word % 4]}" for word in range(words)]
     require_equal(path, re.findall(r"uint \w+ : packoffset\((.*)\)", text), offsets)
     # A second declaration compiles, but hides the first from whatever reads it later.
@@ -102,7 +102,11 @@ def check_msl(path, task):
     expected = numbered_bindings(task, f"const {buffer}", buffer)
     words = task["push_size"] // 4
     expected += [f"constant Arguments& arguments [[buffer({len(expected)})]]"] * (words > 0)
-    found = [parameter for parameter in signature[1].split(", ") if "[[buffer" in parameter]
+    found = [
+        parameter
+        for parameter in signature[1].replace("volatile ", "").split(", ")
+        if "[[buffer" in parameter
+    ]
     require_equal(path, sorted(found), sorted(expected))
     require_equal(path, re.findall(r"uint word(\d+);", text), [str(word) for word in range(words)])
     require("math_mode(safe)" in text, f"{path.name} allows fast math")

@@ -3,6 +3,12 @@
 namespace tic::cuda_double {
 namespace {
 
+// A narrow atomic swaps its whole word, and fails if a neighbour has changed. So those may be stored
+// meanwhile.
+bool swaps_around(const Instruction& word, const Instruction& part) {
+  return word.may_race && word.alignment == sizeof(uint32_t) && part.alignment < word.alignment;
+}
+
 void check_shared_use(const Instruction& access, Warp& warp, unsigned lane, SharedUse& history, Use use) {
   const SharedUse::Access now{warp.block.time, warp.first_thread + lane, &access};
   const auto check_against = [&](SharedUse::Access earlier) {
@@ -11,6 +17,7 @@ void check_shared_use(const Instruction& access, Warp& warp, unsigned lane, Shar
                             (in_same_warp && earlier.time < warp.barrier_time);
     // Several threads may make one store, as to a flag: CUDA lets one of them win.
     if (is_ordered || earlier.by == &access ||
+        (earlier.by != nullptr && (swaps_around(*earlier.by, access) || swaps_around(access, *earlier.by))) ||
         (earlier.by != nullptr && earlier.by->may_race && access.may_race))
       return;
     warp.fault(
