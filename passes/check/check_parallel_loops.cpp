@@ -4,6 +4,7 @@
 #include "ir/activity.h"
 #include "ir/views.h"
 #include "passes/analysis/conditions.h"
+#include "passes/analysis/own_indices.h"
 #include "passes/analysis/place.h"
 #include "passes/analysis/ranges.h"
 #include "passes/check/check.h"
@@ -47,22 +48,13 @@ void check_group_size(const Instruction& mark) {
                         "a group's size must be a constant from 1 to " + std::to_string(max_size));
 }
 
-// Whether arithmetic on the loop's indices, and on nothing else that varies, gives it.
-bool follows_indices(const Value* value, const Region& body, int& budget) {
-  if (!body.defines(*value) || value->argument_of == &body) return true;
-  if (--budget < 0) return false;
-  return value->definition != nullptr && value->definition->has_any(pure) &&
-         std::ranges::all_of(value->definition->operands,
-                             [&](const Value* operand) { return follows_indices(operand, body, budget); });
-}
-
 // As under `if (j == 0)`.
 bool picks_iterations(const Instruction& store, const Instruction& loop) {
   const Region& body = loop.body();
   auto picks = [&](const Comparison& test) {
     int budget = 64;
     return test.is_equality() && !(is_invariant(*test.left, body) && is_invariant(*test.right, body)) &&
-           follows_indices(test.left, body, budget) && follows_indices(test.right, body, budget);
+           follows_from_indices(test.left, body, budget) && follows_from_indices(test.right, body, budget);
   };
   for (const Region* at = store.parent; at != &body; at = at->owner->parent)
     if (at->owner->op == Op::if_ &&

@@ -85,7 +85,8 @@ def check_hlsl(path, task):
     )
     words = task["push_size"] // 4
     expected += ["cbuffer Arguments : register(b0)"] * (words > 0)
-    require_equal(path, sorted(re.findall(r"\w+ \w+ : register\(.*\)", text)), sorted(expected))
+    found = re.findall(r".*register\(.*\)", text.replace("globallycoherent ", ""))
+    require_equal(path, sorted(found), sorted(expected))
     offsets = [f"c{word // 4}{('', '.y', '.z', '.w')[word % 4]}" for word in range(words)]
     require_equal(path, re.findall(r"uint \w+ : packoffset\((.*)\)", text), offsets)
     # A second declaration compiles, but hides the first from whatever reads it later.

@@ -157,13 +157,18 @@ Value* at_position(Body& body, const Bits& bits, ir::Type type, llvm::function_r
 
 Types::Scalars scalars_of_object(Body& body, QualType type) {
   body.validate(type);
-  if (body.unit.types.size_of(type) > max_reinterpreted_bytes)
-    body.refuse("at most " + std::to_string(max_reinterpreted_bytes) +
-                " bytes can be taken as another type; convert the parts in a loop");
+  limit_reinterpreted_bytes(body, body.unit.types.size_of(type));
   return body.unit.types.scalars_in(type, body.here);
 }
 
 }  // namespace
+
+void limit_reinterpreted_bytes(const Body& body, int64_t bytes) {
+  constexpr int64_t max_bytes = 4096;
+  if (bytes > max_bytes)
+    body.refuse("at most " + std::to_string(max_bytes) +
+                " bytes can be taken as another type; convert the parts in a loop");
+}
 
 Value* read_bits(Body& body, const Bits& bits, ir::Type type, bool is_signed) {
   return at_position(body, bits, type,

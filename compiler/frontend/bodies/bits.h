@@ -5,7 +5,8 @@
 
 namespace tic::compiler {
 
-inline constexpr int64_t max_reinterpreted_bytes = 4096;
+// Refuses to take so many bytes as another type, if their code would be too long.
+void limit_reinterpreted_bytes(const Body& body, int64_t bytes);
 
 // A position in objects of one type that lie side by side.
 struct Bits {

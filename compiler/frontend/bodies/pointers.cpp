@@ -242,8 +242,6 @@ PointerUpdate update_pointer(Body& body, const Expr& expression) {
     value.store(b, target);
     return {target, value};
   }
-  if (!is_pointer(unary != nullptr ? unary->getSubExpr()->getType() : binary->getLHS()->getType()))
-    body.refuse(pointer_as_number);
   item_size(body, expression.getType());
   Value* items = unary != nullptr ? b.word(1) : index_of(body, binary->getRHS());
   Op op =

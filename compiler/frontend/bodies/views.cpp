@@ -47,12 +47,12 @@ Bits view_of_cast(Body& body, const CastExpr& cast) {
   body.refuse("this cast reaches past the end of its operand; cast a pointer into the array instead");
 }
 
-bool is_in_a_local(const Body& body, const Expr* expression) {
+bool is_in_a_local(const Expr* expression) {
   expression = unwrap(expression)->IgnoreImpCasts();
-  if (const Expr* whole = indexed_object(*expression)) return is_in_a_local(body, whole);
+  if (const Expr* whole = indexed_object(*expression)) return is_in_a_local(whole);
   if (const auto* access = dyn_cast<MemberExpr>(expression))
     return !access->isArrow() && !access->getMemberDecl()->getType()->isReferenceType() &&
-           is_in_a_local(body, access->getBase());
+           is_in_a_local(access->getBase());
   const auto* named = dyn_cast<DeclRefExpr>(expression);
   const auto* variable = named != nullptr ? dyn_cast<VarDecl>(named->getDecl()) : nullptr;
   return variable != nullptr && variable->hasLocalStorage() && !variable->getType()->isReferenceType();
@@ -134,9 +134,7 @@ Bits view_through(Body& body, const Expr* pointer_to_data, Pointer start, int64_
   ir::Builder& b = body.b;
   Bits bits{{}, pointer_to_data->getType()->getPointeeType()};
   int64_t size = item_size(body, pointer_to_data->getType()), count = (bytes + size - 1) / size;
-  if (bytes > max_reinterpreted_bytes)
-    body.refuse("at most " + std::to_string(max_reinterpreted_bytes) +
-                " bytes can be taken as another type; convert the parts in a loop");
+  limit_reinterpreted_bytes(body, bytes);
   ir::Int first(b, b.word(0));
   if (skipped != nullptr && bytes != 0) {
     if (bytes % size != 0 && size % bytes != 0)
@@ -182,7 +180,7 @@ bool may_take_a_copy(Body& body, const FunctionDecl& callee, llvm::ArrayRef<cons
   if (!own.getType().isConstQualified() || (!made->isReferenceType() && types.holds_references(made)))
     return false;
   // The user's own function may write to a field by its name.
-  if (!callee.isTrivial() && !body.unit.is_library(callee.getLocation()) && !is_in_a_local(body, &own))
+  if (!callee.isTrivial() && !body.unit.is_library(callee.getLocation()) && !is_in_a_local(&own))
     return false;
   return callee.isTrivial() || llvm::all_of(operands, [&](const Expr* each) {
            QualType type = each->getType();

@@ -7,6 +7,7 @@
 #include "ir/clone.h"
 #include "passes/analysis/bounds.h"
 #include "passes/analysis/dependence.h"
+#include "passes/analysis/own_indices.h"
 #include "passes/cpu/cpu.h"
 #include "passes/optimize/optimize.h"
 
@@ -35,15 +36,6 @@ bool is_same_element(const Place& a, const Place& b) {
 bool is_same_scalar(const Place& a, const Place& b) {
   return a.offset == b.offset && a.type == b.type && a.steps.empty() && b.steps.empty() &&
          is_same_element(a, b);
-}
-
-bool follows_from_indices(const Value* value, const Region& body, int& budget) {
-  if (!body.defines(*value) || value->argument_of == &body) return true;
-  if (--budget < 0) return false;
-  return value->definition != nullptr && value->definition->has_any(pure) &&
-         std::ranges::all_of(value->definition->operands, [&](const Value* operand) {
-           return follows_from_indices(operand, body, budget);
-         });
 }
 
 Value* unguarded(Value* reference) {
