@@ -35,6 +35,7 @@ def measure(tic: Path, source: Path, target: str, patience: int) -> Cost:
     process = subprocess.Popen(
         [tic, "build", source, "--target", target, "-o", source.with_suffix(".tic")],
         stderr=subprocess.DEVNULL,
+        env=os.environ | {"TIC_CACHE_DIR": ""},
     )
     resource.prlimit(process.pid, resource.RLIMIT_CPU, (patience, patience))
     resource.prlimit(process.pid, resource.RLIMIT_AS, (MAX_ADDRESS_SPACE, MAX_ADDRESS_SPACE))

@@ -5,6 +5,7 @@ targets takes less time than Taichi needs to compile its port for the CPU alone,
 """
 
 import argparse
+import os
 import statistics
 import sys
 import tempfile
@@ -33,6 +34,7 @@ def list_timers(tic: Path, folder: Path) -> dict[str, Callable[[], float]]:
         source = BENCH / "workloads/mpm.tk"
         return seconds_of(tic, "build", source, "--fast-math", "--target", targets, "-o", bundle)
 
+    os.environ["TIC_CACHE_DIR"] = ""
     empty = folder / "empty.cpp"
     empty.touch()
     timers: dict[str, Callable[[], float]] = {

@@ -73,6 +73,13 @@ def calls(count: int) -> str:
     return functions + kernel(loop(lines(count, lambda k: f"x = g{k}(x, y);")))
 
 
+def repeated_calls(count: int) -> str:
+    """The function and its calls both grow, so a copy for each call would grow a hundredfold."""
+    body = lines(count // 2, lambda k: f"x = x * y + {k}.5f; y = y - x * {k}.25f;")
+    function = f"float g(float x, float y) {{\n{body}return x + y;\n}}\n"
+    return function + kernel(loop(lines(count // 10, lambda k: f"x = g(x, y + {k}.5f);")))
+
+
 def locals_(count: int) -> str:
     declarations = lines(count, lambda k: f"float v{k + 1} = v{k} * y + {k}.5f;")
     return kernel(loop("float v0 = x;\n" + declarations + lines(count, lambda k: f"x = x * y + v{k + 1};")))
@@ -98,6 +105,7 @@ SHAPES = {
         serial_loops,
         mixed,
         calls,
+        repeated_calls,
         locals_,
         fields,
     )

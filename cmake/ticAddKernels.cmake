@@ -110,6 +110,12 @@ function(tic_add_kernels name)
   endif()
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${bundle}>")
   if(CMAKE_CXX_COMPILE_OBJECT)
+    # The header looks for the engine's headers that lie beside the source. These hide no header in angle brackets.
+    cmake_path(GET arg_SOURCE PARENT_PATH beside)
+    foreach(folder IN ITEMS "${bundle}" "${beside}")
+      target_compile_options(${name} INTERFACE
+        "$<BUILD_INTERFACE:$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-iquote${folder}>>")
+    endforeach()
     target_compile_features(${name} INTERFACE cxx_std_17)
   endif()
   set_target_properties(${name} PROPERTIES TIC_BUNDLE "${bundle}" ADDITIONAL_CLEAN_FILES "${bundle}")

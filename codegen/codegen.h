@@ -16,6 +16,9 @@ struct CpuVariant {
   ir::VectorUnit vectors;
 };
 
+// The build of LLVM that makes the code.
+std::string llvm_version();
+
 // A processor family and an operating system.
 struct Platform {
   const char* name;    // as the manifest and --triple spell it
@@ -27,9 +30,28 @@ struct Platform {
 // Takes any usual spelling of a triple; empty means this machine's. Throws std::runtime_error.
 const Platform& find_platform(const std::string& triple);
 
-// Returns a relocatable object that exports each kernel under its name in `symbols`, by function id.
+// A helper in its scalar form or a vector one.
+struct HelperForm {
+  std::string name;
+  int lanes;
+
+  auto operator<=>(const HelperForm&) const = default;
+};
+
+// What profilers show.
+std::string task_symbol(const ir::Function& task);
+std::string helper_symbol(const HelperForm& helper, const std::string& variant);
+
+// Returns a relocatable object that exports the functions in `symbols`, by id. A kernel gets its name there.
 std::string emit_cpu_object(const ir::Module& module, const Platform& platform, const CpuVariant& variant,
                             const std::map<int, std::string>& symbols, bool optimize);
+
+// These three take ELF objects. The first gives the helpers that one calls in others.
+std::set<HelperForm> imports_of(const std::string& object);
+// Renames symbols, and fills in the module's `message_table`.
+std::string relabel_object(const std::string& object, const std::map<std::string, std::string>& names,
+                           const std::vector<uint32_t>& messages);
+std::string join_objects(const std::vector<std::string>& objects);
 
 // Returns a shared library that needs no other.
 std::string link_shared_library(const Platform& platform, const std::vector<std::string>& objects,

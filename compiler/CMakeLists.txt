@@ -5,7 +5,7 @@ file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
 add_library(tic_frontend STATIC ${frontend_sources})
 target_link_libraries(tic_frontend PUBLIC tic_ir PRIVATE tic_llvm ${TIC_CLANG_LIBRARY})
 target_precompile_headers(tic_frontend PRIVATE <compiler/frontend/clang/ast.h>)
-set_source_files_properties(frontend/frontend.cpp PROPERTIES
+set_source_files_properties(frontend/clang/host_probe.cpp PROPERTIES
   COMPILE_DEFINITIONS TIC_CLANG_RESOURCE_DIR="${TIC_LLVM_PREFIX}/lib/clang/22")
 
 # tic-opt needs no more than this, and so no LLVM.

@@ -5,6 +5,6 @@
 
 namespace tic::compiler {
 
-using ir::bounds_message, ir::DataType, ir::Kernel, ir::Message, ir::Parameter;
+using ir::bounds_message, ir::DataType, ir::EngineType, ir::Kernel, ir::Message, ir::Parameter, ir::Written;
 
 }  // namespace tic::compiler

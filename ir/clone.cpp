@@ -60,6 +60,9 @@ Function& clone_into(Module& module, const Function& original) {
   function.image_form_of = original.image_form_of;
   function.variant_of = original.variant_of;
   function.features = original.features;
+  function.inlining = original.inlining;
+  function.lanes = original.lanes;
+  function.is_imported = original.is_imported;
   for (const Value* argument : original.body.arguments) function.add_argument(function.body, argument->type);
   Builder builder(function);
   function.body.yields = Cloner(builder).splice(original.body, function.body.arguments);

@@ -119,6 +119,12 @@ size_t count_instructions(const Region& region) {
   return count;
 }
 
+size_t count_with_callees(const Region& region) {
+  size_t count = 0;
+  walk(region, [&](const Instruction& each) { count += each.op == Op::compute ? each.length() : 1; });
+  return count;
+}
+
 bool contains_op(const Region& region, Op op) {
   return std::ranges::any_of(region.body, [&](const Instruction* instruction) {
     return instruction->op == op || std::ranges::any_of(instruction->regions, [&](const Region& inner) {

@@ -95,12 +95,20 @@ struct Instruction {
   const Region& body() const { return regions.front(); }
 };
 
+// Whether it does nothing but give results. Unlike a pure op it may be long, and have several.
+inline bool only_computes(const Instruction& instruction) {
+  return instruction.has_any(pure) || instruction.op == Op::compute;
+}
+
 inline Instruction* Value::made_by(Op op) const {
   return definition != nullptr && definition->op == op ? definition : nullptr;
 }
 
 // On a GPU a kernel ends up as a plan, which the host runs, and the tasks that it dispatches.
 enum class FunctionKind : uint8_t { helper, kernel, plan, task };
+
+// What the source asks for a function: nothing, to keep it one function, or also to keep it out of the way.
+enum class Inlining : uint8_t { free, unwanted, rare };
 
 // A condition on sizes. The host refuses settings or arguments for which it is false, and says `text`.
 struct Requirement {
@@ -160,6 +168,10 @@ struct Function {
   // A host may run this task in place of that one, on a device that has the `features`.
   std::optional<int> variant_of;
   int64_t features = 0;
+  Inlining inlining = Inlining::free;
+  int lanes = 1;  // of a helper's vector form, which has the helper's name
+  // A helper whose code is in another object. Its body only gives the types.
+  bool is_imported = false;
 
  private:
   Value* add_value(Type type);
@@ -167,6 +179,14 @@ struct Function {
   std::deque<Value> values;
   std::deque<Instruction> instructions;
   std::map<std::pair<Type, uint64_t>, Value*> constants;
+};
+
+// The scalars that really lie in each item of a window, by offset.
+struct ViewedItem {
+  int64_t size = 0;
+  std::vector<std::pair<int64_t, Type>> scalars;
+
+  bool operator==(const ViewedItem&) const = default;
 };
 
 // All of a module but its code.
@@ -186,10 +206,14 @@ struct Declarations {
   std::vector<std::vector<uint8_t>> tables;
   Sizes buffers;  // once storage is assigned; for one that launches reserve, how large it starts
 
-  std::map<int, DataType> field_types;       // of the user's fields, by id
-  std::map<int, std::string> field_formats;  // of those that are textures
+  std::map<int, DataType> field_types;             // of the user's fields, by id
+  std::map<int, std::string> field_formats;        // of those that are textures
+  std::map<std::string, EngineType> engine_types;  // by DataType::declared_name
   std::vector<Kernel> kernels;
   std::vector<Message> messages;
+  // In a part of a program, the table of words that gives the bundle's number for each of a `fail`.
+  std::optional<int> message_table;
+  std::vector<ViewedItem> viewed_items;
   std::vector<std::string> indexed_names;  // of fixed arrays, as the source spells them
 };
 
@@ -236,6 +260,8 @@ void walk_uses(Region& region, Visit&& visit) {
 }
 
 size_t count_instructions(const Region& region);
+// The same, as if each `compute` were inlined.
+size_t count_with_callees(const Region& region);
 bool contains_op(const Region& region, Op op);
 // Every instruction with this op, in program order.
 std::vector<Instruction*> find_all(const Region& region, Op op);

@@ -75,7 +75,7 @@ enum class Estimated : uint8_t { sin, cos, exp2, log2, log };
   X(id) X(parallel_id) X(bytes) X(element_bytes) X(offset) X(stride) X(length) X(members) X(axis) X(message) \
   X(callee) X(kind) X(set) X(copies) X(group_size) X(loop_number) X(format) X(rank) X(bound_level)
 #define TIC_FLAG_PARTS(X) X(stores) X(is_return) X(is_parallel) X(is_bad_index) \
-  X(filters) X(is_parameter) X(has_levels) X(has_layers) X(is_exact) X(orders_buffers)
+  X(filters) X(is_parameter) X(has_levels) X(has_layers) X(is_exact) X(orders_buffers) X(is_rare)
 #define TIC_PARTS(X) \
   TIC_OPERAND_PARTS(X) TIC_LIST_PARTS(X) TIC_NUMBER_PARTS(X) TIC_FLAG_PARTS(X) X(mask) X(combiner) X(combiners)
 // clang-format on

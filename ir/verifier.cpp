@@ -237,6 +237,11 @@ class Verifier {
       case Op::extent:
       case Op::origin: return verify_axes(instruction);
       case Op::call: return verify_call(instruction, operands, true);
+      case Op::compute: return verify_computation(instruction);
+      case Op::view:
+        return require(is_index(instruction.id(), module.viewed_items) && instruction.stride() > 0 &&
+                           module.viewed_items[instruction.id()].size > 0,
+                       "there is no such item");
       case Op::launch:
       case Op::dispatch_indirect: return verify_call(instruction, operands, false);
       case Op::dispatch: return verify_call(instruction, instruction.arguments(), false);
@@ -300,6 +305,12 @@ class Verifier {
         "the call does not fit the callee");
   }
 
+  void verify_computation(const Instruction& call) const {
+    verify_call(call, call.operands, true);
+    require(std::ranges::count(joined(call.operands, call.results), ref, &Value::type) == 0,
+            "it passes a reference");
+  }
+
   void verify_lanes(const Instruction& instruction) const {
     const Values &operands = instruction.operands, &results = instruction.results;
     if (instruction.op == Op::broadcast)
@@ -310,7 +321,7 @@ class Verifier {
       return require(!results[0]->type.is_vector(), "the result is a vector");
     if (instruction.op == Op::if_ || instruction.op == Op::break_if)
       return require(!instruction.condition()->type.is_vector(), "the condition is a vector");
-    if (instruction.op == Op::loop || instruction.op == Op::lane_ids ||
+    if (instruction.op == Op::loop || instruction.op == Op::lane_ids || instruction.op == Op::compute ||
         has_part(instruction.op, OpPart::members))
       return;
     bool is_plain_access = instruction.op == Op::read || instruction.op == Op::write;

@@ -15,7 +15,7 @@ execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executab
 function(add_python_test name)
   add_test(NAME ${name} COMMAND ${python} -B ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
-    ENVIRONMENT "TIC_BIN=$<TARGET_FILE_DIR:tic>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/compiler")
+    ENVIRONMENT "TIC_BIN=$<TARGET_FILE_DIR:tic>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/compiler;TIC_CACHE_DIR=")
 endfunction()
 
 # Under a sanitizer, ctest lists these tests as disabled.

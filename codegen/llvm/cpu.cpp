@@ -1,3 +1,4 @@
+#include <llvm-c/Core.h>
 #include <llvm/TargetParser/Host.h>
 
 #include <stdexcept>
@@ -51,6 +52,12 @@ tic_probe_stack:
 
 }  // namespace
 
+std::string llvm_version() {
+  unsigned major = 0, minor = 0, patch = 0;
+  LLVMGetVersion(&major, &minor, &patch);
+  return std::to_string(major) + "." + std::to_string(minor) + "." + std::to_string(patch);
+}
+
 const Platform& find_platform(const std::string& triple) {
   llvm::Triple wanted(llvm::Triple::normalize(triple.empty() ? llvm::sys::getProcessTriple() : triple));
   std::string names;
@@ -70,7 +77,7 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
                      {platform.triple, variant.processor, variant.vectors.gathers != 0 ? "+fast-gather" : ""},
                      optimize);
     llvm::Module& out = back_end.module();
-    emit_for_cpu(module, symbols, out);
+    emit_for_cpu(module, {symbols, variant.name}, out);
     for (llvm::Function& function : out) {
       if (function.isDeclaration()) continue;
       function.setDoesNotThrow();

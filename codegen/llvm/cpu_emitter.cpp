@@ -6,6 +6,7 @@
 #include "codegen/llvm/fence.h"
 #include "codegen/llvm/function_emitter.h"
 #include "codegen/llvm/member_accesses.h"
+#include "codegen/llvm/passed_values.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -14,19 +15,83 @@ namespace {
 // The members of the Launch struct in docs/bundles.md, each as large as a pointer.
 enum LaunchMember : uint8_t { buffers, arrays, arguments, pool, run_chunks, threads, watch };
 
+// Declares each function when it is first named, so that a helper which nothing calls is left out.
+class Functions {
+ public:
+  Functions(const CpuNames& names, llvm::Module& out) : names(names), out(out) {}
+
+  llvm::Function* operator[](const ir::Function& source) {
+    llvm::Function*& function = declared[source.id];
+    if (function != nullptr) return function;
+    llvm::IRBuilder<> types(out.getContext());
+    std::vector<llvm::Type*> parameters{types.getPtrTy()};
+    if (source.kind == ir::FunctionKind::task) parameters.push_back(types.getInt32Ty());
+    if (source.kind == ir::FunctionKind::helper) parameters.push_back(types.getPtrTy());
+    bool is_shared = source.is_imported || names.exported.contains(source.id);
+    function = llvm::Function::Create(
+        llvm::FunctionType::get(types.getVoidTy(), parameters, false),
+        is_shared ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage, name_of(source),
+        out);
+    if (is_shared && source.kind == ir::FunctionKind::helper)
+      function->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    if (!source.is_imported) waiting.push_back(&source);
+    return function;
+  }
+
+  std::deque<const ir::Function*> waiting;  // for their bodies
+
+ private:
+  std::string name_of(const ir::Function& source) const {
+    if (source.kind == ir::FunctionKind::kernel) return names.exported.at(source.id);
+    return source.kind == ir::FunctionKind::task ? task_symbol(source)
+                                                 : helper_symbol({source.name, source.lanes}, names.variant);
+  }
+
+  const CpuNames& names;
+  llvm::Module& out;
+  std::map<int, llvm::Function*> declared;
+};
+
 class CpuEmitter final : public FunctionEmitter {
  public:
   // The strongest ordering costs nothing more on x86, and lets an exchange serve as a lock.
-  CpuEmitter(const ir::Function& source, llvm::Function& target,
-             const std::map<int, llvm::Function*>& functions)
+  CpuEmitter(const ir::Function& source, llvm::Function& target, Functions& functions)
       : FunctionEmitter(source, target,
                         {llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::System}),
         functions(functions),
         launch(target.getArg(0)) {
     if (source.kind == ir::FunctionKind::task) read_captures();
+    if (source.kind != ir::FunctionKind::helper) return;
+    PassedValues passed = passing(source.body.arguments);
+    for (auto [k, argument] : llvm::enumerate(source.body.arguments))
+      define(argument, passed.load(entry, target.getArg(0), k));
   }
 
  private:
+  PassedValues passing(const ir::Values& values) {
+    std::vector<llvm::Type*> types;
+    for (const ir::Value* value : values) types.push_back(type_of(value->type));
+    return {types, target.getDataLayout()};
+  }
+
+  void emit_results(const Operands& results) override {
+    if (!results.empty()) passing(source.body.yields).store(b, target.getArg(1), results);
+  }
+
+  void emit_call(const ir::Instruction& call, const Operands& x) {
+    PassedValues arguments = passing(call.operands), results = passing(call.results);
+    auto& [sent, received] = call_memory[call.callee()];
+    if (sent == nullptr) {
+      sent = allocate_local(arguments.bytes(), llvm::Align(PassedValues::alignment));
+      received = allocate_local(results.bytes(), llvm::Align(PassedValues::alignment));
+    }
+    arguments.store(b, sent, x);
+    llvm::CallInst* made = b.CreateCall(functions[*source.module.functions[call.callee()]], {sent, received});
+    // Registers are then saved around it, and not on the usual path.
+    if (call.is_rare()) made->addFnAttr(llvm::Attribute::Cold);
+    for (auto [k, result] : llvm::enumerate(call.results)) define(result, results.load(b, received, k));
+  }
+
   // The captures are the launch, then the task's arguments after the chunk.
   void read_captures() {
     llvm::StructType* layout = captures_type(source);
@@ -82,6 +147,7 @@ class CpuEmitter final : public FunctionEmitter {
       case Op::write_row:
       case Op::read_strided:
       case Op::write_strided: return emit_members(instruction, x);
+      case Op::compute: return emit_call(instruction, x);
       case Op::launch: return emit_launch(instruction, x);
       case Op::watch: return give(emit_watch(instruction, x));
       default: return emit_common(instruction, x);
@@ -106,6 +172,10 @@ class CpuEmitter final : public FunctionEmitter {
     table->setConstant(true);
     table->setLinkage(llvm::GlobalValue::PrivateLinkage);
     table->setAlignment(llvm::Align(16));
+    if (source.module.message_table == id) {
+      table->setExternallyInitialized(true);
+      table->setSection(message_section);
+    }
     return table;
   }
 
@@ -164,16 +234,16 @@ class CpuEmitter final : public FunctionEmitter {
   }
 
   void emit_launch(const ir::Instruction& instruction, const Operands& x) {
-    int task = static_cast<int>(instruction.callee());
-    llvm::StructType* layout = captures_type(*source.module.functions[task]);
+    const ir::Function& task = *source.module.functions[instruction.callee()];
+    llvm::StructType* layout = captures_type(task);
     llvm::Value* captures = entry.CreateAlloca(layout);
     for (auto [k, value] : llvm::enumerate(x))
       b.CreateStore(k == 0 ? launch : value, b.CreateStructGEP(layout, captures, k));
     llvm::Type *pointer = b.getPtrTy(), *word = b.getInt32Ty();
-    b.CreateCall(llvm::FunctionType::get(b.getVoidTy(), {pointer, pointer, pointer, word, word}, false),
-                 pointer_at(launch, run_chunks),
-                 {pointer_at(launch, pool), functions.at(task), captures, x[0],
-                  b.getInt32(instruction.loop_number())});
+    b.CreateCall(
+        llvm::FunctionType::get(b.getVoidTy(), {pointer, pointer, pointer, word, word}, false),
+        pointer_at(launch, run_chunks),
+        {pointer_at(launch, pool), functions[task], captures, x[0], b.getInt32(instruction.loop_number())});
   }
 
   llvm::Value* emit_watch(const ir::Instruction& instruction, const Operands& x) {
@@ -185,30 +255,20 @@ class CpuEmitter final : public FunctionEmitter {
         {pointer_at(launch, pool), b.getInt32(instruction.kind()), words, b.getInt32(x.size())});
   }
 
-  const std::map<int, llvm::Function*>& functions;
+  Functions& functions;
+  std::map<int64_t, std::pair<llvm::Value*, llvm::Value*>> call_memory;  // by callee
   llvm::Value* launch;
 };
 
 }  // namespace
 
-void emit_for_cpu(const ir::Module& module, const std::map<int, std::string>& symbols, llvm::Module& out) {
-  llvm::IRBuilder<> types(out.getContext());
-  std::map<int, llvm::Function*> functions;
-  for (const auto& function : module.functions) {
-    if (!function) continue;
-    bool is_task = function->kind == ir::FunctionKind::task;
-    std::vector<llvm::Type*> parameters{types.getPtrTy()};
-    if (is_task) parameters.push_back(types.getInt32Ty());
-    // A task's name shows in profilers.
-    functions[function->id] = llvm::Function::Create(
-        llvm::FunctionType::get(types.getVoidTy(), parameters, false),
-        is_task ? llvm::GlobalValue::InternalLinkage : llvm::GlobalValue::ExternalLinkage,
-        is_task ? function->name + ".line" + std::to_string(function->location.line)
-                : symbols.at(function->id),
-        out);
+void emit_for_cpu(const ir::Module& module, const CpuNames& names, llvm::Module& out) {
+  Functions functions(names, out);
+  for (const auto& [id, symbol] : names.exported) functions[*module.functions[id]];
+  for (; !functions.waiting.empty(); functions.waiting.pop_front()) {
+    const ir::Function& source = *functions.waiting.front();
+    CpuEmitter(source, *functions[source], functions).emit_body_in_parts();
   }
-  for (auto [id, function] : functions)
-    CpuEmitter(*module.functions[id], *function, functions).emit_body_in_parts();
 }
 
 }  // namespace tic::codegen

@@ -85,6 +85,7 @@ void FunctionEmitter::emit_body() {
   note_function(source);
   target.addFnAttr(kernel_attribute, source.name);
   emit(source.body);
+  emit_results(get(source.body.yields));
   b.CreateRetVoid();
 }
 
@@ -110,6 +111,13 @@ llvm::Value* FunctionEmitter::get(const ir::Value* value) {
   llvm::APInt bits(value->type.bits(), value->bits);
   if (!value->type.is_float()) return llvm::ConstantInt::get(type, bits);
   return llvm::ConstantFP::get(type, llvm::APFloat(type->getScalarType()->getFltSemantics(), bits));
+}
+
+FunctionEmitter::Operands FunctionEmitter::get(const ir::Values& list) {
+  Operands emitted;
+  emitted.reserve(list.size());
+  for (const ir::Value* value : list) emitted.push_back(get(value));
+  return emitted;
 }
 
 llvm::Value* FunctionEmitter::allocate_local(int64_t bytes, llvm::Align alignment) {
@@ -164,10 +172,7 @@ void FunctionEmitter::emit_in_order(std::span<ir::Instruction* const> instructio
       flags.setNoSignedZeros();
     }
     b.setFastMathFlags(flags);
-    Operands operands;
-    operands.reserve(instruction->operands.size());
-    for (const ir::Value* operand : instruction->operands) operands.push_back(get(operand));
-    emit_instruction(*instruction, operands);
+    emit_instruction(*instruction, get(instruction->operands));
   }
 }
 

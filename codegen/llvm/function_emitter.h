@@ -31,6 +31,8 @@ class FunctionEmitter {
   // Sees each instruction first, and passes those that are not the target's own on to `emit_common`.
   virtual void emit_instruction(const ir::Instruction& instruction, const Operands& x) = 0;
   virtual llvm::Value* address_of(const ir::Instruction& access, llvm::Type* type, const Operands& x) = 0;
+  // Gets what the body yields.
+  virtual void emit_results(const Operands& /*results*/) {}
 
   void emit_common(const ir::Instruction& instruction, const Operands& x);
   llvm::Value* emit_pure(ir::Op op, ir::Type result, const Operands& x);
@@ -48,6 +50,7 @@ class FunctionEmitter {
 
   llvm::BasicBlock* new_block();
   llvm::Value* get(const ir::Value* value);
+  Operands get(const ir::Values& list);
   void emit(const ir::Region& region);
   void emit_in_order(std::span<ir::Instruction* const> instructions);
   void emit_stretch(std::span<ir::Instruction* const> instructions);

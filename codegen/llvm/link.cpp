@@ -6,6 +6,26 @@
 #include "codegen/llvm/scratch_folder.h"
 
 namespace tic::codegen {
+namespace {
+
+// The command must name the scratch file "kernels" as its output.
+std::string link(const ScratchFolder& scratch, std::vector<std::string> command,
+                 const std::vector<std::string>& objects) {
+  for (const std::string& object : objects)
+    command.push_back(scratch.write(std::to_string(command.size()) + ".o", object));
+  std::string fault;
+  if (llvm::sys::ExecuteAndWait(TIC_LLD, std::vector<llvm::StringRef>(command.begin(), command.end()),
+                                std::nullopt, {}, 0, 0, &fault) != 0)
+    throw std::runtime_error("the linker " TIC_LLD " failed" + (fault.empty() ? "" : ": " + fault));
+  return scratch.read("kernels");
+}
+
+}  // namespace
+
+std::string join_objects(const std::vector<std::string>& objects) {
+  ScratchFolder scratch;
+  return link(scratch, {TIC_LLD, "-r", "-o", scratch.path_of("kernels")}, objects);
+}
 
 std::string link_shared_library(const Platform& platform, const std::vector<std::string>& objects,
                                 const std::vector<std::string>& exports) {
@@ -20,13 +40,7 @@ std::string link_shared_library(const Platform& platform, const std::vector<std:
     command = {"lld-link",  "/dll",    "/noentry",       "/nodefaultlib",
                "/noimplib", "/Brepro", "/out:" + output, "/def:" + scratch.write("kernels.def", definitions)};
   }
-  for (const std::string& object : objects)
-    command.push_back(scratch.write(std::to_string(command.size()) + ".o", object));
-  std::string fault;
-  if (llvm::sys::ExecuteAndWait(TIC_LLD, std::vector<llvm::StringRef>(command.begin(), command.end()),
-                                std::nullopt, {}, 0, 0, &fault) != 0)
-    throw std::runtime_error("the linker " TIC_LLD " failed" + (fault.empty() ? "" : ": " + fault));
-  return scratch.read("kernels");
+  return link(scratch, command, objects);
 }
 
 }  // namespace tic::codegen

@@ -21,6 +21,11 @@ std::string hash_of(std::string_view content) {
   return hex_digits(XXH3_64bits(content.data(), content.size()));
 }
 
+std::string long_hash_of(std::string_view content) {
+  XXH128_hash_t hash = XXH3_128bits(content.data(), content.size());
+  return hex_digits(hash.high64) + hex_digits(hash.low64);
+}
+
 // Programs keep signatures, so a change to any text here is a break in compatibility.
 std::string structure_of(const DataType& type) {
   constexpr const char* kinds[] = {"", "vector", "matrix", "array", "struct"};

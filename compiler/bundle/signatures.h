@@ -7,6 +7,8 @@ namespace tic::compiler {
 
 // 16 hex digits.
 std::string hash_of(std::string_view content);
+// 32 hex digits, for contents that must never be taken for each other.
+std::string long_hash_of(std::string_view content);
 
 // All that decides how the host lays a type out, and its members' names; not how the source spells it.
 std::string structure_of(const DataType& type);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <deque>
 #include <iostream>
+#include <mutex>
 
 #include "compiler/bundle/bundle.h"
+#include "compiler/driver/cpu_parts.h"
 #include "compiler/driver/crashes.h"
 #include "compiler/driver/depfile.h"
 #include "compiler/driver/jobs.h"
@@ -117,9 +119,18 @@ class Compilation {
       cpu.symbols.resize(variants.size());
       cpu.objects.resize(variants.size());
       variant_modules.resize(variants.size());
-      for (size_t k = 0; k < variants.size(); ++k) {
-        lowerings.emplace_back([this, k, report = &new_report("cpu")] { lower_variant(k, *report); });
-        if (wants_objects) emissions.emplace_back([this, k] { emit_variant(k); });
+      for (size_t k = 0; k < variants.size(); ++k)
+        for (const ir::Function* kernel : cpu.module->functions_of(ir::FunctionKind::kernel))
+          cpu.symbols[k][kernel->id] = symbol_name(options, *kernel, variants[k]);
+      if (wants_objects && !options.print_ir && gains_by_parts(cpu)) {
+        emissions.emplace_back([this, report = &new_report("cpu")] { compile_parts(*report); });
+      } else {
+        for (size_t k = 0; k < variants.size(); ++k) {
+          lowerings.emplace_back([this, k, report = &new_report("cpu")] {
+            lower_variant(*(variant_modules[k] = clone(*cpu.module)), cpu.platform.variants[k], *report);
+          });
+          if (wants_objects) emissions.emplace_back([this, k] { emit_variant(k); });
+        }
       }
     }
     for (Target target : std::set(options.targets.begin(), options.targets.end())) {
@@ -153,15 +164,20 @@ class Compilation {
     std::ranges::move(std::exchange(module.remarks, {}), std::back_inserter(report.remarks));
   }
 
-  void lower_variant(size_t number, Report& report) {
-    const codegen::CpuVariant& variant = cpu.platform.variants[number];
-    variant_modules[number] = clone(*cpu.module);
-    ir::Module& module = *variant_modules[number];
+  void lower_variant(ir::Module& module, const codegen::CpuVariant& variant, Report& report) const {
     module.target.vectors = variant.vectors;
     apply(cpu_variant_passes, module, report, variant.name);
     print_after("", module, report, variant.name);
-    for (const ir::Function* kernel : module.functions_of(ir::FunctionKind::kernel))
-      cpu.symbols[number][kernel->id] = symbol_name(options, *kernel, variant);
+  }
+
+  void compile_parts(Report& report) {
+    std::mutex reporting;
+    compile_in_parts(options, cpu, [&](ir::Module& part, const codegen::CpuVariant& variant) {
+      Report own;
+      lower_variant(part, variant, own);
+      std::scoped_lock lock(reporting);
+      std::ranges::move(own.remarks, std::back_inserter(report.remarks));
+    });
   }
 
   void emit_variant(size_t number) {

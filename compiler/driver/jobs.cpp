@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <future>
 #include <system_error>
+#include <thread>
 
 #include "compiler/driver/crashes.h"
 
@@ -13,24 +15,34 @@ namespace {
 // Address space only: pages are used as the stack reaches them.
 constexpr size_t stack_size = size_t{256} << 20;
 
-void* run_task(void* task) {
+// A few jobs all run at once, since their lengths differ.
+constexpr unsigned min_threads = 4;
+
+struct Queue {
+  std::vector<std::packaged_task<void()>> tasks;
+  std::atomic<size_t> taken = 0;
+};
+
+void* run_tasks(void* shared) {
   CrashReporter reporter;
-  (*static_cast<std::packaged_task<void()>*>(task))();
+  Queue& queue = *static_cast<Queue*>(shared);
+  for (size_t next = queue.taken++; next < queue.tasks.size(); next = queue.taken++) queue.tasks[next]();
   return nullptr;
 }
 
 }  // namespace
 
 void run_jobs(const std::vector<std::function<void()>>& jobs) {
-  std::vector<std::packaged_task<void()>> tasks(jobs.begin(), jobs.end());
+  Queue queue{{jobs.begin(), jobs.end()}};
+  size_t count = std::min<size_t>(jobs.size(), std::max(min_threads, std::thread::hardware_concurrency()));
   std::vector<pthread_t> threads;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_size);
   int error = 0;
-  for (auto& task : tasks) {
+  while (threads.size() < count) {
     pthread_t thread{};
-    error = pthread_create(&thread, &attributes, run_task, &task);
+    error = pthread_create(&thread, &attributes, run_tasks, &queue);
     if (error != 0) break;
     threads.push_back(thread);
   }
@@ -40,7 +52,7 @@ void run_jobs(const std::vector<std::function<void()>>& jobs) {
     throw std::system_error(error, std::generic_category(),
                             "cannot start a thread with " + std::to_string(stack_size >> 20) +
                                 " MiB of address space for its stack; check 'ulimit -v' and 'ulimit -u'");
-  for (auto& task : tasks) task.get_future().get();
+  for (auto& task : queue.tasks) task.get_future().get();
 }
 
 }  // namespace tic::compiler

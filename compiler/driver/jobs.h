@@ -6,7 +6,8 @@
 
 namespace tic::compiler {
 
-// Runs the jobs at once and waits for all. Rethrows the exception of the first in the list that threw.
+// Shares the jobs among the cores and waits for all. Rethrows the exception of the first in the list that
+// threw.
 void run_jobs(const std::vector<std::function<void()>>& jobs);
 
 }  // namespace tic::compiler

@@ -19,13 +19,10 @@ namespace tic::compiler {
 using namespace clang;
 namespace {
 
-std::filesystem::path language_headers() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "include";
-}
-
 struct Outcome {
   std::set<std::filesystem::path>& inputs;
   std::unique_ptr<ir::Module> module = std::make_unique<ir::Module>();
+  std::vector<EngineCandidate> candidates;
   std::exception_ptr internal_error;  // Clang's own frames cannot be unwound
 };
 
@@ -45,7 +42,10 @@ class LoweringAction : public ASTFrontendAction {
     void HandleTranslationUnit(ASTContext& context) override {
       if (context.getDiagnostics().hasErrorOccurred()) return;
       try {
-        Unit(action.getCompilerInstance().getSema(), context, action.options, *action.outcome.module).lower();
+        Unit unit(action.getCompilerInstance().getSema(), context, action.options, *action.outcome.module);
+        unit.lower();
+        if (!context.getDiagnostics().hasErrorOccurred())
+          action.outcome.candidates = unit.engine_types.candidates();
       } catch (...) {
         action.outcome.internal_error = std::current_exception();
       }
@@ -83,11 +83,9 @@ class LoweringAction : public ASTFrontendAction {
 
 std::vector<std::string> clang_arguments(const Options& options) {
   std::vector<std::string> arguments{
-      "clang++", "-fsyntax-only", "-std=c++23", "-resource-dir", TIC_CLANG_RESOURCE_DIR, "-isystem",
-      language_headers(), "-isystem", language_headers() / "tic" / "overlay", "-D__TIC__",
-      options.debug ? "-D__TIC_DEBUG__" : "-DNDEBUG", "-fwrapv", "-fno-caret-diagnostics",
-      "-Werror=return-type", "-Werror=return-stack-address", "-Werror=unknown-attributes",
-      "-Werror=array-bounds",
+      "-std=c++23", "-isystem", language_headers() / "tic" / "overlay", "-D__TIC__",
+      options.debug ? "-D__TIC_DEBUG__" : "-DNDEBUG", "-fwrapv", "-Werror=return-type",
+      "-Werror=return-stack-address", "-Werror=unknown-attributes", "-Werror=array-bounds",
       // A bundle depends neither on when nor on where it was built.
       "-Werror=date-time", "-fmacro-prefix-map=" + (options.source.parent_path() / "").string() + "=",
       // The language defines these.
@@ -95,8 +93,8 @@ std::vector<std::string> clang_arguments(const Options& options) {
       "-Wno-integer-overflow", "-Wno-shift-overflow", "-Wno-shift-negative-value"};
   if (options.unchecked) arguments.emplace_back("-D__TIC_UNCHECKED__");
   if (options.fast_math) arguments.emplace_back("-D__TIC_FAST_MATH__");
-  for (const std::string& folder : options.include_folders) arguments.insert(arguments.end(), {"-I", folder});
-  for (const std::string& define : options.defines) arguments.insert(arguments.end(), {"-D", define});
+  std::vector<std::string> start = parsing_arguments(options);
+  arguments.insert(arguments.begin(), start.begin(), start.end());
   arguments.insert(arguments.end(), {"-x", "c++", "--", options.source});
   return arguments;
 }
@@ -119,6 +117,8 @@ std::unique_ptr<ir::Module> read_program(const Options& options, Diagnostics& di
     if (outcome.internal_error) std::rethrow_exception(outcome.internal_error);
   });
   if (!succeeded || printer->getNumErrors() != 0) return nullptr;
+  ir::run_activity("the front end",
+                   [&] { outcome.module->engine_types = find_engine_types(options, outcome.candidates); });
   return std::move(outcome.module);
 }
 

@@ -2,6 +2,7 @@
 
 #include <clang/Lex/Lexer.h>
 
+#include <cstring>
 #include <regex>
 
 #include "compiler/frontend/bodies/function.h"
@@ -28,19 +29,21 @@ void Unit::lower() {
                     .names_lines = options.debug ? 1 : 0,
                     .optimizes = options.optimize ? 1 : 0,
                     .fast_math = options.fast_math ? 1 : 0,
+                    .has_gradients = differentiates(ast) ? 1 : 0,
                     .checkpoint_mebibytes = options.checkpoint_mebibytes};
-  uses_gradients = differentiates(ast);
-  std::vector<const FunctionDecl*> kernels;
+  std::vector<const NamedDecl*> kernels;
   collect(ast.getTranslationUnitDecl(), kernels);
-  for (const FunctionDecl* kernel : kernels) attempt([&] { lower_kernel(*this, *kernel); });
+  lower_kernels(*this, kernels);
   types.records.settle();
   for (; !jobs.empty(); jobs.pop_front()) {
     Job job = jobs.front();
     user_call = job.user_call;
+    chain = job.chain;
     note_function(*module.functions[job.id]);
     attempt([&] { job.lower(*module.functions[job.id]); });
   }
   user_call = {};
+  chain = nullptr;
   ir::note_whole_module();
   // After a refused tree, its fields would only add noise.
   if (!ast.getDiagnostics().hasErrorOccurred()) {
@@ -55,12 +58,15 @@ void Unit::lower() {
   }
 }
 
-void Unit::collect(const DeclContext* context, std::vector<const FunctionDecl*>& kernels) {
+void Unit::collect(const DeclContext* context, std::vector<const NamedDecl*>& kernels) {
   for (const Decl* declaration : context->decls()) {
-    if (is_library(declaration->getLocation()) || declaration->isTemplated()) continue;
-    if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
-      if (annotation_of(function) == "kernel" && !llvm::is_contained(kernels, function->getCanonicalDecl()))
-        kernels.push_back(function->getCanonicalDecl());
+    if (is_library(declaration->getLocation())) continue;
+    const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration);
+    if (annotation_of(generic != nullptr ? generic->getTemplatedDecl() : declaration) == "kernel") {
+      const auto* kernel = cast<NamedDecl>(declaration->getCanonicalDecl());
+      if (!llvm::is_contained(kernels, kernel)) kernels.push_back(kernel);
+    } else if (declaration->isTemplated()) {
+      continue;
     } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
       // A static member that is given its value in its class needs no other definition.
       if (variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly ||
@@ -79,12 +85,13 @@ int Unit::function_id(const FunctionDecl* declaration, Nesting nesting, SourceLo
   const FunctionDecl* definition = declaration->getDefinition();
   if (definition == nullptr) {
     bool is_standard = is_library(declaration->getLocation()) || declaration->getBuiltinID() != 0;
-    refuse(use, "'" + name_of(declaration) + "' has no definition that a kernel can use; " +
-                    (is_standard ? "<tic/lang.h> has the math functions and 'print'"
-                                 : "define it in this file or a header"));
+    std::string name = name_of(declaration);
+    if (name.starts_with("__builtin_")) name.erase(0, std::strlen("__builtin_"));
+    refuse(use,
+           "'" + name + "' has no definition that a kernel can use; " +
+               (is_standard ? "kernels link no library, and <tic/lang.h> has the math functions and 'print'"
+                            : "define it in this file or a header"));
   }
-  if (definition->isVariadic())
-    refuse(use, "C-style variadic functions are not supported; use a parameter pack");
   auto [entry, is_new] = function_ids.emplace(std::pair(definition, nesting), module.functions.size());
   if (is_new)
     add_helper(*definition, use, [this, definition, nesting](ir::Function& function) {
@@ -96,15 +103,29 @@ int Unit::function_id(const FunctionDecl* declaration, Nesting nesting, SourceLo
 int Unit::add_helper(const NamedDecl& source, SourceLocation use, std::function<void(ir::Function&)> lower) {
   ir::Function& helper = module.add_function(ir::FunctionKind::helper, name_of(&source));
   helper.location = location_of(source.getLocation());
-  jobs.push_back({std::move(lower), helper.id, is_library(use) ? user_call : use});
+  if (source.hasAttr<NoInlineAttr>()) helper.inlining = ir::Inlining::unwanted;
+  if (source.hasAttr<ColdAttr>()) helper.inlining = ir::Inlining::rare;
+  jobs.push_back({std::move(lower), helper.id, is_library(use) ? user_call : use,
+                  &chains.emplace_back(source, use, chain)});
   return helper.id;
 }
 
 void Unit::report(DiagnosticsEngine::Level level, SourceLocation where, const std::string& text) {
-  if (is_library(where) && user_call.isValid()) where = user_call;
-  if (!reported.emplace(where.getRawEncoding(), text).second) return;
+  std::optional<Entrance> entrance =
+      level == DiagnosticsEngine::Error ? entrance_of(chain, ast.getSourceManager()) : std::nullopt;
+  bool is_in_library = is_library(where) && user_call.isValid();
+  if (is_in_library) where = user_call;
+  // One reason is enough for a function that the user cannot mend.
+  std::string subject = is_in_library && entrance && entrance->call == where
+                            ? "'" + entrance->first + "' cannot be used here: "
+                            : "";
+  if (!reported.emplace(where.getRawEncoding(), subject.empty() ? text : subject).second) return;
   DiagnosticsEngine& engine = ast.getDiagnostics();
-  engine.Report(where, engine.getCustomDiagID(level, "%0")) << text;
+  auto say = [&](DiagnosticsEngine::Level kind, SourceLocation at, const std::string& words) {
+    engine.Report(at, engine.getCustomDiagID(kind, "%0")) << words;
+  };
+  say(level, where, subject + text + types.member_being_examined());
+  if (entrance) say(DiagnosticsEngine::Note, entrance->call, "this calls " + entrance->path);
 }
 
 void Unit::refuse(SourceLocation where, const std::string& text) {

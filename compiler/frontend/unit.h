@@ -5,8 +5,10 @@
 #include <set>
 
 #include "compiler/compiler.h"
+#include "compiler/frontend/call_chain.h"
 #include "compiler/frontend/clang/ast.h"
 #include "compiler/frontend/declarations/constants.h"
+#include "compiler/frontend/declarations/engine_types.h"
 #include "compiler/frontend/declarations/fields.h"
 #include "compiler/frontend/declarations/globals.h"
 #include "compiler/frontend/declarations/layout_trees.h"
@@ -57,25 +59,28 @@ class Unit {
   const Options& options;
   ir::Module& module;
   Types types{*this};
+  EngineTypes engine_types{*this};
   Constants constants{*this};
   Globals globals{*this};
   Settings settings{*this};
   Fields fields{*this};
   LayoutTrees trees{*this};
-  bool uses_gradients = false;  // if not, derivative rules are left out
 
  private:
   struct Job {
     std::function<void(ir::Function&)> lower;
     int id;
     clang::SourceLocation user_call;
+    const CallChain* chain;
   };
 
-  void collect(const clang::DeclContext* context, std::vector<const clang::FunctionDecl*>& kernels);
+  void collect(const clang::DeclContext* context, std::vector<const clang::NamedDecl*>& kernels);
 
   std::map<std::pair<const clang::FunctionDecl*, Nesting>, int> function_ids;
   std::deque<Job> jobs;
   clang::SourceLocation user_call;
+  std::deque<CallChain> chains;
+  const CallChain* chain = nullptr;  // to the function being lowered
   std::map<std::string, uint32_t> file_ids;
   std::map<const clang::Expr*, int> message_ids;
   std::set<std::pair<unsigned, std::string>> reported;

@@ -41,16 +41,38 @@ class CHalf {
 
  private:
   // Each array parameter has a struct of its own, so that swapping two is a compile error.
-  std::string declare_view(const std::string& kernel, const Parameter& parameter) {
-    std::string name = prefix + scope.claim(kernel + "_" + parameter.name);
+  std::string declare_view(const std::string& wanted, const Parameter& parameter, bool has_levels) {
+    std::string name = prefix + scope.claim(wanted);
     text << "typedef struct " << name << " {\n  " << (parameter.writable ? "" : "const ")
          << types.spell(parameter.type)
          << "* data;  // or these two\n  TicBuffer* buffer;\n  size_t offset;\n  int64_t "
          << (parameter.format.empty() ? "shape[" : "extents[") << parameter.rank
          << "];\n  TicFieldView field;  // or this alone\n"
-         << (parameter.has_levels ? "  uint32_t levels, layers;  // of data that is no image\n" : "") << "} "
-         << name << ";\n\n";
+         << (has_levels ? "  uint32_t levels, layers;  // of data that is no image\n" : "") << "} " << name
+         << ";\n\n";
     return name;
+  }
+
+  // Declares its type if that is new. The items of a fixed array share theirs, which `has_levels` if any may
+  // need them.
+  std::string declarator(const Kernel& kernel, const Written& written, const std::string& wanted,
+                         const std::string& name, bool has_levels) {
+    if (written.parameter) {
+      const Parameter& parameter = kernel.parameters[*written.parameter];
+      return (parameter.rank == 0
+                  ? types.spell(parameter.type)
+                  : declare_view(wanted, parameter, has_levels && !parameter.format.empty())) +
+             " " + name;
+    }
+    if (written.struct_name.empty())
+      return declarator(kernel, written.parts.at(0), wanted,
+                        name + "[" + std::to_string(written.parts.size()) + "]", has_levels);
+    std::string members;
+    for (const auto& [member, part] : members_of(written))
+      members += "  " + declarator(kernel, *part, wanted + "_" + member, member, has_levels) + ";\n";
+    std::string own = prefix + scope.claim(wanted);
+    text << "typedef struct " << own << " {\n" << members << "} " << own << ";\n\n";
+    return own + " " + name;
   }
 
   static std::string argument_of(const Parameter& parameter, const std::string& local) {
@@ -86,12 +108,15 @@ class CHalf {
     std::string name = scope.claim(subject.name_of(kernel));
     Scope locals;
     std::string parameters, arguments;
-    for (const Parameter& parameter : kernel.parameters) {
-      std::string local = locals.claim(apart_from_globals(parameter.name));
-      parameters += ",\n    " +
-                    (parameter.rank == 0 ? types.spell(parameter.type) : declare_view(name, parameter)) +
-                    " " + local;
-      arguments += argument_of(parameter, local);
+    for (const Written& written : kernel.written) {
+      std::string local = locals.claim(apart_from_globals(written.name));
+      bool has_levels = false;
+      for_each_parameter(kernel, written, local,
+                         [&](const Parameter& parameter, const std::string& expression) {
+                           has_levels |= parameter.has_levels;
+                           arguments += argument_of(parameter, expression);
+                         });
+      parameters += ",\n    " + declarator(kernel, written, name + "_" + written.name, local, has_levels);
     }
     std::string instance = locals.claim("instance"), result = locals.claim("result");
     if (kernel.result) {

@@ -7,7 +7,7 @@ namespace {
 class CppHalf {
  public:
   explicit CppHalf(const HeaderSubject& subject)
-      : subject(subject), space("::" + subject.prefix + "::"), types(Language::cpp, scope, space) {}
+      : subject(subject), space("::" + subject.prefix + "::"), types(Language::cpp, scope, space, &engine) {}
 
   std::string write() {
     const ir::Module& module = subject.module;
@@ -20,7 +20,7 @@ class CppHalf {
     std::ostringstream out;
     std::string embedded = subject.prefix + "_embedded";
     for (const std::string& header : types.library_headers()) out << "#include <tic/" << header << ".h>\n";
-    out << "#include <tic/math.h>\n#include <tic/typed.hpp>\n\n";
+    out << "#include <tic/math.h>\n#include <tic/typed.hpp>\n\n" << engine.includes();
     if (subject.is_embedded) out << "extern \"C\" const TicEmbeddedBundle " << embedded << ";\n\n";
     out << "namespace " << subject.prefix << " {\n\nnamespace tic_detail {\nstruct Header;\n"
         << subject.symbol_tables("inline constexpr", "all_") << "}  // namespace tic_detail\n\n"
@@ -64,20 +64,39 @@ class CppHalf {
 
   std::string type_of(const Parameter& parameter) {
     std::string type = types.spell(parameter.type);
-    if (parameter.rank == 0)
-      return parameter.type.kind == DataType::Kind::scalar ? type : "const " + type + "&";
+    if (parameter.rank == 0) return type;
     return std::string("::tic::runtime::") + (parameter.format.empty() ? "ArrayView<" : "TextureView<") +
            (parameter.writable ? "" : "const ") + type + ", " + std::to_string(parameter.rank) + ">";
+  }
+
+  std::string type_of(const Kernel& kernel, const Written& written) {
+    if (written.parameter) return type_of(kernel.parameters[*written.parameter]);
+    if (written.struct_name.empty())
+      return "::std::array<" + type_of(kernel, written.parts.at(0)) + ", " +
+             std::to_string(written.parts.size()) + ">";
+    if (!structs.contains(written.struct_name)) {
+      std::string members;
+      for (const auto& [name, part] : members_of(written))
+        members += "  " + type_of(kernel, *part) + " " + name + ";\n";
+      text << "struct " << (structs[written.struct_name] = scope.claim(written.struct_name)) << " {\n"
+           << members << "};\n\n";
+    }
+    return space + structs[written.struct_name];
   }
 
   void add_kernel(const Kernel& kernel, size_t index) {
     std::string name = scope.claim(subject.name_of(kernel));
     Scope locals({"tic_detail"});
     std::string parameters, arguments;
-    for (const Parameter& parameter : kernel.parameters) {
-      std::string local = locals.claim(parameter.name);
-      parameters += ",\n    " + type_of(parameter) + " " + local;
-      arguments += ", " + local + (parameter.rank == 0 ? "" : ".argument()");
+    for (const Written& written : kernel.written) {
+      std::string local = locals.claim(written.name), type = type_of(kernel, written);
+      const Parameter* own = written.parameter ? &kernel.parameters[*written.parameter] : nullptr;
+      bool is_small = own != nullptr && (own->rank != 0 || own->type.kind == DataType::Kind::scalar);
+      parameters += ",\n    " + (is_small ? type : "const " + type + "&") + " " + local;
+      for_each_parameter(kernel, written, local,
+                         [&](const Parameter& parameter, const std::string& expression) {
+                           arguments += ", " + expression + (parameter.rank == 0 ? "" : ".argument()");
+                         });
     }
     std::string instance = locals.claim("instance"),
                 symbol = "tic_detail::all_kernels[" + std::to_string(index) + "]";
@@ -101,7 +120,9 @@ class CppHalf {
   const HeaderSubject& subject;
   std::string space;
   Scope scope{{"Instance", "load_bundle", "tic_detail", "tic_list"}};
+  EngineHeaders engine{subject.module, subject.prefix};
   HostTypes types;
+  std::map<std::string, std::string> structs;  // that hold arrays or textures, by their names in the source
   std::ostringstream text;
 };
 

@@ -1,6 +1,8 @@
 // The two halves of a generated header.
 #pragma once
 
+#include <functional>
+
 #include "compiler/interface.h"
 
 namespace tic::compiler {
@@ -14,6 +16,12 @@ struct HeaderSubject {
   // Tables named `stem` + kernels, fields and interface. `storage` is how the language declares a constant.
   std::string symbol_tables(const std::string& storage, const std::string& stem) const;
 };
+
+// The members of a struct that holds arrays or textures, with their names in a header.
+std::vector<std::pair<std::string, const Written*>> members_of(const Written& written);
+// Visits the launch's parameters that lie in one of the source's, each with the expression that names it.
+void for_each_parameter(const Kernel& kernel, const Written& written, const std::string& expression,
+                        const std::function<void(const Parameter&, const std::string&)>& visit);
 
 std::string c_half(const HeaderSubject& subject);
 std::string cpp_half(const HeaderSubject& subject);

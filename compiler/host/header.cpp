@@ -28,6 +28,24 @@ std::string HeaderSubject::symbol_tables(const std::string& storage, const std::
   return text.str();
 }
 
+std::vector<std::pair<std::string, const Written*>> members_of(const Written& written) {
+  Scope names;
+  std::vector<std::pair<std::string, const Written*>> members;
+  members.reserve(written.parts.size());
+  for (const Written& part : written.parts) members.emplace_back(names.claim(part.name), &part);
+  return members;
+}
+
+void for_each_parameter(const Kernel& kernel, const Written& written, const std::string& expression,
+                        const std::function<void(const Parameter&, const std::string&)>& visit) {
+  if (written.parameter) return visit(kernel.parameters[*written.parameter], expression);
+  size_t position = 0;
+  for (const auto& [name, part] : members_of(written)) {
+    std::string step = written.struct_name.empty() ? "[" + std::to_string(position++) + "]" : "." + name;
+    for_each_parameter(kernel, *part, expression + step, visit);
+  }
+}
+
 std::string generate_header(const Options& options, const ir::Module& module) {
   HeaderSubject subject{module, bundle_identifier(options.bundle_name()), options.embed};
   std::string guard = "TIC_GENERATED_" + subject.prefix + "_H";

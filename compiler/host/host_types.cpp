@@ -53,10 +53,10 @@ std::string HostTypes::declarator(const DataType& type, const std::string& name)
 }
 
 std::string HostTypes::declare(const DataType& type) {
-  if (type.kind == Kind::scalar) return declare_enum(type);
+  if (type.kind == Kind::scalar) return declare_named(type);
   if (type.kind == Kind::structure) {
     auto known = library_structs.find(type.declared_name.substr(0, type.declared_name.find('<')));
-    if (language == Language::c || known == library_structs.end()) return declare_struct(type);
+    if (language == Language::c || known == library_structs.end()) return declare_named(type);
     headers.insert(known->second);
     return "::" + type.declared_name;
   }
@@ -86,39 +86,44 @@ std::string HostTypes::declare_vector(const DataType& type) {
   return name;
 }
 
-std::string HostTypes::declare_enum(const DataType& type) {
-  std::string name = scope.claim(type.declared_name), scalar = scalar_spelling(type.scalar, language);
+std::string HostTypes::declare_named(const DataType& type) {
+  std::string name = scope.claim(type.declared_name),
+              copy = type.kind == Kind::scalar ? copy_of_enum(type, name) : copy_of_struct(type, name);
+  text << (engine != nullptr ? engine->alias_or(type, name, copy) : copy) << '\n';
+  return qualifier + name;
+}
+
+std::string HostTypes::copy_of_enum(const DataType& type, const std::string& name) {
+  std::string scalar = scalar_spelling(type.scalar, language);
+  std::ostringstream copy;
   auto literal = [&](int64_t value) {
     if (type.scalar[0] == 'u') return std::to_string(static_cast<uint64_t>(value)) + "u";
     return value == INT64_MIN ? "INT64_MIN" : std::to_string(value);
   };
   if (language == Language::cpp) {
     Scope inner;
-    text << "enum class " << name << " : " << scalar << " {\n";
+    copy << "enum class " << name << " : " << scalar << " {\n";
     for (const auto& [enumerator, value] : type.enumerators)
-      text << "  " << inner.claim(enumerator) << " = " << literal(value) << ",\n";
-    text << "};\n\n";
-    return qualifier + name;
+      copy << "  " << inner.claim(enumerator) << " = " << literal(value) << ",\n";
+    return copy.str() + "};\n";
   }
   // An enum of C99 has the size of an int.
-  text << "typedef " << scalar << ' ' << own(name) << ";\n";
+  copy << "typedef " << scalar << ' ' << own(name) << ";\n";
   for (const auto& [enumerator, value] : type.enumerators) {
     std::string macro = own(scope.claim(name + "_" += enumerator));
     macros.insert(macro);
-    text << "#define " << macro << " ((" << own(name) << ")" << literal(value) << ")\n";
+    copy << "#define " << macro << " ((" << own(name) << ")" << literal(value) << ")\n";
   }
-  text << '\n';
-  return qualifier + name;
+  return copy.str();
 }
 
 // Bases and alignas are gone, so padding stands in for them where the members alone would lie otherwise.
-std::string HostTypes::declare_struct(const DataType& type) {
-  std::string name = scope.claim(type.declared_name);
+std::string HostTypes::copy_of_struct(const DataType& type, const std::string& name) {
   // The members' types come first, so that their macros are known.
   for (const DataType& member : type.parts)
     if (alignment_of(member) != 0) declarator(member, "");
   Scope members(macros);
-  std::ostringstream body, layout;
+  std::ostringstream body, layout, copy;
   layout << "sizeof(" << own(name) << ") == " << type.size;
   int64_t end = 0;
   auto pad_to = [&](int64_t offset, int64_t alignment) {
@@ -135,13 +140,13 @@ std::string HostTypes::declare_struct(const DataType& type) {
   }
   pad_to(type.size, std::max<int64_t>(alignment_of(type), 1));
   if (language == Language::cpp) {
-    text << "struct " << name << " {\n" << body.str() << "};\nstatic_assert(" << layout.str() << ");\n\n";
+    copy << "struct " << name << " {\n" << body.str() << "};\nstatic_assert(" << layout.str() << ");\n";
   } else {
-    text << "typedef struct " << own(name) << " {\n"
+    copy << "typedef struct " << own(name) << " {\n"
          << body.str() << "} " << own(name) << ";\ntypedef char "
-         << own(scope.claim(name + "_has_the_kernels_layout")) << '[' << layout.str() << " ? 1 : -1];\n\n";
+         << own(scope.claim(name + "_has_the_kernels_layout")) << '[' << layout.str() << " ? 1 : -1];\n";
   }
-  return qualifier + name;
+  return copy.str();
 }
 
 }  // namespace tic::compiler

@@ -4,6 +4,7 @@
 #include <map>
 #include <sstream>
 
+#include "compiler/host/engine_headers.h"
 #include "compiler/host/names.h"
 #include "compiler/interface.h"
 
@@ -14,8 +15,8 @@ enum class Language : uint8_t { c, cpp };
 class HostTypes {
  public:
   // Names come from `scope`. `qualifier` goes before one where it is used: "name_" or "::name::".
-  HostTypes(Language language, Scope& scope, std::string qualifier)
-      : language(language), scope(scope), qualifier(std::move(qualifier)) {}
+  HostTypes(Language language, Scope& scope, std::string qualifier, EngineHeaders* engine = nullptr)
+      : language(language), scope(scope), qualifier(std::move(qualifier)), engine(engine) {}
 
   std::string spell(const DataType& type);
   std::string declarations() const { return text.str(); }
@@ -26,14 +27,17 @@ class HostTypes {
   std::string declarator(const DataType& type, const std::string& name);
   std::string declare(const DataType& type);
   std::string declare_vector(const DataType& type);
-  std::string declare_enum(const DataType& type);
-  std::string declare_struct(const DataType& type);
+  // The engine's own type where the host finds that, and otherwise a copy.
+  std::string declare_named(const DataType& type);
+  std::string copy_of_enum(const DataType& type, const std::string& name);
+  std::string copy_of_struct(const DataType& type, const std::string& name);
   // The name as it is declared.
   std::string own(const std::string& name) const { return language == Language::c ? qualifier + name : name; }
 
   Language language;
   Scope& scope;
   std::string qualifier;
+  EngineHeaders* engine;
   std::map<std::string, std::string> spellings;
   std::set<std::string> macros, headers;
   std::ostringstream text;

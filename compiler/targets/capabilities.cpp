@@ -56,7 +56,9 @@ void refuse_missing_capabilities(const Options& options, Target target, const ir
     for (const auto& function : module.functions) {
       // The host runs plans, and has every type.
       if (!function || function->kind == ir::FunctionKind::plan) continue;
-      if (std::optional<ir::Location> use = first_use(*function, need))
+      std::optional<ir::Location> use = first_use(*function, need);
+      // The library's helpers have no line, but their callers have the type too.
+      if (use && (*use || function->kind != ir::FunctionKind::helper))
         faults.emplace(*use, std::string(need.what) + " needs the capability '" + need.capability +
                                  "', which " + reason + "; " + need.remedy);
     }

@@ -107,6 +107,7 @@ constexpr std::array cpu_variant{
 };
 
 constexpr std::array gpu_storage{
+    inline_computations,
     choose_algorithms,
     drop_image_forms,
     drop_watches,
@@ -176,6 +177,7 @@ constexpr std::array shader_arithmetic{
 
 constexpr std::array shader_drivers{
     hoist_invariants,
+    keep_loops_rolled,
     add_sound_variants,
     hide_chained_arguments,
     mask_idle_lanes,
@@ -207,6 +209,7 @@ constexpr std::array inner{fold,
                            promote_locals,
                            unroll_loops,
                            resolve_references,
+                           lower_views,
                            place_temporaries,
                            expand_small_indexing,
                            check_parallel_loops,

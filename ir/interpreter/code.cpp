@@ -221,6 +221,7 @@ class Flattener {
       case Op::subgroup_first:
       case Op::subgroup_total: return Action::wait;
       case Op::call:
+      case Op::compute:
       case Op::call_indirect: return Action::call;
       default:
         if (!instruction.has_any(pure) || operands.empty()) return Action::other;

@@ -125,7 +125,8 @@ void Machine::run_other(const Step& step, Frame& frame) {
       *result = memory.sizes(sizes[source.kind()]);
       break;
     }
-    case Op::window: *result = open_window(step, slots[step.a]); break;
+    case Op::window: *result = open_window({slots[step.a], source.stride(), source.length()}); break;
+    case Op::view: *result = open_view(slots[step.a], slots[step.b], source.stride()); break;
     case Op::pointee: *result = pointee(slots[step.a], slots[step.b]); break;
     case Op::apart: *result = apart(slots[step.a], slots[step.b]); break;
     case Op::uses_images: *result = 0; break;
@@ -236,9 +237,11 @@ void Machine::call(const Step& step, Frame& frame) {
   Frame& callee = take_frame(id);
   const Region& body = callee.code.function.body;
   for (size_t k = 0; k < body.arguments.size(); ++k)
-    callee[body.arguments[k]] = frame[source.operands[is_indirect ? k + 1 : k]];
+    std::copy_n(&frame[source.operands[is_indirect ? k + 1 : k]], body.arguments[k]->type.lanes,
+                &callee[body.arguments[k]]);
   run_to_end(callee, callee.code.steps.data());
-  for (size_t k = 0; k < source.results.size(); ++k) frame[source.results[k]] = callee[body.yields[k]];
+  for (size_t k = 0; k < source.results.size(); ++k)
+    std::copy_n(&callee[body.yields[k]], body.yields[k]->type.lanes, &frame[source.results[k]]);
   give_back(callee);
   --call_depth;
 }

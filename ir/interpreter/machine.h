@@ -115,7 +115,8 @@ class Machine {
 
   // pointers.cpp
   std::byte* access_reference(const Step& step, Reference place, bool is_write);
-  uint64_t open_window(const Step& step, Reference start);
+  uint64_t open_window(Window window);
+  uint64_t open_view(uint64_t number, uint64_t skipped, int64_t stride);
   Window window_of(uint64_t number) const;
   Reference pointee(uint64_t number, uint64_t index) const;
   uint32_t apart(uint64_t first, uint64_t second);

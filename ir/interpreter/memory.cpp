@@ -13,7 +13,8 @@ void add_sized_fields(const Function& function, std::set<int>& found) {
     const Module& module = function.module;
     if (instruction.op == Op::field && is_per_launch(module.fields[instruction.id()]))
       found.insert(static_cast<int>(instruction.id()));
-    if (has_part(instruction.op, OpPart::callee) && instruction.op != Op::call)
+    if (instruction.op == Op::launch || instruction.op == Op::dispatch ||
+        instruction.op == Op::dispatch_indirect)
       add_sized_fields(*module.functions[instruction.callee()], found);
   });
 }

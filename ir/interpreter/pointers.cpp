@@ -9,11 +9,17 @@ std::byte* Machine::access_reference(const Step& step, Reference place, bool is_
 }
 
 // A window's value is its number, from 1.
-uint64_t Machine::open_window(const Step& step, Reference start) {
-  Window window{start, step.source->stride(), step.source->length()};
+uint64_t Machine::open_window(Window window) {
   auto [entry, is_new] = window_numbers.emplace(window, windows.size() + 1);
   if (is_new) windows.push_back(window);
   return entry->second;
+}
+
+uint64_t Machine::open_view(uint64_t number, uint64_t skipped, int64_t stride) {
+  Window whole = window_of(number);
+  int64_t first = std::min(static_cast<int64_t>(skipped), whole.length);
+  return open_window(
+      {whole.start + first * whole.stride, stride, (whole.length - first) * whole.stride / stride});
 }
 
 Machine::Window Machine::window_of(uint64_t number) const {

@@ -30,6 +30,20 @@ struct DataType {
   std::string member_base;  // the class that it is inherited from, if any
 };
 
+// A struct or an enum of a header that hosts can include, and what they must find its layout to be.
+struct EngineType {
+  struct Member {
+    std::string designator;  // as in "bounds.low[0]"
+    int64_t offset, size;
+    std::string scalar;  // in C++, if it is one
+  };
+
+  std::string spelling;                 // fully qualified
+  std::string header;                   // with its quotes or angle brackets
+  std::vector<std::string> conditions;  // for the preprocessor, under which the header compiles
+  std::vector<Member> members;
+};
+
 struct Parameter {
   std::string name;
   DataType type;
@@ -42,9 +56,18 @@ struct Parameter {
   bool has_levels = false, has_layers = false;
 };
 
+// A parameter as the source has it. A struct that holds arrays or textures is taken apart into several.
+struct Written {
+  std::string name;
+  std::optional<size_t> parameter;  // of the kernel's; otherwise it has parts
+  std::string struct_name;          // empty for a fixed array
+  std::vector<Written> parts;
+};
+
 struct Kernel {
   int function = 0;
   std::vector<Parameter> parameters;
+  std::vector<Written> written;
   std::optional<DataType> result;
 
   const Parameter& array(int64_t slot) const {

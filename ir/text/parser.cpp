@@ -106,6 +106,9 @@ class Parser : Lexer {
         expect(std::to_string(module->tables.size()));
         std::vector<int64_t> bytes = numbers("bytes");
         module->tables.emplace_back(bytes.begin(), bytes.end());
+      } else if (accept("item")) {
+        expect(std::to_string(module->viewed_items.size()));
+        module->viewed_items.push_back({number("size"), scalars()});
       } else {
         parse_function();
       }
@@ -249,11 +252,17 @@ class Parser : Lexer {
     for (Companion kind : {Companion::gradient, Companion::tangent})
       if (accept(companion_names[static_cast<int>(kind)]))
         field.derivative_of = {static_cast<int>(number()), kind};
+    field.scalars = scalars();
+    module->fields.push_back(std::move(field));
+  }
+
+  std::vector<std::pair<int64_t, Type>> scalars() {
+    std::vector<std::pair<int64_t, Type>> found;
     while (peek() != "\n") {
       int64_t offset = number();
-      field.scalars.emplace_back(offset, type_annotation());
+      found.emplace_back(offset, type_annotation());
     }
-    module->fields.push_back(std::move(field));
+    return found;
   }
 
   void parse_node() {
@@ -292,6 +301,10 @@ class Parser : Lexer {
     if (accept("images")) function.image_form_of = static_cast<int>(number());
     if (accept("variant")) function.variant_of = static_cast<int>(number());
     if (accept("features")) function.features = number();
+    for (Inlining inlining : {Inlining::unwanted, Inlining::rare})
+      if (accept(inlining_names[static_cast<int>(inlining)])) function.inlining = inlining;
+    if (accept("lanes")) function.lanes = static_cast<int>(number());
+    function.is_imported = accept("imported");
     if (kind == FunctionKind::kernel && !function.image_form_of)
       module->kernels.push_back({.function = function.id});
     while (kind == FunctionKind::kernel && !function.image_form_of && accept("array"))

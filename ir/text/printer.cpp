@@ -53,11 +53,20 @@ class Printer {
       numbers("bytes", module.tables[id]);
       out << '\n';
     }
+    for (size_t id = 0; id < module.viewed_items.size(); ++id) {
+      out << "item " << id << " size " << module.viewed_items[id].size;
+      print_scalars(module.viewed_items[id].scalars);
+    }
     for (const PendingSize& pending : module.pending_sizes)
       out << "pending " << pending_size_names[static_cast<int>(pending.of)] << ' ' << pending.id << " axis "
           << pending.axis << " function " << pending.function << (pending.is_signed ? "\n" : " unsigned\n");
     for (const auto& function : module.functions)
       if (function) print(*function);
+    return out.str();
+  }
+
+  std::string print(const Region& code) {
+    print(code, "");
     return out.str();
   }
 
@@ -115,7 +124,11 @@ class Printer {
     if (field.derivative_of)
       out << ' ' << companion_names[static_cast<int>(field.derivative_of->second)] << ' '
           << field.derivative_of->first;
-    for (auto [offset, type] : field.scalars) out << ' ' << offset << ':' << to_string(type);
+    print_scalars(field.scalars);
+  }
+
+  void print_scalars(const std::vector<std::pair<int64_t, Type>>& scalars) {
+    for (auto [offset, type] : scalars) out << ' ' << offset << ':' << to_string(type);
     out << '\n';
   }
 
@@ -141,6 +154,10 @@ class Printer {
     if (function.packed) out << " packed " << *function.packed;
     if (function.image_form_of) out << " images " << *function.image_form_of;
     if (function.variant_of) out << " variant " << *function.variant_of << " features " << function.features;
+    if (function.inlining != Inlining::free)
+      out << ' ' << inlining_names[static_cast<int>(function.inlining)];
+    if (function.lanes != 1) out << " lanes " << function.lanes;
+    if (function.is_imported) out << " imported";
     if (function.kind == FunctionKind::kernel) print_arrays(function);
     print(function.body, "");
     out << '\n';
@@ -225,5 +242,6 @@ class Printer {
 }  // namespace
 
 std::string to_string(const Module& module) { return Printer().print(module); }
+std::string to_string(const Region& code) { return Printer().print(code); }
 
 }  // namespace tic::ir

@@ -12,6 +12,7 @@
 namespace tic::ir {
 
 std::string to_string(const Module& module);
+std::string to_string(const Region& code);
 
 // Throws SourceError, located in `text`. The module is not verified.
 std::unique_ptr<Module> parse_module(std::string_view text);
@@ -24,6 +25,7 @@ void for_each_option(auto& module, auto visit) {
   visit("optimizes", module.options.optimizes);
   visit("fast_math", module.options.fast_math);
   visit("wants_images", module.options.wants_images);
+  visit("has_gradients", module.options.has_gradients);
   visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);
   visit("tree_bytes", module.target.tree_bytes);
   visit("shared_buffer_bytes", module.target.shared_buffer_bytes);
@@ -63,6 +65,7 @@ inline constexpr std::array<std::string_view, 5> pending_size_names = {"field", 
                                                                        "layers"};
 inline constexpr std::array<std::string_view, 3> float_mode_names = {"fusable", "precise", "fast"};
 inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper", "kernel", "plan", "task"};
+inline constexpr std::array<std::string_view, 3> inlining_names = {"", "noinline", "cold"};
 inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
 inline constexpr std::array<std::string_view, 14> field_role_names = {
     "user",  "node",   "seed",   "random_counter", "fault",     "result",  "log",

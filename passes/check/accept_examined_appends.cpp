@@ -26,8 +26,10 @@ class Examined {
     for_each_handover(instruction, [&](Value* source, Value* target) { graph.connect(source, target); });
     if (instruction.op == Op::loop) return;
     if (instruction.op == Op::break_if) return steering.push_back(instruction.condition());
-    if (instruction.has_any(pure)) {
-      for (const Value* operand : operands) graph.connect(operand, instruction.result());
+    // What a call does shows once it is inlined.
+    if (only_computes(instruction) || instruction.op == Op::call) {
+      for (const Value* result : instruction.results)
+        for (const Value* operand : operands) graph.connect(operand, result);
       return;
     }
     // A root stands for all that lies in it.

@@ -56,7 +56,8 @@ TIC_PASS(outline_chunks, .needs = sizes_passed, .gives = split);
 
 // Turns each one-axis `parallel_for` into the cheapest of three: a loop that runs one iteration in each lane,
 // one whose inner loops take the lanes, or scalar code. In lanes, what is the same in all stays scalar, and
-// divergent branches and loops run under masks.
+// divergent branches and loops run under masks. A helper that is called there gets a vector form, and so does
+// one for which the module has an empty form.
 bool vectorize(ir::Function& function);
 TIC_PASS(vectorize, .needs = addressed | split, .gives = grouped);
 

@@ -188,6 +188,11 @@ TIC_PASS(pin_loop_results, .needs = split, .before = guarded);
 bool report_cut_loops(ir::Module& module);
 TIC_PASS(report_cut_loops, .needs = split);
 
+// Drivers unroll loops over local arrays whatever that costs, which for a large matrix is minutes. Where a
+// task would grow so, this hides where its counters start.
+bool keep_loops_rolled(ir::Function& function);
+TIC_PASS(keep_loops_rolled, .needs = split, .before = guarded);
+
 // Unrolls the loops that fill or copy a large array, which would otherwise use up that budget by themselves.
 bool unroll_long_fills(ir::Function& function);
 TIC_PASS(unroll_long_fills, .needs = addressed);

@@ -100,6 +100,7 @@ class Differentiator {
       simplify(*kernel);
       changed = true;
     }
+    for (Function* helper : module.functions_of(FunctionKind::helper)) changed |= drop_rules(*helper);
     return changed;
   }
 
@@ -227,8 +228,8 @@ class Differentiator {
     });
   }
 
-  static bool drop_rules(Function& kernel) {
-    return expand_each(kernel, [](Rewriter& rewriter, Instruction& rule) {
+  static bool drop_rules(Function& function) {
+    return expand_each(function, [](Rewriter& rewriter, Instruction& rule) {
       if (rule.op == Op::derive) rewriter.replace(rule, {rule.value()});
       return rule.op == Op::derive;
     });

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "ir/arithmetic.h"
-#include "passes/gradients/marks.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -1,9 +1,9 @@
 #include "passes/gradients/shadows.h"
 
 #include "ir/arithmetic.h"
-#include "passes/gradients/marks.h"
 #include "passes/gradients/twin_trees.h"
 #include "passes/support/companions.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

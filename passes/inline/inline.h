@@ -1,4 +1,4 @@
-// Passes that leave one function for each kernel, in which each reference names one place.
+// Passes that leave all of a kernel's accesses in its own function, where each reference names one place.
 #pragma once
 
 #include "passes/pass.h"
@@ -10,10 +10,19 @@ namespace tic::passes {
 bool resolve_sizes(ir::Module& module);
 TIC_PASS(resolve_sizes, .gives = sized, .before = inlined);
 
-// Inlines every call, callees first so that each is simplified once, and then removes the helpers.
-// Afterwards every reference in a kernel names one place. Refuses recursion.
+// Inlines every call, callees first so that each is simplified once. A long function that is called often is
+// inlined once for each parallel loop, and its arithmetic stays in helpers. Afterwards every reference in a
+// kernel names one place. Refuses recursion.
 bool inline_calls(ir::Module& module);
 TIC_PASS(inline_calls, .needs = sized, .gives = inlined);
+
+// For GPUs, whose drivers would do so at every call: inlines those helpers too, long ones once for each loop.
+bool inline_computations(ir::Module& module);
+TIC_PASS(inline_computations, .needs = inlined, .before = addressed);
+
+// Turns each access through a `view` of a known window into shifts and masks on the scalars that lie there.
+bool lower_views(ir::Function& function);
+TIC_PASS(lower_views, .before = inlined);
 
 // Makes a field of each temporary, whose extents must follow from settings and arguments. Temporaries that
 // are alike, and never live together, get the same one.

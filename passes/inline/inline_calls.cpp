@@ -3,6 +3,7 @@
 #include "passes/check/check.h"
 #include "passes/inline/inline.h"
 #include "passes/inline/inliner.h"
+#include "passes/inline/kept/kept_calls.h"
 #include "passes/optimize/optimize.h"
 
 namespace tic::passes {
@@ -21,10 +22,19 @@ void require_resolved(const Function& kernel) {
   });
 }
 
+void mark_callees(const Function& function, std::vector<bool>& is_called) {
+  for (const Instruction* call : find_all(function.body, Op::compute)) {
+    if (is_called[call->callee()]) continue;
+    is_called[call->callee()] = true;
+    mark_callees(*function.module.functions[call->callee()], is_called);
+  }
+}
+
 }  // namespace
 
 bool inline_calls(Module& module) {
-  Inliner inliner(module);
+  KeptCalls kept(module);
+  Inliner inliner(module, &kept);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
     note_function(*kernel);
     inliner.flatten(*kernel);
@@ -38,8 +48,10 @@ bool inline_calls(Module& module) {
     if (check_texture_uses(*kernel)) simplify(*kernel);
     require_resolved(*kernel);
   }
+  std::vector<bool> is_called(module.functions.size());
+  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) mark_callees(*kernel, is_called);
   for (const Function* helper : module.functions_of(FunctionKind::helper))
-    module.functions[helper->id].reset();
+    if (!is_called[helper->id]) module.functions[helper->id].reset();
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include "ir/rewriter.h"
 #include "passes/check/check.h"
 #include "passes/inline/inline.h"
+#include "passes/inline/kept/kept_calls.h"
 #include "passes/optimize/optimize.h"
 
 namespace tic::passes {
@@ -31,16 +32,32 @@ void check_nesting(const Function& function, const Region& region, int depth) {
   }
 }
 
-[[noreturn]] void refuse_recursion(Location call, const Function& callee) {
-  throw SourceError(call ? call : callee.location,
-                    "recursion through '" + callee.name +
-                        "' is not supported in kernels; write a loop, or recurse on a template argument");
+}  // namespace
+
+void limit_inlined_size(const Function& caller, const Instruction& call, size_t instructions) {
+  if (instructions > max_instructions)
+    throw SourceError(call.location ? call.location : caller.location,
+                      "inlining makes '" + caller.name + "' larger than " + std::to_string(max_instructions) +
+                          " instructions; call large functions from a loop, or split the kernel");
 }
 
-}  // namespace
+// Library code has no lines, so the message stands at the call that entered it.
+void Inliner::refuse_recursion(Location call, const Function& callee) const {
+  auto short_name = [](const Function& function) { return function.name.substr(0, function.name.find('<')); };
+  std::string text = "recursion through '" + (callee.location ? callee.name : short_name(callee)) +
+                     "' is not supported in kernels; ";
+  auto entry = std::ranges::find_if(open_calls.rbegin(), open_calls.rend(),
+                                    [](const auto& each) { return bool(each.first); });
+  if (call || callee.location || entry == open_calls.rend())
+    throw SourceError(call ? call : callee.location,
+                      text + "write a loop, or recurse on a template argument");
+  throw SourceError(entry->first,
+                    "'" + short_name(*entry->second) + "' cannot be used here: " + text + "write a loop");
+}
 
 void Inliner::flatten(Function& function, bool is_root) {
   state[function.id] = State::open;
+  bool ends_calls = kept != nullptr && function.kind == FunctionKind::kernel;
   int rounds = 0;
   for (bool progress = true; progress;) {
     bool inlined = inline_known_callees(function);
@@ -48,11 +65,12 @@ void Inliner::flatten(Function& function, bool is_root) {
     check_nesting(function, function.body, 0);
     accept_examined_appends(function);
     simplify(function);
-    progress = is_root && (resolve_references(function) || has_known_callee(function) ||
-                           expand_small_indexing(function));
+    progress =
+        lower_views(function) ||
+        (is_root && (resolve_references(function) || has_known_callee(function) ||
+                     (ends_calls && kept->expand(function, *this)) || expand_small_indexing(function)));
   }
   check_nesting(function, function.body, 0);
-  sizes[function.id] = count_instructions(function.body);
   state[function.id] = State::done;
 }
 
@@ -69,29 +87,42 @@ bool Inliner::has_known_callee(const Function& function) const {
                              [&](const Instruction* call) { return callee_of(*call) != nullptr; });
 }
 
+void Inliner::prepare_callee(Function& callee) {
+  flatten(callee, kept != nullptr && callee.inlining == Inlining::rare);
+  if (kept != nullptr) kept->consider(callee);
+}
+
 bool Inliner::inline_known_callees(Function& function) {
   size_t size = count_instructions(function.body);
   return expand_each(function, [&](Rewriter& rewriter, Instruction& call) {
     Function* callee = callee_of(call);
     if (callee == nullptr) return false;
     if (state[callee->id] == State::open) refuse_recursion(call.location, *callee);
-    if (state[callee->id] == State::unseen) flatten(*callee, false);
-    size += sizes[callee->id];
-    if (size > max_instructions)
-      throw SourceError(call.location ? call.location : function.location,
-                        "inlining makes '" + function.name + "' larger than " +
-                            std::to_string(max_instructions) +
-                            " instructions; call large functions from a loop, or split the kernel");
+    if (state[callee->id] == State::unseen) {
+      open_calls.emplace_back(call.location, callee);
+      prepare_callee(*callee);
+      open_calls.pop_back();
+    }
     if (call.location) last_call = call.location;
-    copied += sizes[callee->id];
-    if (copied > max_copied)
-      throw SourceError(
-          call.location ? call.location : last_call,
-          "inlining has copied more than " + std::to_string(max_copied) +
-              " instructions in this file; call large functions from a loop, or split the file");
-    rewriter.replace(call, Cloner(rewriter).splice(callee->body, call.arguments()));
+    if (kept == nullptr || !kept->has(*callee)) {
+      inline_call(rewriter, call, *callee, size);
+      return true;
+    }
+    if (call.op == Op::call) return false;
+    Instruction& direct = rewriter.emit(Op::call, call.arguments(), {callee->id});
+    for (Value* result : call.results) rewriter.replace(result, function.add_result(direct, result->type));
     return true;
   });
+}
+
+void Inliner::inline_call(Rewriter& rewriter, Instruction& call, const Function& callee, size_t& size) {
+  size_t added = count_instructions(callee.body);
+  limit_inlined_size(rewriter.function, call, size += added);
+  if ((copied += added) > max_copied)
+    throw SourceError(call.location ? call.location : last_call,
+                      "inlining has copied more than " + std::to_string(max_copied) +
+                          " instructions in this file; call large functions from a loop, or split the file");
+  rewriter.replace(call, Cloner(rewriter).splice(callee.body, call.arguments()));
 }
 
 }  // namespace tic::passes

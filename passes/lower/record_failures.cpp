@@ -18,7 +18,7 @@ class Record {
         last(b.function.module.fields[id].element_size - 4) {}
 
   void fail(const Instruction& failure, bool notes_bad_index) {
-    Word number = Word(b, failure.index()) + 1;
+    Word number = Word(b, in_bundle(failure.index())) + 1;
     auto claim = [&] {
       Word earlier(b, b.make(Op::rmw_cas, i32, {b.field(id), b.word(0), b.word(0), number}, {0}));
       b.when(earlier == 0, [&] {
@@ -46,6 +46,11 @@ class Record {
   }
 
  private:
+  Value* in_bundle(Value* message) {
+    std::optional<int> table = b.function.module.message_table;
+    return table ? b.read(i32, b.make(Op::table, ref, {}, {*table}), message, 0) : message;
+  }
+
   Word word_at(int64_t offset) { return {b, b.read(i32, b.field(id), b.word(0), offset)}; }
 
   Builder& b;

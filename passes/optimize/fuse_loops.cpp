@@ -35,7 +35,7 @@ class Pair {
       return "one of them has groups";
     if (contains_op(a, Op::loop) || contains_op(b, Op::loop)) return "one of them has an inner loop";
     if (contains_op(a, Op::watch) || contains_op(b, Op::watch)) return "the race checker watches one of them";
-    if (count_instructions(a) + count_instructions(b) > max_fused_body) return "together they are too long";
+    if (count_with_callees(a) + count_with_callees(b) > max_fused_body) return "together they are too long";
     Effects early(first), late(second);
     Ranges ranges;
     Iterations iterations(ranges, first, second);

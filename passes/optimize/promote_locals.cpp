@@ -65,8 +65,10 @@ class Promoter : public Rewriter {
         escape(operand);
       for (const Region& inner : instruction.regions)
         for (Value* yielded : inner.yields) escape(yielded);
+      hides_references |= instruction.op == Op::call || instruction.op == Op::call_indirect;
       if (!is_access) return;
       Place place = accessed_place(instruction);
+      hides_references |= place.type.is_ref() && place.storage() == nullptr;
       if (place.local() == nullptr) return;
       if (place.steps.empty() &&
           (instruction.op == Op::load || may_write_as_value(instruction, *place.local())))
@@ -81,7 +83,9 @@ class Promoter : public Rewriter {
       Local& local = locals[place.local()];
       const Place& wanted = place;
       auto overlaps = [&](const Place& pinned) { return may_share_scalar(pinned, wanted); };
-      if (local.escapes || std::ranges::any_of(local.pinned, overlaps)) continue;
+      // So a struct may point into itself.
+      bool is_reachable = local.escapes && (!place.type.is_ref() || hides_references);
+      if (is_reachable || std::ranges::any_of(local.pinned, overlaps)) continue;
       auto [entry, is_new] = local.slots.emplace(std::pair(place.offset, place.type), values.size());
       int slot = entry->second;
       if (is_new) values.push_back(constant(place.type, 0));
@@ -120,6 +124,8 @@ class Promoter : public Rewriter {
     for (int slot : slots) to.push_back(values[slot]);
   }
 
+  // Whether references may be read or written in places that are not known, by this function or its caller.
+  bool hides_references = function.kind != FunctionKind::kernel;
   std::unordered_map<const Instruction*, Local> locals;
   std::vector<std::pair<Instruction*, Place>> candidates;
   std::unordered_map<const Instruction*, int> slot_of;

@@ -40,7 +40,7 @@ class Sinker {
         continue;
       Epilogue epilogue{branch, instruction, {}};
       if (only_the_exit_uses(epilogue) && !may_be_awaited(*branch) && find_carried(epilogue) &&
-          count_instructions(Branch(*branch).then()) >=
+          count_with_callees(Branch(*branch).then()) >=
               instructions_per_carried_value * (epilogue.carried.size() + 1))
         return epilogue;
     }

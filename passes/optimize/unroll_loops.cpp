@@ -14,6 +14,8 @@ namespace {
 constexpr size_t max_trips = 32;
 // Instructions after unrolling.
 constexpr size_t plain_budget = 128, gainful_budget = 640, indexing_budget = 8192;
+// A function that has not been inlined at once is a long one.
+constexpr size_t call_weight = 2000;
 // Unrolling only makes code faster, so it ends before it could take a kernel past the limit on size.
 constexpr size_t max_function_values = 250'000;
 
@@ -27,11 +29,32 @@ bool chooses_places(const Region& body) {
   return found;
 }
 
+// No registers could hold a large matrix, and the code for one grows with the cube of its side.
+bool walks_large_matrix(const Instruction& loop) {
+  constexpr int64_t max_bytes = 400, min_side = 8;
+  auto is_counter = [&](const Value* index) { return index->argument_of == &loop.body(); };
+  return std::ranges::any_of(find_all(loop.body(), Op::index), [&](const Instruction* step) {
+    Place place = place_of(step->result());
+    if (!is_counter(step->index()) || step->length() < min_side || !place.indices.empty() ||
+        (place.storage() != nullptr && place.local() == nullptr))
+      return false;
+    int64_t bytes = place.local() != nullptr ? place.local()->bytes() : 0;
+    for (const Instruction* each : place.steps) bytes = std::max(bytes, each->stride() * each->length());
+    return bytes > max_bytes;
+  });
+}
+
 // Most checks of indices will be proved away, so they do not count.
 size_t weight_of(const Region& body) {
   size_t weight = 0;
-  walk(body,
-       [&](const Instruction& each) { weight += each.op == Op::check || !each.has_any(reports) ? 1 : 0; });
+  walk(body, [&](const Instruction& each) {
+    if (each.op == Op::call)
+      weight += call_weight;
+    else if (each.op == Op::compute)
+      weight += each.length();
+    else if (each.op == Op::check || !each.has_any(reports))
+      ++weight;
+  });
   return std::max<size_t>(weight, 1);
 }
 
@@ -112,7 +135,7 @@ bool unroll(Function& function, size_t (*budget_for)(const Instruction&)) {
 
 bool unroll_loops(Function& function) {
   return unroll(function, [](const Instruction& loop) {
-    return chooses_places(loop.body()) ? indexing_budget : plain_budget;
+    return chooses_places(loop.body()) && !walks_large_matrix(loop) ? indexing_budget : plain_budget;
   });
 }
 

@@ -2,9 +2,9 @@
 #include <unordered_set>
 
 #include "ir/arithmetic.h"
+#include "passes/analysis/affine.h"
 #include "passes/analysis/bounds.h"
-#include "passes/analysis/effects.h"
-#include "passes/analysis/induction.h"
+#include "passes/analysis/loop_ends.h"
 #include "passes/safety/safety.h"
 
 namespace tic::passes {
@@ -63,22 +63,6 @@ class Spoilt {
 
   std::unordered_set<const Value*> values;
 };
-
-// As is the end of a row in `k < start[i + 1]`.
-bool is_fixed(const Value* value, const Instruction& loop) {
-  if (is_invariant(*value, loop.body())) return true;
-  const Instruction* load = value->made_by(Op::load);
-  return load != nullptr && is_invariant(*load->reference(), loop.body()) &&
-         !Effects::writes_of(loop).may_change(accessed_place(*load));
-}
-
-bool ends_by_count(const Instruction& loop) {
-  return std::ranges::any_of(limits_of(loop), [&](const Limit& limit) {
-    // A counter that must pass its bound wraps around one at the end of the type, as an unsigned 0 less 1 is.
-    bool may_wrap = limit.stop == Limit::Stop::past && limit.is_unsigned && !limit.bound->is_constant();
-    return limit.stop != Limit::Stop::exactly_at && !may_wrap && is_fixed(limit.bound, loop);
-  });
-}
 
 void add_way_out(Function& function, Instruction& instruction, Instruction& exit) {
   Builder b(function);

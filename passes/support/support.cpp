@@ -8,19 +8,23 @@
 namespace tic::passes {
 using namespace ir;
 
+Value* updated_value(Builder& b, const Instruction& atomic, Value* old) {
+  if (atomic.op == Op::atomic) return b.apply(atomic.combiner(), old, atomic.value());
+  if (atomic.op == Op::update) return Cloner(b).splice(atomic.body(), {old})[0];
+  Word old_bits(b, b.as_integer(old));
+  return b.select(old_bits == b.as_integer(atomic.expected()), atomic.value(), old);
+}
+
 void make_plain(Rewriter& rewriter, Instruction& atomic) {
   Value* old = rewriter.load(atomic.result()->type, atomic.reference());
-  Value* updated = nullptr;
-  if (atomic.op == Op::atomic) {
-    updated = rewriter.apply(atomic.combiner(), old, atomic.value());
-  } else if (atomic.op == Op::cas) {
-    Word old_bits(rewriter, rewriter.as_integer(old));
-    updated = rewriter.select(old_bits == rewriter.as_integer(atomic.expected()), atomic.value(), old);
-  } else {
-    updated = Cloner(rewriter).splice(atomic.body(), {old})[0];
-  }
-  rewriter.store(atomic.reference(), updated);
+  rewriter.store(atomic.reference(), updated_value(rewriter, atomic, old));
   rewriter.replace(atomic, {old});
+}
+
+Values repeat_at(Builder& b, const Instruction& access, Value* place) {
+  Instruction& copy = Cloner(b).clone(access);
+  copy.reference() = place;
+  return copy.results;
 }
 
 void distribute(Rewriter& rewriter, Instruction& access, Value* tag, int64_t count, bool may_miss,
@@ -34,12 +38,7 @@ void distribute(Rewriter& rewriter, Instruction& access, Value* tag, int64_t cou
   for (const Value* result : access.results)
     results.push_back(rewriter.constant(result->type, may_miss && result->type.is_ref() ? nowhere : 0));
   for (int64_t k = 0; k < count; ++k) {
-    auto perform = [&] {
-      Value* chosen = place(k);
-      Instruction& copy = Cloner(rewriter).clone(access);
-      copy.reference() = chosen;
-      return copy.results;
-    };
+    auto perform = [&] { return repeat_at(rewriter, access, place(k)); };
     results = count == 1 && !may_miss
                   ? perform()
                   : rewriter.branch(Word(rewriter, tag) == tag_of(k), perform, [&] { return results; });

@@ -5,12 +5,16 @@
 
 namespace tic::passes {
 
+// What a field-stage atomic makes of the old value.
+ir::Value* updated_value(ir::Builder& b, const ir::Instruction& atomic, ir::Value* old);
 // Builds the load and store that do a field-stage atomic's work when nothing competes.
 void make_plain(ir::Rewriter& rewriter, ir::Instruction& atomic);
 
 // The bits of the constant reference that a bad index into an array of references gives. It names nothing.
 inline constexpr uint64_t nowhere = 1;
 
+// Gives the copy's results.
+ir::Values repeat_at(ir::Builder& b, const ir::Instruction& access, ir::Value* place);
 // Repeats an access once for each of `count` places, each under the condition that `tag` names it.
 // Unless `may_miss`, it always names one.
 void distribute(ir::Rewriter& rewriter, ir::Instruction& access, ir::Value* tag, int64_t count, bool may_miss,

@@ -10,13 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import BIN, QUICK_MESA
+from pointer_rewriting import POINTER_FORMS, as_kernel_with_locals
 from rewriting import FORMS, as_kernel, scalar_list
 
 CSMITH_OPTIONS = (
-    "--no-pointers --no-unions --no-jumps --no-volatiles --no-bitfields --no-packed-struct --no-argc "
-    "--concise --max-funcs 3 --max-block-depth 3 --max-expr-complexity 6 --max-array-len-per-dim 4 "
-    "--max-struct-fields 6"
+    "--no-jumps --no-volatiles --no-packed-struct --no-argc --concise --max-funcs 3 --max-block-depth 3 "
+    "--max-expr-complexity 6 --max-array-len-per-dim 4 --max-struct-fields 6"
 )
+PLAIN = "--no-pointers --no-unions --no-bitfields"
+WITH_POINTERS = "--lang-cpp --no-consts"
+# The limits that docs/engine-code.md gives. Any other refusal is a fault.
+REFUSAL = re.compile("error: (cannot tell at compile time which variables|choosing among places at run time)")
 # Csmith often ends a program after its first statement.
 LEAST_BYTES = 4000
 # A whole vector at every width, and a tail.
@@ -39,6 +43,10 @@ class Dropped(Exception):
     pass
 
 
+class Refused(Exception):
+    pass
+
+
 class Fault(Exception):
     pass
 
@@ -49,10 +57,16 @@ class Row:
     checksum: int
 
 
-def host_rows(folder):
+def host_rows(folder, has_pointers):
     """The runs that fit the loop budget together. The first is the program as Csmith wrote it."""
     main = Path(__file__).with_name("host_main.c")
-    subprocess.run(["gcc", "-w", "-I/usr/include/csmith", "-I.", main, "-o", "host"], cwd=folder, check=True)
+    compiler = ["g++", "-fpermissive", "-Wno-narrowing"] if has_pointers else ["gcc"]
+    command = [*compiler, "-w", "-fno-strict-aliasing", "-I/usr/include/csmith", "-I.", main, "-o", "host"]
+    if (
+        subprocess.run(command, cwd=folder, capture_output=has_pointers, check=not has_pointers).returncode
+        != 0
+    ):
+        raise Dropped("not C++")
     output = subprocess.check_output([folder / "host", str(ROWS)], text=True)
     runs = re.findall(r"([\d ]*)(?:endless|checksum = (\w+)\nloops = (\d+))\n", output)
     rows, budget = [], LOOP_BUDGET
@@ -96,6 +110,8 @@ def compare_on(device, level, folder, rows):
         raise Fault(f"{what} did not end") from None
     if result.returncode == 1 and MISSING_DEVICE.search(result.stderr):
         return f"{what} skipped"
+    if result.returncode == 1 and (refusal := REFUSAL.search(result.stderr)):
+        raise Refused(refusal[1])
     if result.returncode != 0:
         raise Fault(f"{what} ended with {result.returncode}: {result.stderr[:500]}")
     found = checksums_in(folder / "end.npy", rows)
@@ -104,26 +120,33 @@ def compare_on(device, level, folder, rows):
     return what
 
 
-def compare(seed, folder, configurations):
+def compare(seed, folder, configurations, has_pointers):
     """Gives a record of the outcome. The folder is kept only after a fault."""
     folder.mkdir(parents=True, exist_ok=True)
-    form = FORMS[seed % len(FORMS)]
+    forms, rewrite = (POINTER_FORMS, as_kernel_with_locals) if has_pointers else (FORMS, as_kernel)
+    form = forms[seed % len(forms)]
+    options = f"{CSMITH_OPTIONS} {WITH_POINTERS if has_pointers else PLAIN}"
     record = {"seed": seed, "form": str(form)}
     try:
         program = subprocess.check_output(
-            ["csmith", "--seed", str(seed), *CSMITH_OPTIONS.split()], cwd=folder, text=True
+            ["csmith", "--seed", str(seed), *options.split()], cwd=folder, text=True
         )
         if len(program) < LEAST_BYTES or "transparent_crc" not in program:
             raise Dropped("trivial")
+        if has_pointers and not re.search(r"\* ?[glp]_\d|^union |f\d+ : \d", program, re.MULTILINE):
+            raise Dropped("trivial")
+        program = re.sub(r"\bNULL\b", "nullptr", program)
         (folder / "program.c").write_text(program)
         (folder / "scalars.h").write_text(scalar_list(program))
-        rows = host_rows(folder)
-        (folder / "kernel.tk").write_text(as_kernel(program, form, len(rows)))
+        rows = host_rows(folder, has_pointers)
+        (folder / "kernel.tk").write_text(rewrite(program, form, len(rows)))
         runs = [compare_on(*configuration, folder, rows) for configuration in configurations]
         outcome = "skipped" if all(run.endswith("skipped") for run in runs) else "compared"
         record |= {"outcome": outcome, "runs": runs, "bytes": len(program), "rows": len(rows)}
     except Dropped as reason:
         record["outcome"] = f"dropped: {reason}"
+    except Refused as reason:
+        record["outcome"] = f"refused: {reason}"
     except Fault as fault:
         return record | {"outcome": "fault", "message": str(fault)}
     shutil.rmtree(folder)

@@ -22,6 +22,7 @@ def main():
         metavar="N",
         help="run each program on only N configurations",
     )
+    parser.add_argument("--pointers", action="store_true", help="with pointers, unions and bit-fields")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.folder or Path(scratch)).resolve()
@@ -29,7 +30,7 @@ def main():
         def work(seed):
             # The seed's lowest bits choose the form of the kernel, which must not decide the device.
             turn = [CONFIGURATIONS[(seed // 4 + 3 * k) % len(CONFIGURATIONS)] for k in range(options.each)]
-            record = compare(seed, folder / f"seed{seed}", turn)
+            record = compare(seed, folder / f"seed{seed}", turn, options.pointers)
             if "message" in record:
                 print(f"FAILED seed{seed}: {record['message']}", flush=True)
             return record

@@ -52,6 +52,12 @@ def scalar_list(program):
     )
 
 
+def row_loop(is_parallel):
+    return (
+        "int row : tic::range(start.shape(0))" if is_parallel else "int row = 0; row < start.shape(0); ++row"
+    )
+
+
 def as_kernel(program, form, rows):
     globals_ = GLOBAL.findall(program)
     variables = {name: (type_, extents) for const, type_, name, extents, _ in globals_ if not const}
@@ -86,11 +92,6 @@ int n = 0;
 
     fields = [field(name, *declared) for name, declared in variables.items()]
     members = [f"{type_} {name}{extents};" for name, (type_, extents) in variables.items()]
-    loop = (
-        "int row : tic::range(start.shape(0))"
-        if form.is_parallel
-        else "int row = 0; row < start.shape(0); ++row"
-    )
     lines = [
         PRELUDE,
         *(struct.replace("const ", "") for struct in STRUCT.findall(program)),
@@ -101,7 +102,7 @@ int n = 0;
         *([USE.sub(element, methods)] if form.in_fields else [*members, methods]),
         "};",
         "[[tic::kernel]] void run(tic::Array<const uint64_t, 2> start, tic::Array<uint64_t, 2> end) {",
-        f"for ({loop}) {{",
+        f"for ({row_loop(form.is_parallel)}) {{",
         "Program program{row};",
         "program.load(start);",
         "program.func_1();",

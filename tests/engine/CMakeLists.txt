@@ -34,3 +34,4 @@ set_tests_properties(engine/api PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (
   "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation;VK_LAYER_SETTINGS_PATH=${PROJECT_SOURCE_DIR}/tests/compiler/vk_layer_settings.txt")
 add_python_test(engine/compiling_headers -m unittest test_headers)
 add_python_test(engine/ci_bundles -m unittest test_ci_bundles)
+add_python_test(engine/engine_types -m unittest test_engine_types)

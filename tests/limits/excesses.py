@@ -33,9 +33,10 @@ def doubling_macros(base: str, height: int = 40) -> str:
     return ladder(f"#define M0 {base}", "#define M{n} M{below} M{below}", height)
 
 
-def doubling_calls(height: int) -> str:
+def doubling_calls(height: int, first: str = "for (int i : f) f[i] += a; return a + 1;") -> str:
+    """A function with a parallel loop is copied at each call."""
     return ladder(
-        "int g0(int a) { return a * a + f[a]; }",
+        f"int g0(int a) {{ {first} }}",
         "int g{n}(int a) {{ return g{below}(g{below}(a)); }}",
         height,
     )

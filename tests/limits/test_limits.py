@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from excesses import EXCESSES, HEADER, kernel
+from excesses import EXCESSES, HEADER, doubling_calls, kernel
 from harness import ROOT, run
 
 sys.path.append(str(ROOT / "bench"))
@@ -53,6 +53,12 @@ class Within(InFolder):
     def test_a_long_chain_of_branches(self):
         chain = "".join(f"if (a == {k}) a = f[a] + {7 * k}; else " for k in range(500, 0, -1))
         self.assertEqual(self.result_of(chain + ";"), 21)
+
+    def test_a_tree_of_calls_that_doubles_at_each_level(self):
+        self.source.write_text(HEADER + doubling_calls(20, "return a + f[0] + 1;") + kernel("a = g20(a);"))
+        self.assertEqual(
+            run("tic", "run", self.source, "--target", "cpu", "--call", "run(3)").stdout, "1048579\n"
+        )
 
     def test_many_statements_and_a_long_list(self):
         table = f"constexpr int t[] = {{{', '.join(map(str, range(20_000)))}}};"

@@ -5,7 +5,6 @@
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/subscripts.h"
-#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -39,11 +38,14 @@ Pointer address_of_member(Body& body, const MemberExpr& access) {
   int64_t size = types.size_of(type), offset = types.offset_of(*member);
   for (const MemberExpr* inner = &access; member->getParent()->isAnonymousStructOrUnion();) {
     inner = dyn_cast<MemberExpr>(inner->getBase()->IgnoreParenImpCasts());
-    if (inner == nullptr || !isa<FieldDecl>(inner->getMemberDecl())) break;
+    if (inner == nullptr || !isa<FieldDecl>(inner->getMemberDecl()) || types.records.is_view(*member) ||
+        types.records.is_view(*cast<FieldDecl>(inner->getMemberDecl())))
+      break;
     member = cast<FieldDecl>(inner->getMemberDecl());
     offset += types.offset_of(*member);
   }
   Value* own = place(body, &access);
+  if (types.records.is_view(*member)) return Pointer::into(body.b, own, size, 1, body.b.word(0));
   QualType parent = body.unit.ast.getCanonicalTagType(member->getParent());
   std::set<int64_t> alike;
   if (is_aggregate(type)) {
@@ -70,7 +72,6 @@ const Expr* owner_behind_calls(Body& body, const Expr* lvalue) {
     QualType type = lvalue->getType();
     if (!lvalue->isLValue() || kind_of(type) != LibraryKind::none) break;
     if (has_met_call && type->isRecordType() && !lvalue->HasSideEffects(body.unit.ast) &&
-        !is_view(body, lvalue) &&
         body.unit.types.count_alike(type, item, body.here) * body.unit.types.size_of(item) ==
             body.unit.types.size_of(type))
       owner = lvalue;
@@ -100,7 +101,6 @@ Pointer widened(Body& body, Pointer narrow, const Expr& owner, int64_t size) {
 
 Pointer address_as_written(Body& body, const Expr* lvalue) {
   lvalue = unwrap(lvalue);
-  if (is_view(body, lvalue)) refuse_reference_to_view(body, *lvalue);
   if (const auto* cast = dyn_cast<CastExpr>(lvalue); cast != nullptr && cast->getCastKind() == CK_NoOp)
     return address_as_written(body, cast->getSubExpr());
   if (const auto* unary = dyn_cast<UnaryOperator>(lvalue); unary != nullptr && unary->getOpcode() == UO_Deref)

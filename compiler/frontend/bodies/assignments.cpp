@@ -1,11 +1,11 @@
 #include "compiler/frontend/bodies/assignments.h"
 
 #include "compiler/frontend/bodies/arithmetic.h"
+#include "compiler/frontend/bodies/bits.h"
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
 #include "compiler/frontend/bodies/scalars.h"
-#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -22,7 +22,8 @@ Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, 
   auto change = [&](Value* old) {
     return convert(body, b.apply(op, convert(body, old, type, computed), operand), computed, type);
   };
-  if (is_view(body, &target)) return update_bits(body, view(body, &target), stored, is_signed(type), change);
+  if (is_bit_field(body, &target))
+    return update_bits(body, bit_field(body, &target), stored, is_signed(type), change);
   Value* where = place(body, &target);
   if (body.nesting == Nesting::serial) {
     Value* before = b.load(stored, where);
@@ -31,24 +32,11 @@ Update compound_update(Body& body, const Expr& target, BinaryOperatorKind kind, 
     return {where, before, after};
   }
   Value* before = stored == operand->type ? b.atomic(op, where, operand)
-                                          : update_scalar(body, where, stored, true, change);
+                                          : passes::update_place(b, where, stored, true, change);
   return {where, before, change(before)};
 }
 
 }  // namespace
-
-Value* update_scalar(Body& body, Value* place, ir::Type type, bool is_atomic,
-                     llvm::function_ref<Value*(Value*)> change) {
-  ir::Builder& b = body.b;
-  Value* before = is_atomic ? b.make(Op::update, type, {place}) : b.load(type, place);
-  if (is_atomic) {
-    ir::Region& region = before->definition->body();
-    b.inside(region, [&] { region.yields = {change(b.function.add_argument(region, type))}; });
-  } else {
-    b.store(place, change(before));
-  }
-  return before;
-}
 
 bool is_update(const Expr& expression) {
   const auto* unary = dyn_cast<UnaryOperator>(&expression);
@@ -72,8 +60,9 @@ std::optional<Update> try_update(Body& body, const Expr& expression) {
   const auto* compound = dyn_cast<CompoundAssignOperator>(binary);
   if (compound == nullptr) {
     Value* value = scalar(body, binary->getRHS());
-    if (is_view(body, binary->getLHS()))
-      return Update{nullptr, nullptr, write_bits(body, view(body, binary->getLHS()), value, is_signed(type))};
+    if (is_bit_field(body, binary->getLHS()))
+      return Update{nullptr, nullptr,
+                    write_bits(body, bit_field(body, binary->getLHS()), value, is_signed(type))};
     Value* target = place(body, binary->getLHS());
     body.b.store(target, value);
     return Update{target, nullptr, value};

@@ -54,6 +54,9 @@ void Body::refuse_unsupported(const Stmt& construct) const {
     refuse("heap allocation is not supported in kernels; use a Field or a fixed array");
   if (isa<CXXTypeidExpr, CXXDynamicCastExpr>(construct))
     refuse("run-time type information is not supported in kernels");
+  if (isa<AtomicExpr>(construct))
+    refuse("C++'s atomics are not supported in kernels; use '+=' or the atomic_ functions on a Field");
+  if (isa<VAArgExpr>(construct)) refuse("C-style variadic functions are not supported; use a parameter pack");
   if (const auto* expression = dyn_cast<Expr>(&construct)) validate(expression->getType());
   if (isa<AsmStmt>(construct)) refuse("inline assembly is not supported in kernels");
   if (isa<CoroutineBodyStmt>(construct)) refuse("coroutines are not supported in kernels");

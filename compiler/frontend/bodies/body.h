@@ -42,7 +42,6 @@ struct Body {
   clang::SourceLocation here;
   ir::Value* result_place = nullptr;
   llvm::DenseSet<const clang::Stmt*> racy_loops;
-  int lent_copies = 0;  // of views, so far
 
   Names names;
   Memory memory{unit, b, &nesting};

@@ -5,7 +5,6 @@
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
 #include "compiler/frontend/bodies/scalars.h"
-#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/builtins.h"
 
 namespace tic::compiler {
@@ -66,10 +65,18 @@ ir::Values arguments_of(Body& body, const CallExpr& source, const CXXMethodDecl*
   bool backwards = as_operator != nullptr && as_operator->isAssignmentOp();
   for (size_t step = 0; step < operands.size(); ++step) {
     size_t k = backwards ? operands.size() - 1 - step : step;
-    arguments[k] = k == 0 && follows_pointer ? pointee(body, operands[k])
-                                             : argument_among(body, source.getDirectCallee(), operands, k);
+    arguments[k] = k == 0 && follows_pointer ? pointee(body, operands[k]) : argument(body, operands[k]);
   }
   return arguments;
+}
+
+// Of a C-style variadic function.
+std::optional<unsigned> named_parameters(const CallExpr& source) {
+  const FunctionDecl* callee = source.getDirectCallee();
+  QualType type = callee != nullptr ? callee->getType() : source.getCallee()->getType()->getPointeeType();
+  const auto* prototype = !type.isNull() ? type->getAs<FunctionProtoType>() : nullptr;
+  return prototype != nullptr && prototype->isVariadic() ? std::optional(prototype->getNumParams())
+                                                         : std::nullopt;
 }
 
 Value* result_of(Body& body, ir::Instruction& call, QualType type) {
@@ -96,6 +103,11 @@ Value* call(Body& body, const CallExpr& source, Value* result_place) {
     body.refuse("virtual functions are not supported in kernels; use a template, or switch on an enum");
   Value* pointer = callee == nullptr ? scalar(body, callee_expression) : nullptr;
   ir::Values arguments = arguments_of(body, source, method);
+  // A function that would read further arguments is refused for that.
+  if (std::optional<unsigned> named = named_parameters(source)) {
+    unsigned given = source.getNumArgs() - (isa<CXXOperatorCallExpr>(source) && method != nullptr ? 1 : 0);
+    arguments.resize(arguments.size() - (given - *named));
+  }
   if (method != nullptr && method->isTrivial()) {
     if (isa<CXXDestructorDecl>(method)) return nullptr;
     body.memory.copy(arguments[0], arguments[1], method->getFunctionObjectParameterType());
@@ -113,15 +125,6 @@ Value* call(Body& body, const CallExpr& source, Value* result_place) {
 Value* argument(Body& body, const Expr* expression) {
   return expression->isGLValue() || is_aggregate(expression->getType()) ? place(body, expression)
                                                                         : scalar(body, expression);
-}
-
-Value* argument_among(Body& body, const FunctionDecl* callee, llvm::ArrayRef<const Expr*> operands,
-                      size_t position) {
-  const Expr* own = operands[position];
-  if (!is_view(body, own) || callee == nullptr || !may_take_a_copy(body, *callee, operands, *own))
-    return argument(body, own);
-  ++body.lent_copies;
-  return readable_place(body, own);
 }
 
 void bind_parameter(Body& body, const ParmVarDecl& parameter, Value* passed) {

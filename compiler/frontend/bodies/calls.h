@@ -10,9 +10,6 @@ ir::Value* call(Body& body, const clang::CallExpr& source, ir::Value* result_pla
 
 // What a call passes for an expression, and how the callee gives that its name.
 ir::Value* argument(Body& body, const clang::Expr* expression);
-// The same, but a view is passed as a copy if the callee cannot tell.
-ir::Value* argument_among(Body& body, const clang::FunctionDecl* callee,
-                          llvm::ArrayRef<const clang::Expr*> operands, size_t position);
 void bind_parameter(Body& body, const clang::ParmVarDecl& parameter, ir::Value* passed);
 
 ir::Value* emit_call(Body& body, const clang::FunctionDecl& callee, const ir::Values& arguments,

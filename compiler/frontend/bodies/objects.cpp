@@ -4,11 +4,11 @@
 
 #include "compiler/frontend/bodies/addresses.h"
 #include "compiler/frontend/bodies/arithmetic.h"
+#include "compiler/frontend/bodies/bits.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/scalars.h"
-#include "compiler/frontend/bodies/views.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -94,7 +94,7 @@ void call_constructor(Body& body, Value* target, QualType type, const CXXConstru
   }
   const CXXConstructorDecl* constructor = source.getConstructor();
   if (constructor->isTrivial() && constructor->isCopyOrMoveConstructor())
-    return body.memory.copy(target, readable_place(body, source.getArg(0)), type);
+    return body.memory.copy(target, place(body, source.getArg(0)), type);
   if (kind_of(type) == LibraryKind::texture)
     body.refuse(
         "a texture with extents must be a global; declare it outside the function, or take it as a "
@@ -102,8 +102,7 @@ void call_constructor(Body& body, Value* target, QualType type, const CXXConstru
   // Such as the tag, made from a null pointer, that stands for the 0 in `a <=> b < 0`.
   if (constructor->getParent()->isEmpty() && source.isCXX11ConstantExpr(unit.ast)) return;
   ir::Values arguments{target};
-  for (size_t k = 0; k < source.getNumArgs(); ++k)
-    arguments.push_back(argument_among(body, constructor, {source.getArgs(), source.getNumArgs()}, k));
+  for (const Expr* each : source.arguments()) arguments.push_back(argument(body, each));
   // Members that a constructor leaves alone start at zero. The library's constructors leave none.
   if (constructor->isTrivial() || source.requiresZeroInitialization() ||
       !unit.is_library(constructor->getLocation()))
@@ -134,7 +133,7 @@ void construct(Body& body, Value* target, const Expr* expression) {
   QualType type = expression->getType();
   if (is_pointer(type)) return pointer(body, expression).store(body.b, target);
   if (expression->isGLValue() || isa<StringLiteral>(expression))
-    return body.memory.copy(target, readable_place(body, expression), type);
+    return body.memory.copy(target, place(body, expression), type);
   if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(expression))
     return construct_initializer_list(body, target, *list);
   if (const auto* known = dyn_cast<ConstantExpr>(expression))
@@ -194,23 +193,21 @@ void initialize(Body& body, Value* target, QualType type, const Expr* value) {
   if (is_aggregate(type))
     construct(body, target, value);
   else
-    body.b.store(target, type->isReferenceType() ? lasting_place(body, value) : scalar(body, value));
+    body.b.store(target, type->isReferenceType() ? place(body, value) : scalar(body, value));
 }
 
 void initialize_member(Body& body, Value* object, llvm::ArrayRef<const FieldDecl*> path, const Expr* value) {
   const RecordStorage& records = body.unit.types.records;
   const FieldDecl& last = *path.back();
-  std::optional<Bits> bits;
-  for (const FieldDecl* member : path) {
-    if (bits)
-      enter_member(body, *bits, *member);
-    else if (records.is_view(*member))
-      bits = view_of_member(body, object, *member);
-    else
-      object = body.b.member(object, body.unit.types.offset_of(*member));
-  }
+  for (const FieldDecl* member : path.drop_back()) object = member_slot(body, object, *member);
   QualType type = records.stored_type(last);
-  Value* home = bits ? body.memory.allocate(type, body.here) : object;
+  if (last.isBitField()) {
+    Value* initial = body.memory.allocate(type, body.here);
+    initialize(body, initial, type, value);
+    write_bits(body, bit_field_of(body, object, last), body.b.load(body.scalar_type(type), initial));
+    return;
+  }
+  Value* home = member_slot(body, object, last);
   if (records.is_opaque(last) || last.getType()->isVectorType()) {
     if (!is_all_null(value, body.unit.ast)) {
       body.validate(last.getType());
@@ -222,7 +219,6 @@ void initialize_member(Body& body, Value* object, llvm::ArrayRef<const FieldDecl
   } else {
     initialize(body, home, type, value);
   }
-  if (bits) write_object(body, *bits, home, type);
 }
 
 Value* temporary(Body& body, const Expr* value, bool outlives_expression) {
@@ -236,7 +232,7 @@ void discard(Body& body, const Expr* expression) {
   if (try_update(body, *expression)) return;
   const auto* binary = dyn_cast<BinaryOperator>(expression);
   const auto* choice = dyn_cast<ConditionalOperator>(expression);
-  // What these three give may be a view, which has no place.
+  // What these three give may be a bit-field, which has no place.
   if (binary != nullptr && binary->isCommaOp()) {
     discard(body, binary->getLHS());
     discard(body, binary->getRHS());
@@ -245,10 +241,8 @@ void discard(Body& body, const Expr* expression) {
       discard(body, arm);
       return nullptr;
     });
-  } else if (try_assign_to_view(body, *expression)) {
-    return;
-  } else if (is_view(body, expression))
-    view(body, expression);
+  } else if (is_bit_field(body, expression))
+    bit_field(body, expression);
   else if (expression->isGLValue() || is_aggregate(expression->getType()))
     place(body, expression);
   else

@@ -1,6 +1,7 @@
 #include "compiler/frontend/bodies/places.h"
 
 #include "compiler/frontend/bodies/assignments.h"
+#include "compiler/frontend/bodies/bits.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/objects.h"
 #include "compiler/frontend/bodies/pointers.h"
@@ -16,7 +17,7 @@ namespace {
 Value* member_place(Body& body, Value* object, const FieldDecl& member) {
   body.validate(body.unit.ast.getCanonicalTagType(member.getParent()));
   if (body.unit.types.records.is_opaque(member)) body.refuse_opaque(member);
-  Value* slot = body.b.member(object, body.unit.types.offset_of(member));
+  Value* slot = member_slot(body, object, member);
   return member.getType()->isReferenceType() ? body.b.load(ir::ref, slot) : slot;
 }
 
@@ -35,7 +36,23 @@ Value* named_place(Body& body, const ValueDecl& declaration) {
   return body.unit.globals.address_of(body.b, declaration, body.here);
 }
 
+Value* reinterpreted(Body& body, const CastExpr& cast) {
+  Types& types = body.unit.types;
+  QualType stored = cast.getSubExpr()->getType();
+  Value* object = place(body, cast.getSubExpr());
+  if (types.count_alike(stored, cast.getType(), body.here) != 0) return object;
+  if (types.size_of(cast.getType()) > types.size_of(stored))
+    body.refuse("this cast reaches past the end of its operand; cast a pointer into the array instead");
+  return view_of(body, object, stored);
+}
+
 }  // namespace
+
+Value* member_slot(Body& body, Value* object, const FieldDecl& member) {
+  if (body.unit.types.records.is_view(member))
+    object = view_of(body, object, body.unit.ast.getCanonicalTagType(member.getParent()));
+  return body.b.member(object, body.unit.types.offset_of(member));
+}
 
 Value* place(Body& body, const Expr* expression) {
   expression = unwrap(expression);
@@ -44,8 +61,8 @@ Value* place(Body& body, const Expr* expression) {
     return body.unit.constants.address_of(body.b, *text);
   if (expression->isPRValue() && !expression->getType()->isFunctionType()) return temporary(body, expression);
   std::optional<Update> update = try_update(body, *expression);
-  if (update ? update->place == nullptr : is_view(body, expression))
-    refuse_reference_to_view(body, *expression);
+  if (update ? update->place == nullptr : is_bit_field(body, expression))
+    body.refuse("a bit-field has no address, so this cannot choose or refer to one; assign it in an 'if'");
   if (update) return update->place;
   if (const auto* named = dyn_cast<DeclRefExpr>(expression)) return named_place(body, *named->getDecl());
   if (const auto* access = dyn_cast<MemberExpr>(expression)) {
@@ -76,8 +93,8 @@ Value* place(Body& body, const Expr* expression) {
   const auto* cast = dyn_cast<CastExpr>(expression);
   if (cast == nullptr) body.refuse_unsupported(*expression);
   switch (cast->getCastKind()) {
+    case CK_LValueBitCast: return reinterpreted(body, *cast);
     case CK_NoOp:
-    case CK_LValueBitCast:
     case CK_UserDefinedConversion: return place(body, cast->getSubExpr());
     case CK_DerivedToBase:
     case CK_UncheckedDerivedToBase:

@@ -24,11 +24,6 @@ bool converts_to_base_or_back(const CastExpr& cast) {
                             cast.getCastKind());
 }
 
-const Expr* decayed_array(const Expr* expression) {
-  const auto* cast = dyn_cast<CastExpr>(unwrap(expression));
-  return cast != nullptr && cast->getCastKind() == CK_ArrayToPointerDecay ? cast->getSubExpr() : nullptr;
-}
-
 Value* unchecked_item(ir::Builder& b, Pointer from, Int position) {
   // What stands for a null window may be any other, so its index must be bad.
   return b.make(Op::pointee, ir::ref, {from.window, select(Int(b, from.length) != 0, position, -1)});
@@ -43,30 +38,24 @@ Pointer to_parts(Body& body, Pointer whole, int64_t offset, int64_t stride, int6
   return parts;
 }
 
-// How many objects of the cast's type lie in the array or the item that its operand points to.
-int64_t count_after_cast(Body& body, const Expr& cast) {
-  const Expr *origin = without_pointer_casts(&cast), *array = decayed_array(origin);
-  QualType from = array != nullptr ? Types::array_type_of(*array) : origin->getType()->getPointeeType();
-  if (from->isVoidType())
-    body.refuse(
-        "a 'void*' has lost its type, so kernels cannot follow it; use a template, or a pointer to the type");
-  return body.unit.types.count_alike(from, cast.getType()->getPointeeType(), body.here);
-}
-
 Pointer reinterpreted(Body& body, const CastExpr& cast) {
   const Expr* origin = without_pointer_casts(&cast);
   if (!is_pointer(origin->getType()))
     body.refuse("a pointer to a function cannot be cast to a pointer to data");
-  if (cast.getType()->isVoidPointerType() || origin->getType()->isNullPtrType()) return pointer(body, origin);
-  int64_t length = count_after_cast(body, cast), stride = item_size(body, cast.getType());
-  if (length == 0)
-    body.refuse(
-        "a pointer that is cast to other scalars cannot be kept; follow it at once, as in '*(u32*)&x', or "
-        "use memcpy");
-  if (const Expr* array = decayed_array(origin))
-    return Pointer::into(body.b, place(body, array), stride, length, body.b.word(0));
+  // First, since what gave the pointer, such as an allocation, is the better thing to refuse.
   Pointer whole = pointer(body, origin);
-  return stride == item_size(body, origin->getType()) ? whole : to_parts(body, whole, 0, stride, length);
+  if (cast.getType()->isVoidPointerType() || origin->getType()->isNullPtrType()) return whole;
+  if (origin->getType()->isVoidPointerType())
+    body.refuse(
+        "a 'void*' has lost its type, so kernels cannot follow it; use a template, or a pointer to the type");
+  Types& types = body.unit.types;
+  QualType from = origin->getType()->getPointeeType();
+  int64_t stride = item_size(body, cast.getType()),
+          alike = types.count_alike(from, cast.getType()->getPointeeType(), body.here);
+  if (alike != 0 && stride == item_size(body, origin->getType())) return whole;
+  if (alike != 0 && (types.holds_references(from) || !can_be_viewed(body, from)))
+    return to_parts(body, whole, 0, stride, alike);
+  return view_through(body, whole, from, stride);
 }
 
 Pointer lower_cast(Body& body, const CastExpr& cast) {
@@ -152,12 +141,6 @@ const Expr* without_pointer_casts(const Expr* expression) {
   return only_renames ? without_pointer_casts(cast->getSubExpr()) : expression;
 }
 
-bool changes_scalars(Body& body, const Expr* expression) {
-  QualType to = expression->getType(), from = without_pointer_casts(expression)->getType();
-  return is_pointer(to) && is_pointer(from) && from->isPointerType() &&
-         !body.unit.ast.hasSimilarType(from, to) && count_after_cast(body, *expression) == 0;
-}
-
 int64_t item_size(Body& body, QualType type) {
   if (!type->isPointerType() || type->isVoidPointerType())
     body.refuse(
@@ -174,7 +157,7 @@ Pointer pointer(Body& body, const Expr* expression) {
   QualType type = expression->getType();
   body.validate(type);
   if (is_update(*expression)) return update_pointer(body, *expression).result;
-  if (expression->isGLValue()) return Pointer::load(b, readable_place(body, expression));
+  if (expression->isGLValue()) return Pointer::load(b, place(body, expression));
   if (const auto* known = dyn_cast<ConstantExpr>(expression))
     return body.unit.constants.pointer(b, known->getAPValueResult(), body.here);
   if (isa<CXXThisExpr>(expression))

@@ -26,7 +26,5 @@ ir::Value* relate_pointers(Body& body, const clang::BinaryOperator& source);
 std::pair<ir::Value*, ir::Value*> order_of_pointers(Body& body, const clang::BinaryOperator& source);
 
 const clang::Expr* without_pointer_casts(const clang::Expr* expression);
-// Whether the expression casts a pointer to a type of other scalars than it points to.
-bool changes_scalars(Body& body, const clang::Expr* expression);
 
 }  // namespace tic::compiler

@@ -2,12 +2,12 @@
 
 #include "compiler/frontend/bodies/arithmetic.h"
 #include "compiler/frontend/bodies/assignments.h"
+#include "compiler/frontend/bodies/bits.h"
 #include "compiler/frontend/bodies/calls.h"
 #include "compiler/frontend/bodies/objects.h"
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/promotion.h"
-#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/gradients.h"
 
 namespace tic::compiler {
@@ -40,14 +40,18 @@ Value* read(Body& body, const Expr* lvalue) {
   if (std::optional<Update> update = try_update(body, *lvalue)) return update->after;
   if (const auto* choice = dyn_cast<AbstractConditionalOperator>(lvalue))
     return choose(body, *choice, [&](const Expr* arm) { return read(body, arm); });
+  if (const auto* binary = dyn_cast<BinaryOperator>(lvalue); binary != nullptr && binary->isCommaOp()) {
+    discard(body, binary->getLHS());
+    return read(body, binary->getRHS());
+  }
   if (Value* extreme = try_read_extreme(body, *lvalue)) return extreme;
   if (const auto* named = dyn_cast<DeclRefExpr>(lvalue)) {
     Expr::EvalResult result;
     if (named->isNonOdrUse() == NOUR_Constant && named->EvaluateAsRValue(result, body.unit.ast))
       return body.unit.constants.scalar(body.b, result.Val, type, body.here);
   }
-  if (is_view(body, lvalue))
-    return read_bits(body, view(body, lvalue), body.scalar_type(type), is_signed(type));
+  if (is_bit_field(body, lvalue))
+    return read_bits(body, bit_field(body, lvalue), body.scalar_type(type), is_signed(type));
   Value* from = place(body, lvalue);
   return body.b.load(body.scalar_type(type), from);
 }

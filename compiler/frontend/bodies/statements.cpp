@@ -2,9 +2,9 @@
 
 #include "compiler/frontend/bodies/loops.h"
 #include "compiler/frontend/bodies/objects.h"
+#include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/scalars.h"
 #include "compiler/frontend/bodies/switches.h"
-#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/clang/attributes.h"
 #include "compiler/frontend/clang/settings.h"
 #include "compiler/frontend/clang/unwrap.h"
@@ -149,7 +149,7 @@ void declare(Body& body, const VarDecl& variable) {
   }
   const Expr* value = variable.getInit();
   if (type->isReferenceType()) {
-    body.cleanups.full_expression([&] { home = lasting_place(body, value); });
+    body.cleanups.full_expression([&] { home = place(body, value); });
   } else {
     if (home == nullptr) home = body.memory.allocate(type, body.here);
     variables[&variable] = home;

@@ -92,13 +92,6 @@ std::vector<Index> indices_of(Body& body, const Expr& expression) {
   return indices;
 }
 
-std::vector<Index> checked_indices(Body& body, const Expr& expression) {
-  std::vector<Index> indices = indices_of(body, expression);
-  for (auto [index, length] : indices)
-    check_indices(body, expression, indexed_object(expression), {index}, {body.b.word(length)});
-  return indices;
-}
-
 void check_indices(Body& body, const Expr& source, const Expr* indexed, const ir::Values& indices,
                    const ir::Values& extents) {
   Unit& unit = body.unit;

@@ -17,7 +17,6 @@ struct Index {
 };
 // For an expression that has an `indexed_object`.
 std::vector<Index> indices_of(Body& body, const clang::Expr& expression);
-std::vector<Index> checked_indices(Body& body, const clang::Expr& expression);
 
 // An integer of any type, as an int.
 ir::Value* index_of(Body& body, const clang::Expr* index);

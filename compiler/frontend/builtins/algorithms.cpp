@@ -26,7 +26,7 @@ Value* set_to_zero(const BuiltinCall& call) {
 
 // Until layouts are lowered, the op names an element.
 Value* prefetch(const BuiltinCall& call) {
-  if (!call.body.unit.uses_gradients)
+  if (call.body.unit.module.options.has_gradients == 0)
     call.b.emit(Op::prefetch, {call.b.element(call.storage(0), call.arguments(1)), call.b.word(0)}, {0});
   return nullptr;
 }

@@ -4,8 +4,8 @@
 #include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/builtins/table.h"
 #include "passes/gradients/gradients.h"
-#include "passes/gradients/marks.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/marks.h"
 
 namespace tic::compiler {
 using namespace clang;
@@ -23,7 +23,7 @@ void call_closure(const BuiltinCall& call) {
 }
 
 Value* if_differentiated(const BuiltinCall& call) {
-  if (call.body.unit.uses_gradients) call_closure(call);
+  if (call.body.unit.module.options.has_gradients != 0) call_closure(call);
   return nullptr;
 }
 
@@ -150,7 +150,7 @@ BuiltinRows gradient_builtins() { return rows; }
 Value* try_read_extreme(Body& body, const Expr& lvalue) {
   const auto* source = dyn_cast<CallExpr>(&lvalue);
   const FunctionDecl* callee = source != nullptr ? source->getDirectCallee() : nullptr;
-  if (!body.unit.uses_gradients || callee == nullptr || !callee->isInStdNamespace() ||
+  if (body.unit.module.options.has_gradients == 0 || callee == nullptr || !callee->isInStdNamespace() ||
       !lvalue.getType()->isRealFloatingType())
     return nullptr;
   std::string name = callee->getNameAsString();

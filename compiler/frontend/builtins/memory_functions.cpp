@@ -1,9 +1,9 @@
 #include "compiler/frontend/builtins/memory_functions.h"
 
 #include "compiler/frontend/bodies/addresses.h"
+#include "compiler/frontend/bodies/bits.h"
 #include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/subscripts.h"
-#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/messages.h"
 
 namespace tic::compiler {
@@ -51,10 +51,18 @@ void for_each_item(Body& body, const CallExpr& call, const Operand& items,
   b.for_range(b.word(0), count, [&](Value* index) { visit({b, index}, count); });
 }
 
+Bits bytes_at(Body& body, const Operand& items, int64_t bytes) {
+  limit_reinterpreted_bytes(body, bytes);
+  Bits bits{{}, items.type};
+  for (int64_t k = 0; k * items.size < bytes; ++k)
+    bits.objects.push_back(follow(body, *items.source, items.start, body.b.word(k)));
+  return bits;
+}
+
 // Calls `value_at` for each of the target's scalars, with its offset and type, before it writes any.
 void write_bytes(Body& body, const Operand& to, int64_t bytes,
                  llvm::function_ref<Value*(int64_t, ir::Type)> value_at) {
-  Bits target = view_through(body, to.source, to.start, bytes);
+  Bits target = bytes_at(body, to, bytes);
   std::vector<std::pair<int64_t, Value*>> values;
   for (int64_t start = 0; start < bytes; start += to.size) {
     for (auto [offset, type] : body.unit.types.scalars_in(to.type, body.here, 0, bytes - start)) {
@@ -88,7 +96,7 @@ Pointer copy_bytes(Body& body, const CallExpr& call, bool may_overlap) {
   }
   if (!bytes)
     body.refuse("a copy between different types needs a constant count of bytes; copy the items in a loop");
-  Bits source = view_through(body, from.source, from.start, *bytes);
+  Bits source = bytes_at(body, from, *bytes);
   write_bytes(body, to, *bytes,
               [&](int64_t offset, ir::Type type) { return read_bits(body, source.after(offset), type); });
   return to.start;

@@ -1,7 +1,7 @@
 #include "compiler/frontend/builtins/messages.h"
 
+#include "compiler/frontend/bodies/places.h"
 #include "compiler/frontend/bodies/scalars.h"
-#include "compiler/frontend/bodies/views.h"
 #include "compiler/frontend/builtins/table.h"
 
 namespace tic::compiler {
@@ -71,7 +71,7 @@ void lower_message(Body& body, const CallExpr& source, Message::Kind kind) {
   // All arguments are evaluated before any is read, as for a function that takes references.
   ir::Values objects(source.getNumArgs());
   for (unsigned k = next; k < source.getNumArgs(); ++k)
-    if (as_string(source.getArg(k)) == nullptr) objects[k] = readable_place(body, source.getArg(k));
+    if (as_string(source.getArg(k)) == nullptr) objects[k] = place(body, source.getArg(k));
   while (!format.empty()) {
     if (format.consume_front("{}")) {
       if (next == source.getNumArgs()) body.refuse("the format has more '{}' than there are values");

@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/bodies/arithmetic.h"
 #include "compiler/frontend/bodies/places.h"
+#include "compiler/frontend/bodies/pointers.h"
 #include "compiler/frontend/bodies/scalars.h"
 #include "compiler/frontend/builtins/c_library.h"
 #include "compiler/frontend/builtins/memory_functions.h"
@@ -42,6 +43,30 @@ bool allocates(const FunctionDecl& function) {
          llvm::is_contained({"malloc", "calloc", "realloc", "free"}, function.getNameAsString());
 }
 
+// For operands of the result's own type.
+std::optional<Value*> detect_overflow(Body& body, const CallExpr& source, Op op) {
+  QualType type = source.getArg(2)->getType()->getPointeeType();
+  for (unsigned k : {0, 1})
+    if (!body.unit.ast.hasSameUnqualifiedType(source.getArg(k)->getType(), type)) return std::nullopt;
+  ir::Builder& b = body.b;
+  Value* left = scalar(body, source.getArg(0));
+  Value* right = scalar(body, source.getArg(1));
+  Value* result = b.apply(op, left, right);
+  b.store(pointee(body, source.getArg(2)), result);
+  auto wrapped = [&](auto x) -> Value* {
+    decltype(x) y(b, right), z(b, result);
+    if (op == Op::mul) {
+      ir::Truth differs = z / x != y;
+      ir::Truth negates_least =
+          is_signed(type) ? (x == -1) & (y == y->type.sign_bit()) : ir::Truth(b, b.truth(false));
+      return ((x != 0) & differs) | negates_least;
+    }
+    ir::Truth goes_back = op == Op::add ? z < x : z > x;
+    return goes_back ^ (y < 0);
+  };
+  return is_signed(type) ? wrapped(ir::Int(b, left)) : wrapped(Word(b, left));
+}
+
 std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, const FunctionDecl& callee) {
   ir::Builder& b = body.b;
   auto operand = [&] { return scalar(body, source.getArg(0)); };
@@ -55,6 +80,9 @@ std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, cons
     case Builtin::BI__builtin_constant_p: return b.word(0);
     case Builtin::BImemcmp:
     case Builtin::BI__builtin_memcmp: return compare_bytes(body, source);
+    case Builtin::BI__builtin_add_overflow: return detect_overflow(body, source, Op::add);
+    case Builtin::BI__builtin_sub_overflow: return detect_overflow(body, source, Op::sub);
+    case Builtin::BI__builtin_mul_overflow: return detect_overflow(body, source, Op::mul);
     case Builtin::BI__builtin_expect: return operand();
     case Builtin::BI__builtin_unreachable:
     case Builtin::BI__builtin_assume: return nullptr;
@@ -69,6 +97,16 @@ std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, cons
     case Builtin::BI__builtin_ctzll: {
       Word value(b, operand()), inverse = ~value;
       return count_bits(b, Op::popcount, inverse & (value - 1));
+    }
+    case Builtin::BI__builtin_bswap16:
+    case Builtin::BI__builtin_bswap32:
+    case Builtin::BI__builtin_bswap64: {
+      Word value(b, operand()), swapped(b, value.like(0));
+      for (int shift = 0; shift < value->type.bits(); shift += 8) {
+        Word byte = value >> shift & 255;
+        swapped = swapped << 8 | byte;
+      }
+      return swapped.value();
     }
     default: break;
   }
@@ -107,6 +145,8 @@ std::optional<Value*> try_standard_function(Body& body, const CallExpr& source, 
     return nullptr;
   }
   if (callee.getBuiltinID() == 0) return std::nullopt;
+  if (callee.getName().contains("_va_"))
+    body.refuse("C-style variadic functions are not supported; use a parameter pack");
   if (std::optional<Value*> result = try_clang_builtin(body, source, callee)) return result;
   if (const Expr* redirected = redirect_to_tic(body.unit, source)) return lower_instead(redirected);
   return std::nullopt;

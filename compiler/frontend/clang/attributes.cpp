@@ -29,12 +29,15 @@ struct KernelAttribute : ParsedAttrInfo {
     const auto* function = dyn_cast<FunctionDecl>(declaration);
     const auto* method = dyn_cast<CXXMethodDecl>(declaration);
     const char* fault = nullptr;
-    if (function == nullptr)
-      fault = "[[tic::kernel]] goes in front of a function";
+    const auto* variable = dyn_cast<VarDecl>(declaration);
+    if (function == nullptr && (variable == nullptr || isa<ParmVarDecl>(variable)))
+      fault = "[[tic::kernel]] goes in front of a function, or of a 'constexpr auto' that names one";
     else if (sema.getCurFunctionDecl(true) != nullptr)
       fault = "a kernel cannot be declared inside a function; move it to namespace scope";
-    else if (function->isTemplated())
-      fault = "a kernel cannot be a template; call the template from a kernel with fixed types";
+    else if (declaration->getDeclContext()->isDependentContext())
+      fault =
+          "a kernel cannot be a member of a template; name an instance, as in '[[tic::kernel]] constexpr "
+          "auto step = World<2>::step;'";
     else if (method != nullptr && (!method->isStatic() || method->getParent()->isLambda()))
       fault = "a kernel cannot be a method or a lambda; call it from a free function";
     if (fault != nullptr) return refuse(sema, attribute, fault);

@@ -86,7 +86,7 @@ int Fields::add(const std::string& name, QualType type, const std::vector<Extent
   }
   if (rank != storage.rank)
     unshaped[id] = where;
-  else if (unit.uses_gradients)
+  else if (unit.module.options.has_gradients != 0)
     field.scalars = unit.types.scalars_in(storage.element, where);
   if (storage.texture) {
     unit.module.field_formats[id] = storage.texture->format;
@@ -106,7 +106,7 @@ int Fields::model_of_temporary(QualType element, int rank, bool is_whole, Source
   field.name = "a temporary";
   field.role = ir::FieldRole::temporary;
   if (is_whole) field.smallest_scalar = field.element_size;
-  if (unit.uses_gradients) field.scalars = unit.types.scalars_in(element, where);
+  if (unit.module.options.has_gradients != 0) field.scalars = unit.types.scalars_in(element, where);
   unit.module.fields.push_back(std::move(field));
   return models[key] = static_cast<int>(unit.module.fields.size()) - 1;
 }

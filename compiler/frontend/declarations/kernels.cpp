@@ -13,6 +13,11 @@ namespace {
 // Each scalar of a value is passed on its own; more than this belongs in an Array.
 constexpr int64_t max_value_size = 4096;
 constexpr int stack_words = 3;  // by StackSize
+constexpr int64_t max_storage_items = 64;
+
+bool is_storage_parameter(QualType type) {
+  return kind_of(type) == LibraryKind::array || kind_of(type) == LibraryKind::texture;
+}
 
 class EntryPoint {
  public:
@@ -69,11 +74,67 @@ class EntryPoint {
       unit.refuse(
           where,
           "a kernel takes its parameters by value; return the result, or write to a Field or an Array");
-    Parameter& parameter = kernel.parameters.emplace_back();
-    parameter.name = declaration.getName().empty() ? "_" + std::to_string(kernel.parameters.size())
-                                                   : declaration.getName().str();
+    std::string name = declaration.getName().empty() ? "_" + std::to_string(kernel.written.size() + 1)
+                                                     : declaration.getName().str();
+    unit.types.records.make_pointers_opaque(type);
     ir::Value* place = memory.allocate(type, where);
-    if (kind_of(type) == LibraryKind::array || kind_of(type) == LibraryKind::texture) {
+    kernel.written.push_back(unpack_parts(place, type, name, where));
+    kernel.written.back().name = name;
+    return is_aggregate(type) || declared->isReferenceType() ? place
+                                                             : b.load(unit.types.scalar(type, where), place);
+  }
+
+  bool holds_storage(QualType type) const {
+    type = unit.ast.getBaseElementType(type);
+    if (is_storage_parameter(type)) return true;
+    return type->isRecordType() && !type->isUnionType() && kind_of(type) == LibraryKind::none &&
+           llvm::any_of(unit.types.subobjects(type),
+                        [&](const Subobject& part) { return holds_storage(part.type); });
+  }
+
+  // The launch has a parameter for each array or texture, and for each member beside them.
+  Written unpack_parts(ir::Value* place, QualType type, const std::string& path, SourceLocation where) {
+    if (is_storage_parameter(type) || !holds_storage(type)) {
+      add_parameter(place, type, path, where);
+      return {.parameter = kernel.parameters.size() - 1};
+    }
+    Written whole;
+    if (is_std_class(type, "array")) type = unit.types.subobjects(type).at(0).type;
+    if (type->isArrayType()) {
+      auto [item, count] = unit.types.elements(type);
+      if (count > max_storage_items)
+        unit.refuse(
+            where,
+            "'" + path + "' has more than " + std::to_string(max_storage_items) +
+                " items with arrays or textures; use one Array with another axis, or a texture with layers");
+      for (int64_t k = 0; k < count; ++k)
+        whole.parts.push_back(unpack_parts(memory.element(place, type, b.word(k)), item,
+                                           path + "[" + std::to_string(k) + "]", where));
+      return whole;
+    }
+    whole.struct_name = unit.types.spelling(type.getCanonicalType());
+    add_members(place, type, path, where, whole);
+    return whole;
+  }
+
+  void add_members(ir::Value* place, QualType type, const std::string& path, SourceLocation where,
+                   Written& whole) {
+    for (const Subobject& part : unit.types.subobjects(type)) {
+      ir::Value* inner = b.member(place, part.offset);
+      if (part.member == nullptr || part.member->isAnonymousStructOrUnion()) {
+        add_members(inner, part.type, path, where, whole);
+        continue;
+      }
+      std::string name = part.member->getNameAsString() + part.suffix;
+      whole.parts.push_back(unpack_parts(inner, part.type, path + "." + name, where));
+      whole.parts.back().name = name;
+    }
+  }
+
+  void add_parameter(ir::Value* place, QualType type, const std::string& name, SourceLocation where) {
+    Parameter& parameter = kernel.parameters.emplace_back();
+    parameter.name = name;
+    if (is_storage_parameter(type)) {
       StorageType storage = read_storage_type(unit, type, where);
       parameter.type = unit.types.describe(storage.element, where, "an array's element");
       parameter.rank = storage.rank;
@@ -91,8 +152,6 @@ class EntryPoint {
         b.store(b.member(place, offset), scalar.is_bool() ? b.apply(Op::ne, value, 0) : value);
       }
     }
-    return is_aggregate(type) || declared->isReferenceType() ? place
-                                                             : b.load(unit.types.scalar(type, where), place);
   }
 
   Unit& unit;
@@ -102,21 +161,64 @@ class EntryPoint {
   int64_t arrays = 0;
 };
 
-}  // namespace
-
-void lower_kernel(Unit& unit, const FunctionDecl& declaration) {
+// `named` gives the kernel its name.
+void lower_kernel(Unit& unit, const NamedDecl& named, const FunctionDecl& declaration) {
   const FunctionDecl* definition = declaration.getDefinition();
-  std::string name = unit.name_of(&declaration);
+  std::string name = unit.name_of(&named);
   ir::note_kernel(name);
   if (definition == nullptr || definition->isDeleted())
-    unit.refuse(declaration.getLocation(), "the kernel '" + name + "' is declared but not defined");
+    unit.refuse(named.getLocation(), "the kernel '" + name + "' is declared but not defined");
+  SourceLocation where = isa<VarDecl>(named) ? named.getLocation() : definition->getLocation();
   for (const Kernel& other : unit.module.kernels)
     if (unit.module.functions[other.function]->name == name)
-      unit.refuse(definition->getLocation(),
-                  "another kernel is also named '" + name + "'; the host finds kernels by name");
+      unit.refuse(where, "another kernel is also named '" + name + "'; the host finds kernels by name");
   ir::Function& function = unit.module.add_function(ir::FunctionKind::kernel, name);
-  function.location = unit.location_of(definition->getLocation());
+  function.location = unit.location_of(where);
   unit.module.kernels.push_back(EntryPoint(unit, function).build(*definition));
+}
+
+const FunctionDecl& function_named_by(Unit& unit, const VarDecl& alias) {
+  const APValue* value = alias.isConstexpr() && !alias.isTemplated() ? alias.evaluateValue() : nullptr;
+  const auto* function =
+      value != nullptr && value->isLValue()
+          ? dyn_cast_or_null<FunctionDecl>(value->getLValueBase().dyn_cast<const ValueDecl*>())
+          : nullptr;
+  if (function == nullptr)
+    unit.refuse(
+        alias.getLocation(),
+        "[[tic::kernel]] goes in front of a function, or of a constant that names one, as in 'constexpr auto "
+        "blur3 = blur<3>;'");
+  return *function;
+}
+
+}  // namespace
+
+void lower_kernels(Unit& unit, llvm::ArrayRef<const NamedDecl*> declarations) {
+  llvm::DenseSet<const Decl*> exported;
+  auto lower = [&](const NamedDecl& named, const FunctionDecl& function) {
+    if (const FunctionTemplateDecl* generic = function.getPrimaryTemplate())
+      exported.insert(generic->getCanonicalDecl());
+    if (exported.insert(named.getCanonicalDecl()).second)
+      Unit::attempt([&] { lower_kernel(unit, named, function); });
+  };
+  for (const NamedDecl* declaration : declarations) {
+    if (const auto* alias = dyn_cast<VarDecl>(declaration)) {
+      Unit::attempt([&] { lower(*alias, function_named_by(unit, *alias)); });
+    } else if (const auto* generic = dyn_cast<FunctionTemplateDecl>(declaration)) {
+      for (const FunctionDecl* instance : generic->specializations())
+        if (llvm::is_contained({TSK_ExplicitInstantiationDefinition, TSK_ExplicitSpecialization},
+                               instance->getTemplateSpecializationKind()))
+          lower(*instance, *instance);
+    } else if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
+      lower(*function, *function);
+    }
+  }
+  for (const NamedDecl* declaration : declarations)
+    if (isa<FunctionTemplateDecl>(declaration) && !exported.contains(declaration))
+      unit.report(DiagnosticsEngine::Error, declaration->getLocation(),
+                  "the host can call only instances of a kernel template; name one, as in '[[tic::kernel]] "
+                  "constexpr auto "
+                  "fill_floats = fill<float>;'");
 }
 
 }  // namespace tic::compiler

@@ -5,6 +5,7 @@
 
 namespace tic::compiler {
 
-void lower_kernel(Unit& unit, const clang::FunctionDecl& declaration);
+// Each declaration with the attribute is a function, a template of one, or a constant that names one.
+void lower_kernels(Unit& unit, llvm::ArrayRef<const clang::NamedDecl*> declarations);
 
 }  // namespace tic::compiler

@@ -21,6 +21,10 @@ bool is_captured_this(const FieldDecl& member) {
   return captured == &member;
 }
 
+bool is_standard(const CXXRecordDecl& record) {
+  return record.getEnclosingNamespaceContext()->isStdNamespace();
+}
+
 std::set<int64_t> bytes_of(const Types::Scalars& scalars) {
   std::set<int64_t> bytes;
   for (auto [offset, type] : scalars)
@@ -29,9 +33,8 @@ std::set<int64_t> bytes_of(const Types::Scalars& scalars) {
 }
 
 bool keeps_any_bits(const Types::Scalars& scalars) {
-  return llvm::none_of(scalars, [](auto scalar) {
-    return scalar.second.is_bool() || scalar.second.is_ref() || scalar.second == ir::f16;
-  });
+  return llvm::none_of(scalars,
+                       [](auto scalar) { return scalar.second.is_bool() || scalar.second == ir::f16; });
 }
 
 }  // namespace
@@ -122,13 +125,22 @@ RecordStorage::Union RecordStorage::choose_storage(const RecordDecl& record) con
         chosen.views.insert(member);
     return chosen;
   };
+  bool has_references = llvm::any_of(
+      members, [&](const FieldDecl* each) { return unit.types.holds_references(stored_type(*each)); });
   for (const FieldDecl* member : members) {
     if (member->isBitField() || bytes_of(scalars[member]) != used) continue;
     Union chosen = stored_as({stored_type(*member), 0, member});
-    if (chosen.views.empty() || keeps_any_bits(scalars[member])) return chosen;
+    if (chosen.views.empty() || (keeps_any_bits(scalars[member]) && !has_references)) return chosen;
   }
   int64_t word = std::min({layout.getAlignment().getQuantity(), max_word_bytes, size & -size});
-  return stored_as({unsigned_array(word, size), 0, members[0], "_bits"});
+  Union words = stored_as({unsigned_array(word, size), 0, members[0], "_bits"});
+  // A pointer's two words lie in those, and its reference beside them.
+  std::set<int64_t> references;
+  for (const FieldDecl* member : members)
+    for (auto [offset, type] : scalars[member])
+      if (type.is_ref() && references.insert(offset).second)
+        words.parts.push_back({unit.ast.getLValueReferenceType(unit.ast.CharTy), offset, member});
+  return words;
 }
 
 const RecordStorage::Union& RecordStorage::layout_of_union(const RecordDecl& record) const {
@@ -151,7 +163,7 @@ void RecordStorage::make_pointers_opaque(QualType type) {
   for (const FieldDecl* member : record->fields()) {
     make_pointers_opaque(member->getType());
     // A std::span is there to be followed, so it is better refused.
-    if (unit.ast.getBaseElementType(member->getType())->isPointerType() && !record->isInStdNamespace() &&
+    if (unit.ast.getBaseElementType(member->getType())->isPointerType() && !is_standard(*record) &&
         opaque.insert(member).second)
       unions.clear();
   }

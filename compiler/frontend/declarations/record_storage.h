@@ -29,7 +29,7 @@ class RecordStorage {
   std::vector<Subobject> parts_of(const clang::CXXRecordDecl& record) const;
   // An opaque pointer is stored as words, a SIMD vector as an array, and a captured `this` as a reference.
   clang::QualType stored_type(const clang::FieldDecl& member) const;
-  // Whether the member lies in scalars of other types, and so has no place of its own.
+  // Whether the member lies in scalars of other types, and so needs a view or is a bit-field.
   bool is_view(const clang::FieldDecl& member) const;
 
   // The pointer members of a type that the host exchanges with kernels are only ever copied.

@@ -50,13 +50,45 @@ bool is_constant(const ASTContext& ast, QualType type) {
          !(record != nullptr && record->hasDefinition() && record->hasMutableFields());
 }
 
+class Types::Inside {
+ public:
+  Inside(Types& types, QualType whole, const FieldDecl* member) : types(types) {
+    types.examined.emplace_back(whole, member);
+  }
+  Inside(const Inside&) = delete;
+  Inside& operator=(const Inside&) = delete;
+  ~Inside() { types.examined.pop_back(); }
+
+ private:
+  Types& types;
+};
+
+// A library's own members would mean nothing to the user.
+std::string Types::member_being_examined() const {
+  std::string path;
+  for (auto [whole, member] : examined) {
+    if (unit.is_library(whole->getAsCXXRecordDecl()->getLocation()))
+      return " (in '" + spelling(whole) + "'" +
+             (path.empty() ? "" : ", the member '" + path + "' of '" + spelling(examined[0].first) + "'") +
+             ")";
+    if (member != nullptr && !member->getName().empty())
+      path += (path.empty() ? "" : ".") + member->getNameAsString();
+  }
+  return path.empty() ? "" : " (in the member '" + path + "' of '" + spelling(examined[0].first) + "')";
+}
+
+// A volatile local is like any other, since nothing else can change it.
+void Types::refuse_volatile(QualType type, SourceLocation where) const {
+  if (unit.ast.getBaseElementType(type).isVolatileQualified())
+    unit.refuse(where,
+                "only a local can be 'volatile' in kernels; use the atomic_ functions for shared data");
+}
+
 void Types::validate(QualType type, SourceLocation where) {
-  if (type.isVolatileQualified())
-    unit.refuse(where, "'volatile' is not supported in kernels; use the atomic_ functions for shared data");
   const Type* canonical = type.getCanonicalType().getTypePtr();
   if (valid.contains(canonical)) return;
   if (type->isReferenceType() || type->isPointerType()) {
-    if (type->getPointeeType().isVolatileQualified()) validate(type->getPointeeType(), where);
+    refuse_volatile(type->getPointeeType(), where);
   } else if (type->isArrayType()) {
     const VariableArrayType* variable = unit.ast.getAsVariableArrayType(type);
     if (const VarDecl* setting = variable != nullptr ? find_setting(variable->getSizeExpr()) : nullptr)
@@ -79,12 +111,20 @@ void Types::validate(QualType type, SourceLocation where) {
 
 void Types::validate_class(const CXXRecordDecl& record, QualType type, SourceLocation where) {
   if (!record.hasDefinition()) unit.refuse(where, "'" + spelling(type) + "' is declared but not defined");
-  if (record.getNumVBases() != 0) unit.refuse(where, "virtual bases are not supported in kernels");
+  if (record.getNumVBases() != 0)
+    unit.refuse(
+        where, "'" + spelling(type) + "' has a virtual base, and virtual bases are not supported in kernels");
   if (record.isPolymorphic())
-    unit.refuse(where,
-                "virtual functions are not supported in kernels; use a template, or switch on an enum");
-  for (const FieldDecl* member : record.fields()) validate(records.stored_type(*member), where);
+    unit.refuse(where, "'" + spelling(type) +
+                           "' is polymorphic, and virtual functions are not supported in kernels; use a "
+                           "template, or switch on an enum");
+  for (const FieldDecl* member : record.fields()) {
+    Inside inside(*this, type, member);
+    refuse_volatile(member->getType(), where);
+    validate(records.stored_type(*member), where);
+  }
   for (const Subobject& part : subobjects(type)) {
+    Inside inside(*this, type, part.member);
     validate(part.type, where);
     if (!part.type->isReferenceType() &&
         part.offset % unit.ast.getTypeAlignInChars(part.type).getQuantity() != 0)
@@ -247,19 +287,33 @@ std::string Types::spelling(QualType type) const {
 DataType Types::describe(QualType type, SourceLocation where, const std::string& role) {
   records.make_pointers_opaque(type);
   validate(type, where);
-  if (is_pointer(type))
-    unit.refuse(where, role + " cannot be or hold the pointer '" + spelling(type) +
-                           "'; use an Array, or an index into one");
+  refuse_volatile(type, where);
+  if (is_pointer(type)) {
+    // Only the standard library's pointers are not opaque.
+    std::string held = examined.empty() ? " cannot be or hold the pointer '" + spelling(type) + "'"
+                                        : " cannot refer to memory outside itself";
+    unit.refuse(where, role + held + "; use an Array, or an index into one");
+  }
   bool is_plain = is_aggregate(type)
                       ? kind_of(type) == LibraryKind::none && type.isTriviallyCopyableType(unit.ast)
                       : !type->isVoidType() && scalar(type, where) != ir::ref;
+  // A member that is not plain is the better thing to name.
+  if (const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      !is_plain && record != nullptr && !unit.is_library(record->getLocation())) {
+    for (const Subobject& part : subobjects(type)) {
+      Inside inside(*this, type, part.member);
+      describe(part.type, where, role);
+    }
+  }
   if (!is_plain)
     unit.refuse(where,
                 role + " must be plain data, and '" + spelling(type) +
                     "' is not; use scalars, vectors, matrices, and trivially copyable structs of those");
   DataType described{.name = spelling(type), .size = size_of(type)};
-  if (type->isRecordType() || type->isEnumeralType())
+  if (type->isRecordType() || type->isEnumeralType()) {
     described.declared_name = spelling(type.getCanonicalType());
+    unit.engine_types.note(described.declared_name, type);
+  }
   if (const EnumDecl* enumeration = type->getAsEnumDecl())
     for (const EnumConstantDecl* named : enumeration->enumerators())
       described.enumerators.emplace_back(named->getName(), named->getInitVal().extOrTrunc(64).getZExtValue());
@@ -276,6 +330,7 @@ DataType Types::describe(QualType type, SourceLocation where, const std::string&
   } else if (type->isRecordType()) {
     described.kind = DataType::Kind::structure;
     for (const Subobject& part : subobjects(type)) {
+      Inside inside(*this, type, part.member);
       DataType inner = describe(part.type, where, role);
       inner.member_name = part.member != nullptr ? part.member->getNameAsString() + part.suffix : inner.name;
       bool is_merged =

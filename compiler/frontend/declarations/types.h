@@ -62,13 +62,22 @@ class Types {
   // For types that the host exchanges with kernels; refuses others, saying that `role` needs plain data.
   DataType describe(clang::QualType type, clang::SourceLocation where, const std::string& role);
 
+  // For a message about a type that is being validated or described: where in the user's type it lies, if not
+  // at the top.
+  std::string member_being_examined() const;
+
   RecordStorage records;
 
  private:
+  class Inside;
+
+  void refuse_volatile(clang::QualType type, clang::SourceLocation where) const;
   void validate_class(const clang::CXXRecordDecl& record, clang::QualType type, clang::SourceLocation where);
 
   Unit& unit;
   llvm::DenseSet<const clang::Type*> valid;
+  std::vector<std::pair<clang::QualType, const clang::FieldDecl*>>
+      examined;  // each class, and its member or null for a base
 };
 
 }  // namespace tic::compiler

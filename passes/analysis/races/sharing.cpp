@@ -103,7 +103,7 @@ void Sharing::find_users() {
 void Sharing::find_uses(const Value* value, const std::vector<Premise>& premises, Shared& read, int& budget) {
   for (auto [each, end] = users.equal_range(value); each != end && --budget >= 0; ++each) {
     auto [user, region] = each->second;
-    if (user == nullptr || !user->has_any(pure)) {
+    if (user == nullptr || !only_computes(*user)) {
       // Checks come and go with what can be proved, so they must not decide this.
       if (user == nullptr || user->op == Op::check || !user->has_any(reports))
         read.occasions.push_back({user, region, premises});
@@ -113,7 +113,7 @@ void Sharing::find_uses(const Value* value, const std::vector<Premise>& premises
       Value* other = user->left() == value ? user->right() : user->left();
       find_uses(user->result(), with(premises, other, user->op == Op::and_), read, budget);
     } else {
-      find_uses(user->result(), premises, read, budget);
+      for (const Value* result : user->results) find_uses(result, premises, read, budget);
     }
   }
 }

@@ -20,7 +20,7 @@ constexpr size_t max_jammed = 400, max_totals = 2;
 int rows_to_jam(const Instruction& loop) {
   const Region& body = loop.body();
   ParallelLoop parallel(loop);
-  size_t length = count_instructions(body), rank = parallel.rank();
+  size_t length = count_with_callees(body), rank = parallel.rank();
   if (rank < 2 || parallel.constant_extent(rank - 2).value_or(min_rows) < min_rows ||
       length * sharing_rows > max_jammed)
     return 1;
@@ -38,7 +38,7 @@ int rows_to_jam(const Instruction& loop) {
       crosses |= row.is_consecutive() && !lane.is_uniform() && !lane.is_consecutive();
       runs_along |= lane.is_consecutive() && !row.is_uniform();
     } else {
-      is_plain &= each.has_any(pure) || each.op == Op::if_ || each.op == Op::break_if || each.op == Op::fail;
+      is_plain &= only_computes(each) || each.op == Op::if_ || each.op == Op::break_if || each.op == Op::fail;
     }
   });
   if (!is_plain || (!shares && !(crosses && runs_along))) return 1;

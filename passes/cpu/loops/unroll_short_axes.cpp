@@ -12,7 +12,7 @@ constexpr int64_t min_long_axis = 32, max_unrolled = 600;
 // How many of the last axes are unrolled.
 size_t count_short_axes(const Instruction& loop) {
   ParallelLoop parallel(loop);
-  auto length = static_cast<int64_t>(count_instructions(loop.body()));
+  auto length = static_cast<int64_t>(count_with_callees(loop.body()));
   for (size_t axis = parallel.rank(); axis-- > 0;) {
     int64_t extent = parallel.constant_extent(axis).value_or(min_long_axis);
     if (extent >= min_long_axis) return parallel.rank() - 1 - axis;

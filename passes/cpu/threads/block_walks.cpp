@@ -62,7 +62,7 @@ class Forecast {
 
  private:
   bool is_harmless(const Instruction& each) const {
-    return each.has_any(pure) || each.op == Op::if_ ||
+    return only_computes(each) || each.op == Op::if_ ||
            (each.op == Op::read && reaches_table(each, b.function.module));
   }
 

@@ -33,6 +33,7 @@ int64_t estimated_cost(const Region& region, int64_t most = min_chunk_cost) {
   int64_t cost = 1;
   for (const Instruction* instruction : region.body) {
     cost += instruction->op == Op::rmw ? atomic_cost : instruction->has_any(reads | writes) ? access_cost : 1;
+    if (instruction->op == Op::compute) cost += instruction->length();
     int64_t trips = instruction->op == Op::parallel_for ? likely_iterations(*instruction)
                     : instruction->op == Op::loop       ? assumed_trips
                                                         : 1;

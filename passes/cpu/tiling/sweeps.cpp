@@ -36,7 +36,7 @@ bool may_be_sweep(const Instruction& loop) {
   walk(loop.body(), [&](const Instruction& each) {
     is_plain &= each.op != Op::loop && each.op != Op::watch && !is_atomic_access(each);
   });
-  return is_plain && count_instructions(loop.body()) <= max_body;
+  return is_plain && count_with_callees(loop.body()) <= max_body;
 }
 
 std::optional<Sweeps> as_sweeps(std::span<Instruction* const> code, const Module& module) {

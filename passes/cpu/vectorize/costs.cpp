@@ -60,6 +60,7 @@ class Estimate {
       case Op::rmw_cas: return of_atomic(each);
       case Op::if_: return of_branch(each, is_masked);
       case Op::loop: return of_loop(each, is_masked);
+      case Op::compute: return each.is_rare() ? branch_cost : static_cast<double>(each.length());
       case Op::parallel_for: return of_inner_lanes(each);
       default: return branch_cost;
     }

@@ -26,7 +26,8 @@ bool are_trips_apart(const Instruction& loop, Value* counter) {
     if (each.op == Op::read || each.op == Op::write)
       accesses[storage_key(Access(each).storage())].push_back(&each);
     else
-      are_plain &= each.has_any(pure) || each.op == Op::if_ || each.op == Op::break_if || each.op == Op::fail;
+      are_plain &=
+          only_computes(each) || each.op == Op::if_ || each.op == Op::break_if || each.op == Op::fail;
   });
   auto are_apart = [&](const Instruction* write, const Instruction* other) {
     auto parts = affine_of(write->index()).split(counter);
@@ -55,7 +56,7 @@ struct Candidate {
 };
 
 std::optional<Candidate> as_candidate(const Instruction& loop) {
-  std::optional<Limit> limit = count_instructions(loop.body()) <= max_body ? as_counted(loop) : std::nullopt;
+  std::optional<Limit> limit = count_with_callees(loop.body()) <= max_body ? as_counted(loop) : std::nullopt;
   if (!limit || limit->step != 1 || limit->offset != 0 || limit->bound->type != i32 || limit->is_unsigned ||
       limit->stop == Limit::Stop::exactly_at)
     return std::nullopt;

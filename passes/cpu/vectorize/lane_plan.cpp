@@ -35,7 +35,7 @@ class Planner {
         speculated(speculated),
         module(module),
         unit(module.target.vectors),
-        length(count_instructions(body)),
+        length(count_with_callees(body)),
         count(ParallelLoop(loop).constant_extent(0).value_or(INT32_MAX)) {
     walk(body, [&](const Instruction& each) {
       if (each.has_any(reads | writes) && !general(each.reference()).varying) accesses.push_back(&each);
@@ -44,7 +44,7 @@ class Planner {
         std::ranges::any_of(accesses, [](const Instruction* each) { return Access(*each).is_atomic(); });
   }
 
-  LanePlan run() {
+  LanePlan run(Congruence extent) {
     LanePlan plan{.register_lanes = lanes_in_register(), .may_overlap = is_repeatable()};
     int lanes = plan.register_lanes * vectors_in_flight(plan.register_lanes);
     double masked = vector_cost(body, general, module, plan.register_lanes, true);
@@ -61,7 +61,8 @@ class Planner {
     plan.fast_lanes = lanes;
     plan.alternates = waits_for_own_stores();
     plan.cost = fast / plan.register_lanes;
-    plan_the_rest(plan, masked);
+    plan.leaves_rest = !speculated.assumptions.empty() || count <= lanes || extent.modulo(lanes) != Wide{0};
+    if (plan.leaves_rest) plan_the_rest(plan, masked);
     return plan;
   }
 
@@ -233,9 +234,9 @@ int64_t local_bytes(const Region& body) {
   return bytes;
 }
 
-LanePlan plan_lanes(const Instruction& loop, const Region& body, const LaneShapes& general,
+LanePlan plan_lanes(const Instruction& loop, Congruence extent, const Region& body, const LaneShapes& general,
                     const LaneShapes& speculated, const Module& module) {
-  return Planner(loop, body, general, speculated, module).run();
+  return Planner(loop, body, general, speculated, module).run(extent);
 }
 
 }  // namespace tic::passes

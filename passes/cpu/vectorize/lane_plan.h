@@ -1,6 +1,7 @@
 // Decides how a parallel loop of one axis runs: in which copies of its body, and with how many lanes in each.
 #pragma once
 
+#include "passes/analysis/congruences.h"
 #include "passes/cpu/vectorize/lane_shapes.h"
 
 namespace tic::passes {
@@ -16,14 +17,15 @@ struct LanePlan {
   bool may_overlap = false;
   // The fast copy takes every other vector, and then those between.
   bool alternates = false;
-  double cost = 0;  // of an iteration
+  bool leaves_rest = true;  // otherwise the range is whole vectors of the fast copy
+  double cost = 0;          // of an iteration
 };
 
 // Of one iteration.
 int64_t local_bytes(const ir::Region& body);
 
-// `body` stands in for the loop's own.
-LanePlan plan_lanes(const ir::Instruction& loop, const ir::Region& body, const LaneShapes& general,
-                    const LaneShapes& speculated, const ir::Module& module);
+// `body` stands in for the loop's own, whose number of iterations is `extent`.
+LanePlan plan_lanes(const ir::Instruction& loop, Congruence extent, const ir::Region& body,
+                    const LaneShapes& general, const LaneShapes& speculated, const ir::Module& module);
 
 }  // namespace tic::passes

@@ -171,6 +171,7 @@ class LaneRunner {
 
   State run_some(const State& state) {
     if (plan.fast_lanes == 0) return run_rest(state, {state.left, state.left});
+    if (!plan.leaves_rest && !body.is_trusting) return run_fast(state, {b, state.left});
     int least = plan.masked_copy_speculates ? plan.max_scalar_run + 1 : plan.register_lanes;
     bool rest_needs_it = plan.masked_lanes == 0 || plan.max_scalar_run != 0;
     Values found = b.branch(

@@ -56,7 +56,18 @@ LaneShapes::LaneShapes(const Region& body, std::optional<size_t> axis, int specu
   }
   shapes[body.arguments[axis.value_or(body.arguments.size() - 1)]] = affine(1);
   for (const Value* index : body.arguments) known_on_entry[index] = true;
-  // Loop arguments start as their first values and can only become varying, so this ends.
+  settle();
+}
+
+LaneShapes::LaneShapes(const Region& body, LaneShape of_arguments) : body(body), width(0) {
+  for (const Value* argument : body.arguments) shapes[argument] = of_arguments;
+  settle();
+}
+
+LaneShapes LaneShapes::of_function(const Region& body) { return {body, varying}; }
+
+// Loop arguments start as their first values and can only become varying, so this ends.
+void LaneShapes::settle() {
   do {
     changed = false;
     assumptions.clear();
@@ -113,7 +124,9 @@ void LaneShapes::analyse(const Region& region) {
     } else if (instruction->op == Op::read) {
       analyse_read(*instruction);
     } else {
-      for (const Value* result : instruction->results) join(result, varying);
+      auto is_uniform = [&](const Value* operand) { return (*this)(operand).is_uniform(); };
+      bool agree = instruction->op == Op::compute && std::ranges::all_of(instruction->operands, is_uniform);
+      for (const Value* result : instruction->results) join(result, agree ? uniform : varying);
     }
   }
 }

@@ -44,6 +44,8 @@ class LaneShapes {
   static LaneShapes speculated(const ir::Region& body, int width, std::optional<size_t> axis = std::nullopt) {
     return {body, axis, width};
   }
+  // For a function's body, whose arguments all vary.
+  static LaneShapes of_function(const ir::Region& body);
 
   LaneShape operator()(const ir::Value* value) const;
   // Whether all lanes that enter the loop leave it together.
@@ -62,7 +64,9 @@ class LaneShapes {
 
  private:
   LaneShapes(const ir::Region& body, std::optional<size_t> axis, int speculated_width);
+  LaneShapes(const ir::Region& body, LaneShape of_arguments);
 
+  void settle();
   void analyse(const ir::Region& region);
   void analyse_pure(const ir::Instruction& instruction);
   void analyse_read(const ir::Instruction& read);

@@ -6,6 +6,7 @@
 #include "passes/cpu/vectorize/lane_runner.h"
 #include "passes/cpu/vectorize/latency.h"
 #include "passes/cpu/vectorize/trusting_body.h"
+#include "passes/cpu/vectorize/vector_forms.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -20,7 +21,7 @@ constexpr size_t max_trusted_scalars = 600;
 // What the estimate must promise, for lanes to leave the axis along which they need no sum across them.
 constexpr double inner_lanes_gain = 1.5;
 
-Values run_cheapest_way(Builder& b, const Instruction& loop) {
+Values run_cheapest_way(Builder& b, const Instruction& loop, Congruence extent) {
   Module& module = b.function.module;
   const VectorUnit& unit = module.target.vectors;
   if (module.options.optimizes == 0 || contains_op(loop.body(), Op::watch))
@@ -31,7 +32,7 @@ Values run_cheapest_way(Builder& b, const Instruction& loop) {
   // Several vectors of arithmetic run together, which a short stretch would prevent.
   auto width = static_cast<int>(study_inner_loops(code).are_arithmetic ? max_lanes_in_flight : unit.lanes);
   VectorBody body{code, trusting != nullptr, LaneShapes(code), LaneShapes::speculated(code, width)};
-  LanePlan plan = plan_lanes(loop, code, body.general, body.speculated, module);
+  LanePlan plan = plan_lanes(loop, extent, code, body.general, body.speculated, module);
   bool fits = local_bytes(code) * unit.lanes <= max_local_bytes;
   double scalar = scalar_cost(code, body.general, module);
   const Region* inner = build_body_with_inner_lanes(b.function, loop);
@@ -56,9 +57,14 @@ Values run_cheapest_way(Builder& b, const Instruction& loop) {
 }
 
 bool vectorize_each(Function& function) {
-  return expand_each(function, [](Rewriter& rewriter, Instruction& loop) {
+  Ranges ranges;
+  std::map<const Instruction*, Congruence> extents;
+  for (const Instruction* loop : find_all(function.body, Op::parallel_for))
+    extents[loop] = congruence_of(ranges, ParallelLoop(*loop).high(0)) +
+                    congruence_of(ranges, ParallelLoop(*loop).low(0)) * Congruence{0, -1};
+  return expand_each(function, [&](Rewriter& rewriter, Instruction& loop) {
     if (loop.op != Op::parallel_for || ParallelLoop(loop).rank() != 1) return false;
-    rewriter.replace(loop, run_cheapest_way(rewriter, loop));
+    rewriter.replace(loop, run_cheapest_way(rewriter, loop, extents[&loop]));
     return true;
   });
 }
@@ -66,9 +72,14 @@ bool vectorize_each(Function& function) {
 }  // namespace
 
 bool vectorize(Function& function) {
+  if (function.lanes != 1 && function.body.arguments.empty()) {
+    fill_vector_form(function);
+    return true;
+  }
   if (function.kind != FunctionKind::task || !vectorize_each(function)) return false;
   // For the inner loops that have become parallel.
   if (contains_op(function.body, Op::parallel_for)) vectorize_each(function);
+  call_vector_forms(function);
   return true;
 }
 

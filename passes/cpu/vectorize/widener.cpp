@@ -31,12 +31,10 @@ class Widener {
         has_outcome(lanes.has_outcome),
         at_start(lanes.at_start),
         assumed(shapes.assumptions.begin(), shapes.assumptions.end()),
-        copy(b) {
-    copy.bind(body.arguments[0],
-              advance != nullptr ? (lanes.start + Word(b, advance).resized(i32)).value() : lanes.start);
-  }
+        copy(b) {}
 
-  Values run() {
+  Values run(const Values& arguments) {
+    copy.bind(body.arguments, arguments);
     size_t words = 0;
     for (const Instruction* failure : find_all(body, Op::fail))
       words = std::max(words, failure->operands.size());
@@ -140,6 +138,7 @@ class Widener {
       case Op::break_if: return widen_exit(instruction, left);
       case Op::prefetch: return;  // a gather has its lanes' loads under way together
       case Op::fail: return widen_failure(instruction);
+      case Op::compute: return widen_call(instruction);
       case Op::any_lane: return copy.bind(instruction.result(), holds_in_any_lane(instruction.operand()));
       default: break;
     }
@@ -149,6 +148,17 @@ class Widener {
                                instruction.immediates));
     else
       copy.clone(instruction);
+  }
+
+  // It names the scalar function until its vectors have been split.
+  void widen_call(const Instruction& call) {
+    if (call.results.empty() || !shapes(call.result()).varying) {
+      copy.clone(call);
+      return;
+    }
+    Instruction& widened = b.emit(Op::compute, joined(vectors(call.operands), {active()}), call.immediates);
+    for (const Value* result : call.results)
+      copy.bind(result, b.function.add_result(widened, wide(result->type)));
   }
 
   Value* holds_in_any_lane(Value* condition) {
@@ -381,7 +391,18 @@ StartValues compute_start_values(Builder& builder, const Region& body, const Lan
 }
 
 Values widen_body(Builder& builder, const Region& body, const LaneShapes& shapes, Lanes lanes) {
-  return Widener(builder, body, shapes, lanes).run();
+  Value* first = lanes.advance != nullptr ? (lanes.start + Word(builder, lanes.advance).resized(i32)).value()
+                                          : lanes.start;
+  return Widener(builder, body, shapes, lanes).run({first});
+}
+
+void widen_function(const Function& scalar, Function& form) {
+  for (const Value* argument : scalar.body.arguments)
+    form.add_argument(form.body, argument->type.with_lanes(form.lanes));
+  Value* mask = form.add_argument(form.body, boolean.with_lanes(form.lanes));
+  form.body.yields = Widener(Builder(form), scalar.body, LaneShapes::of_function(scalar.body),
+                             {.width = form.lanes, .mask = mask})
+                         .run(form.body.arguments);
 }
 
 Value* spill_lanes(Builder& builder, Value* vector) {

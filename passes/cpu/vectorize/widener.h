@@ -24,6 +24,9 @@ struct Lanes {
 // Returns the body's yields as vectors.
 ir::Values widen_body(ir::Builder& builder, const ir::Region& body, const LaneShapes& shapes, Lanes lanes);
 
+// Fills an empty function, which says its lanes. It takes vectors, and then a mask.
+void widen_function(const ir::Function& scalar, ir::Function& form);
+
 // Writes a vector to a new local, from which a loop can read one lane at a time.
 ir::Value* spill_lanes(ir::Builder& builder, ir::Value* vector);
 

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int64_t min_total_trips = 2048, trips_together = 16;
 constexpr size_t max_body = 16;
+// Code for large matrices copies rows all the time, and a driver's time grows faster than the accesses.
+constexpr int max_short_fills = 4;
 
 // The counter goes from `first` by `step`, and does not wrap.
 struct Fill {
@@ -49,10 +51,14 @@ int64_t with_outer_trips(Builder& b, const Instruction& loop, int64_t trips) {
 }  // namespace
 
 bool unroll_long_fills(Function& function) {
-  return expand_each(function, [](Rewriter& b, Instruction& instruction) {
+  std::map<const Instruction*, int> short_fills;  // by parallel loop
+  return expand_each(function, [&](Rewriter& b, Instruction& instruction) {
     std::optional<Fill> fill = instruction.op == Op::loop ? as_fill(instruction) : std::nullopt;
     if (!fill || fill->trips < trips_together ||
         with_outer_trips(b, instruction, fill->trips) < min_total_trips)
+      return false;
+    if (fill->trips < 2 * trips_together &&
+        ++short_fills[instruction.enclosing(Op::parallel_for)] > max_short_fills)
       return false;
     Loop loop(instruction);
     int64_t left_over = fill->trips % trips_together;

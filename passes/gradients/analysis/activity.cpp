@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "passes/gradients/marks.h"
 #include "passes/support/companions.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "passes/gradients/analysis/refusals.h"
-#include "passes/gradients/marks.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "passes/gradients/analysis/refusals.h"
-#include "passes/gradients/marks.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "passes/gradients/marks.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

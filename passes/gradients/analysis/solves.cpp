@@ -1,5 +1,5 @@
 #include "passes/gradients/analysis/refusals.h"
-#include "passes/gradients/marks.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

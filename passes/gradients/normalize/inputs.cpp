@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "ir/clone.h"
-#include "passes/gradients/marks.h"
 #include "passes/gradients/normalize/boundary.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -7,11 +7,11 @@
 #include "ir/arithmetic.h"
 #include "passes/gradients/analysis/meetings.h"
 #include "passes/gradients/forward/channels.h"
-#include "passes/gradients/marks.h"
 #include "passes/gradients/normalize/normalize.h"
 #include "passes/gradients/normalize/reach.h"
 #include "passes/gradients/rules.h"
 #include "passes/gradients/shadows.h"
+#include "passes/support/marks.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -3,7 +3,21 @@
 
 #include <array>
 #include <iterator>
+#include <new>
 #include <tic/runtime.hpp>
+
+// Stops the host's build if one of the engine's types is not as the kernels saw it. All compilers can take the offsets
+// in a class without virtual bases.
+#define TIC_LAYOUT_ASSERTION(name, ...)                                                                \
+  static_assert(__VA_ARGS__, "'" name "' has another layout here than in the kernels; build both with the same " \
+                             "headers and macros");
+#ifdef __GNUC__
+#define TIC_ASSERT_LAYOUT(name, ...)                                                        \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"") \
+      TIC_LAYOUT_ASSERTION(name, __VA_ARGS__) _Pragma("GCC diagnostic pop")
+#else
+#define TIC_ASSERT_LAYOUT TIC_LAYOUT_ASSERTION
+#endif
 
 namespace tic::runtime {
 
@@ -122,7 +136,38 @@ struct FieldView {
 
 namespace detail {
 
-// Each header declares its own copy of a struct or an enum. The launch compares their members.
+// For a result, whose type may have no default constructor.
+template <class T>
+T blank() {
+  if constexpr (std::is_default_constructible_v<T>) {
+    return T();
+  } else {
+    alignas(T) unsigned char bytes[sizeof(T)]{};
+    return *std::launder(reinterpret_cast<T*>(bytes));
+  }
+}
+
+// The header has asserted a struct's layout, and what `scalar_of` guesses of a union or a bit-field could be wrong.
+template <class T>
+TicArgument typed_argument(TicArgumentKind kind, std::initializer_list<int64_t> shape) {
+  struct Bytes {
+    std::byte all[sizeof(T)];
+  };
+  constexpr bool is_struct = !std::is_scalar_v<T> && Parts<std::remove_cv_t<T>>::rows == 0;
+  TicArgument result = argument<std::conditional_t<is_struct, Bytes, T>>(kind, shape);
+  result.read_only = std::is_const_v<T>;
+  return result;
+}
+
+template <class T>
+TicArgument typed_value(const T& source) {
+  TicArgument result = typed_argument<T>(TIC_ARGUMENT_VALUE, {});
+  result.data = &source;
+  return result;
+}
+inline TicArgument typed_value(const TicArgument& argument) { return argument; }
+
+// Each header may declare its own copy of a struct or an enum. The launch compares their members.
 template <class A, class B>
 inline constexpr bool may_be_alike =
     std::is_same_v<A, B> || (sizeof(A) == sizeof(B) && std::is_enum_v<A> && std::is_enum_v<B>) ||
@@ -149,6 +194,9 @@ using IfIntegers = std::enable_if_t<((std::is_integral_v<Extent> || std::is_enum
 template <class T, size_t Rank, bool IsTexture>
 class View {
  public:
+  // An empty array, for a member of a struct that is filled in later.
+  View() : argument_(typed_argument<T>(TIC_ARGUMENT_HOST_ARRAY, {})) { argument_.rank = Rank; }
+
   template <class Container, class = IfHolds<Container, T>>
   View(Container&& elements)
       : View(std::data(elements), std::size(elements)) {}  // NOLINT(bugprone-forwarding-reference-overload)
@@ -199,7 +247,7 @@ class View {
   template <class... Extent>
   static TicArgument shaped(TicArgumentKind kind, Extent... extents) {
     static_assert(sizeof...(Extent) == Rank, "give one extent for each axis, as in {data, rows, columns}");
-    TicArgument result = detail::argument<T>(kind, {static_cast<int64_t>(extents)...});
+    TicArgument result = typed_argument<T>(kind, {static_cast<int64_t>(extents)...});
     if constexpr (IsTexture) std::swap(result.shape[0], result.shape[Rank - 1]);
     return result;
   }
@@ -215,7 +263,7 @@ TicStatus launch(Instance& instance, const TicSymbol& symbol, const Arguments&..
   if constexpr (sizeof...(Arguments) == 0) {
     return tic_launch(instance.get(), kernel, nullptr, 0);
   } else {
-    const TicArgument list[] = {runtime::value(arguments)...};
+    const TicArgument list[] = {typed_value(arguments)...};
     return tic_launch(instance.get(), kernel, list, sizeof...(Arguments));
   }
 }
@@ -251,7 +299,7 @@ class [[nodiscard]] Launched : public Status {
   // Waits for the launch. Fails if a later launch has replaced the result, or if the launch was recorded and
   // its frame has not been retired.
   Result<T> result() const {
-    T value{};
+    T value = detail::blank<T>();
     if (!ok()) return {*this, value};
     const TicKernel* kernel = nullptr;
     TicStatus code = tic_instance_kernel(instance_, symbol_, &kernel);
@@ -342,7 +390,7 @@ class FieldOf : public ResizableFieldOf<Header, T, sizeof...(Extents)> {
 
   Result<T> get(InstanceOf<Header>& instance) const {
     static_assert(count == 1, "'get' is for a field of one value; use 'read'");
-    T value{};
+    T value = detail::blank<T>();
     Status status = this->read(instance, &value, 1);
     return {std::move(status), value};
   }

@@ -56,7 +56,7 @@ def struct(choose, scope):
             choose, inner, choose.name(".g"), random_parameters(choose, 0.3), 2, is_pure=False
         )
         scope.functions.append(method.taking(kind))
-        text += removable(f"auto {method.name[1:]}{body}")
+        text += removable(f"{choose.inlining()}auto {method.name[1:]}{body}")
     choose.structs.append(kind)
     folds = " ".join(f"fold(hash, value.{member});" for member, _ in kind.members)
     tames = " ".join(f"tame_all(value.{member});" for member, _ in kind.members)
@@ -80,7 +80,7 @@ def plain_function(choose, scope):
         choose, inner, choose.name("g"), random_parameters(choose, 0 if is_pure else 0.7), 2, is_pure=is_pure
     )
     scope.functions.append(function)
-    return f"auto {function.name}{text}"
+    return f"{choose.inlining()}auto {function.name}{text}"
 
 
 def template(choose, scope):
@@ -89,7 +89,7 @@ def template(choose, scope):
     function, text = function_body(choose, inner, choose.name("g"), [(generic, False)] * 2, 2)
     for _ in range(2):
         scope.functions.append(function.instance(choose.integer(), choose.randint(1, 4)))
-    return f"template <class T, int N>\nauto {function.name}{text}"
+    return f"template <class T, int N>\n{choose.inlining()}auto {function.name}{text}"
 
 
 def procedure(choose, scope):
@@ -101,7 +101,7 @@ def procedure(choose, scope):
         choose, scope.inner(result=U32), choose.name("g"), parameters, 2, is_pure=False, is_global=False
     )
     scope.functions.append(function)
-    return f"auto {function.name}{text}"
+    return f"{choose.inlining()}auto {function.name}{text}"
 
 
 def fields(choose, scope):

@@ -126,6 +126,10 @@ class Choices(random.Random):
                 del left[writer]
         raise Unfit
 
+    def inlining(self):
+        """The attributes take a short function down the paths of a long one."""
+        return self.choices(("", "[[gnu::noinline]] ", "[[gnu::cold]] "), (6, 3, 1))[0]
+
     def scalar(self):
         return self.choice(self.scalars)
 

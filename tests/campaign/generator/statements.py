@@ -1,8 +1,9 @@
 """Declarations, control flow and functions."""
 
 from dataclasses import replace
+from functools import partial
 
-from . import indices, parallel, updates
+from . import indices, memory, parallel, updates
 from .expressions import MAX_TRIPS, READABLE, charge, literal, place, value
 from .kinds import BOOL, U32, FixedArray, Scalar, declare, leaves_of
 from .marks import removable
@@ -335,7 +336,7 @@ def closure(choose, scope):
     except Unfit:
         first_call = ""
     scope.functions.append(function)
-    return f"auto {function.name} = [&]{text};\n{removable(first_call)}"
+    return f"auto {function.name} = [&] {choose.inlining()}{text};\n{removable(first_call)}"
 
 
 def invoke(choose, scope, function=None):
@@ -362,6 +363,9 @@ SIMPLE = {
     fill: 0.3, message: 0.3, updates.fold: 2, updates.assign: 7, updates.store_and_reload: 2,
     updates.hand_over: 1, drain: 1,
     updates.compound: 4, updates.accumulate: 7, updates.restructure: 2, updates.use_list: 3,
-    updates.churn: 2, updates.fold_comparisons: 0.7,
+    updates.churn: 2, updates.fold_comparisons: 0.7, memory.pointer_walk: 0.7, memory.bit_fields: 0.4,
 }  # fmt: skip
-NESTING = {branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5, stack_walk: 1}
+NESTING = {
+    branch: 6, switch: 1, counted_loop: 5, item_loop: 1, range_loop: 4, closure: 1.5, stack_walk: 1,
+    partial(memory.pointer, block=block): 1, partial(memory.union, block=block): 0.8,
+}  # fmt: skip

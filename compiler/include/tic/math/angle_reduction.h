@@ -15,7 +15,7 @@ struct ReducedAngle {
 // Payne and Hanek's method: multiplies the significand, in fixed point, by only those bits of 1 / (2 pi)
 // that neither give whole turns nor are too small to matter.
 template <class T>
-constexpr ReducedAngle<T> reduce_far_angle(T angle) {
+[[gnu::cold]] constexpr ReducedAngle<T> reduce_far_angle(T angle) {
   using Bits = Encoding<T>;
   using Word = Unsigned<T>;
   constexpr int width = Bits::word_bits;

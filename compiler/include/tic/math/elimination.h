@@ -13,6 +13,27 @@ constexpr void swap_if(bool condition, T& a, T& b) {
   b = condition ? first : second;
 }
 
+// Longer rows lie in memory, where a loop is far less code than an operation on all of one.
+inline constexpr int longest_held_row = 10;
+
+template <class T, int N>
+constexpr void swap_if(bool condition, vec<T, N>& a, vec<T, N>& b) {
+  for (int c = 0; c < N; ++c) swap_if(condition, a[c], b[c]);
+}
+
+template <class T>
+constexpr void subtract_multiple(T& target, const T& source, T multiple) {
+  target -= source * multiple;
+}
+
+template <class T, int N>
+constexpr void subtract_multiple(vec<T, N>& target, const vec<T, N>& source, T multiple) {
+  if constexpr (N <= longest_held_row)
+    target -= source * multiple;
+  else
+    for (int c = 0; c < N; ++c) target[c] -= source[c] * multiple;
+}
+
 // A product of three such numbers is still normal.
 template <class T>
 constexpr bool is_tame(T x) {
@@ -50,8 +71,8 @@ constexpr Eliminated<T> eliminate(mat<T, N, N>& m, Right& right) {
     T pivot = m(k, k) == 0 ? T(1) : m(k, k);
     for (int r = k + 1; r < N; ++r) {
       T multiple = m(r, k) / pivot;
-      m[r] -= m[k] * multiple;
-      right[r] -= right[k] * multiple;
+      subtract_multiple(m[r], m[k], multiple);
+      subtract_multiple(right[r], right[k], multiple);
       result.has_determinant =
           result.has_determinant && magnitude(multiple) * sizes[k] <= most_growth * sizes[r];
     }
@@ -64,7 +85,7 @@ template <class T, int N>
 struct UnboundedSystem {
   Unbounded<T> at[N][N + 1];
 
-  constexpr explicit UnboundedSystem(mat<T, N, N> m) {
+  constexpr explicit UnboundedSystem(const mat<T, N, N>& m) {
     for (int r = 0; r < N; ++r)
       for (int c = 0; c < N; ++c) at[r][c] = Unbounded<T>::of(m(r, c));
   }
@@ -111,7 +132,7 @@ struct UnboundedSystem {
 
 // The second pass solves for what the first left over, which mends a pivot that the scales made look good.
 template <class T, int N>
-constexpr vec<T, N> solve_unbounded(mat<T, N, N> m, vec<T, N> right) {
+constexpr vec<T, N> solve_unbounded(const mat<T, N, N>& m, vec<T, N> right) {
   const UnboundedSystem<T, N> original(m);
   Unbounded<T> x[N];
   for (int pass = 0; pass < 2; ++pass) {
@@ -135,12 +156,15 @@ constexpr int rolled(int count, T any) {
 
 // Whether each equation holds to within the rounding of its own terms, a test that no scaling changes.
 template <class T, int N>
-constexpr bool solves(mat<T, N, N> m, vec<T, N> x, vec<T, N> right) {
+constexpr bool solves(const mat<T, N, N>& m, vec<T, N> x, vec<T, N> right) {
   constexpr T tolerance = 4 * N * Encoding<T>::epsilon;
   vec<T, N> terms = tic::abs(right);
   T size = terms.max();
-  for (int r = 0; r < N; ++r) terms[r] += tic::dot(tic::abs(m[r]), tic::abs(x));
-  bool holds = (tic::abs(right - m * x) <= terms * tolerance).all(), is_in_range = is_finite(terms.sum());
+  for (int r = 0; r < N; ++r) {
+    terms[r] += tic::dot(tic::abs(m[r]), tic::abs(x));
+    right[r] -= tic::dot(m[r], x);
+  }
+  bool holds = (tic::abs(right) <= terms * tolerance).all(), is_in_range = is_finite(terms.sum());
   return holds && is_in_range && (is_zero(size) || is_tame(size));
 }
 
@@ -150,7 +174,7 @@ constexpr mat<T, N, C> solve_by_elimination(mat<T, N, N> m, mat<T, N, C> right) 
   mat<T, N, C> x = right;
   bool is_sound = detail::eliminate(upper, x).has_tame_pivots;
   for (int r = N - 1; r >= 0; --r) {
-    for (int c = r + 1; c < N; ++c) x[r] -= x[c] * upper(r, c);
+    for (int c = r + 1; c < N; ++c) subtract_multiple(x[r], x[c], upper(r, c));
     x[r] /= upper(r, r);
   }
   if constexpr (!fast_math) {
