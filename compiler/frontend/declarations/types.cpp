@@ -145,6 +145,10 @@ ir::Type Types::scalar(QualType type, SourceLocation where) const {
   if (type->isFloat16Type()) return ir::f16;
   if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::f32;
   if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::f64;
+  if (type->isVectorType())
+    unit.refuse(where, "the type '" + spelling(type) +
+                           "' is not supported in kernels, which tic vectorises itself; most libraries take plain code "
+                           "after '#undef __SSE__' and '#undef __SSE2__'");
   if (type->isMemberPointerType())
     unit.refuse(where, "pointers to members are not supported in kernels; pass a lambda");
   unit.refuse(where, "the type '" + spelling(type) +
