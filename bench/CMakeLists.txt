@@ -1,5 +1,5 @@
 add_executable(tic-time-bundle time_bundle.cpp)
-target_link_libraries(tic-time-bundle PRIVATE tic_runtime)
+target_link_libraries(tic-time-bundle PRIVATE tic_cli)
 add_executable(tic-count-memory count_memory.cpp)
 target_link_libraries(tic-count-memory PRIVATE tic_runtime)
 find_package(Vulkan REQUIRED)

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <string>
 
+#include "cli/data/bundle.h"
 #include "time_workload.h"
 
 namespace {
@@ -44,7 +45,7 @@ int main(int argc, char** argv) {
     const auto thread_count = static_cast<uint32_t>(std::stoul(threads));
     const auto device = bench::value_of(runtime::Device::create(
         {.target = argv[2], .select = choice, .cpu_variant = choice, .threads = thread_count}));
-    const auto bundle = bench::value_of(runtime::Bundle::load(argv[1]));
+    const auto bundle = cli::load_bundle(argv[1], std::string(argv[2]) == "c");
     const TicKernel* step = bench::value_of(bundle.find_kernel("step"));
     std::vector<std::vector<std::byte>> storage(argc - 5);
     if (storage.size() != step->parameter_count) throw std::runtime_error("give a shape for each parameter");

@@ -19,12 +19,15 @@ struct CpuVariant {
 // The build of LLVM that makes the code.
 std::string llvm_version();
 
+enum class ObjectFormat : uint8_t { elf, coff, mach_o };
+
 // A processor family and an operating system.
 struct Platform {
   const char* name;    // as the manifest and --triple spell it
   const char* triple;  // as LLVM does
   std::span<const CpuVariant> variants;
-  bool is_windows;
+  ObjectFormat format;
+  const char* library;  // the file's name
 };
 
 // Takes any usual spelling of a triple; empty means this machine's. Throws std::runtime_error.
@@ -46,6 +49,11 @@ std::string helper_symbol(const HelperForm& helper, const std::string& variant);
 std::string emit_cpu_object(const ir::Module& module, const Platform& platform, const CpuVariant& variant,
                             const std::map<int, std::string>& symbols, bool optimize);
 
+// Takes scalar code, and returns C99 that defines the kernels in `symbols`.
+std::string emit_c(const ir::Module& module, const std::map<int, std::string>& symbols);
+// Its one variant is that code.
+extern const Platform any_platform;
+
 // These three take ELF objects. The first gives the helpers that one calls in others.
 std::set<HelperForm> imports_of(const std::string& object);
 // Renames symbols, and fills in the module's `message_table`.
@@ -59,16 +67,22 @@ std::string link_shared_library(const Platform& platform, const std::vector<std:
 
 // A task's code, and how the host calls it.
 struct Shader {
+  struct Slot {
+    int64_t set = 0, number = 0;
+  };
   struct Binding {
     bool is_array;
     int64_t index;  // of the buffer, or the array's slot
     bool is_written = false;
+    Slot slot = {};
   };
 
   std::string code, entry;
+  std::string bytecode;  // of HLSL, if the user has named a compiler
   std::vector<Binding> bindings;
   std::vector<const ir::Instruction*> images;  // `image` ops, those of storage first; they follow the buffers
   int64_t push_size = 0;
+  std::optional<Slot> arguments;  // if they are a uniform buffer, and not pushed
   std::set<std::string> capabilities;
 };
 
@@ -85,9 +99,12 @@ inline bool is_storage(const ir::Instruction& image) {
 // Returns validated SPIR-V for Vulkan 1.1.
 Shader emit_spirv(const ir::Function& task, bool optimize);
 
-enum class Dialect : uint8_t { glsl, gles, hlsl, msl };
+enum class Dialect : uint8_t { glsl, gles, msl };
 // Returns source text, translated from the task's SPIR-V.
 Shader emit_source(const ir::Function& task, Dialect dialect, bool optimize);
+Shader emit_hlsl(const ir::Function& task);
+// Runs the command with the words {input} and {output} replaced by files. Throws std::runtime_error.
+std::string compile_hlsl(const std::vector<std::string>& command, const std::string& source);
 
 struct PtxModule {
   std::string text;

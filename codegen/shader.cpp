@@ -15,6 +15,14 @@ bool is_bound(const ir::Instruction& storage) {
   return storage.op == ir::Op::array || storage.op == ir::Op::field;
 }
 
+void assign_slots(const ir::TargetTraits& target, Shader& shader) {
+  std::map<int64_t, int64_t> taken;
+  auto next_in = [&](int64_t set) { return Shader::Slot{set, taken[set]++}; };
+  for (Shader::Binding& binding : shader.bindings)
+    binding.slot = next_in(std::max<int64_t>(binding.is_written ? target.write_set : target.read_set, 0));
+  if (target.argument_set >= 0 && shader.push_size != 0) shader.arguments = next_in(target.argument_set);
+}
+
 }  // namespace
 
 size_t binding_of(const Shader& shader, const ir::Module& module, const ir::Instruction& storage) {
@@ -44,6 +52,7 @@ Shader interface_of(const ir::Function& task) {
     if (instruction.op == ir::Op::image && image_number(shader, instruction) == shader.images.size())
       shader.images.push_back(&instruction);
   });
+  assign_slots(task.module.target, shader);
   // Storage comes first, since OpenGL has few units for it.
   std::vector<const ir::Instruction*> stored, others;
   std::ranges::partition_copy(shader.images, std::back_inserter(stored), std::back_inserter(others),

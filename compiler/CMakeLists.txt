@@ -2,7 +2,7 @@ pkg_check_modules(xxhash REQUIRED libxxhash)
 find_library(TIC_CLANG_LIBRARY clang-cpp PATHS ${TIC_LLVM_PREFIX}/lib NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB_RECURSE frontend_sources CONFIGURE_DEPENDS frontend/*.cpp)
-add_library(tic_frontend STATIC ${frontend_sources})
+add_library(tic_frontend STATIC ${frontend_sources} names.cpp)
 target_link_libraries(tic_frontend PUBLIC tic_ir PRIVATE tic_llvm ${TIC_CLANG_LIBRARY})
 target_precompile_headers(tic_frontend PRIVATE <compiler/frontend/clang/ast.h>)
 set_source_files_properties(frontend/clang/host_probe.cpp PROPERTIES

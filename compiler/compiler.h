@@ -13,12 +13,18 @@
 
 namespace tic::compiler {
 
-// The last three are exports, for engines that dispatch shaders themselves.
-enum class Target : uint8_t { cpu, vulkan, opengl, cuda, gles, hlsl, msl };
-inline constexpr std::array<std::string_view, 7> target_names = {"cpu",  "vulkan", "opengl", "cuda",
-                                                                 "gles", "hlsl",   "msl"};
+enum class Target : uint8_t { cpu, vulkan, opengl, cuda, gles, hlsl, msl, c };
+inline constexpr std::array<std::string_view, 8> target_names = {"cpu",  "vulkan", "opengl", "cuda",
+                                                                 "gles", "hlsl",   "msl",    "c"};
 inline constexpr size_t targets_in_all = 4;
 constexpr std::string_view name_of(Target target) { return target_names[static_cast<size_t>(target)]; }
+constexpr bool runs_on_cpu(Target target) { return target == Target::cpu || target == Target::c; }
+
+// The descriptor sets or register spaces of an engine's graphics layer.
+struct BindingSets {
+  int read = 0, write = 0;
+  std::optional<int> arguments;  // as a uniform buffer; otherwise they are pushed
+};
 
 // What `--enable` and `--disable` take. A program may need the first three; the others only speed it up.
 inline constexpr std::array<std::string_view, 6> capability_names = {
@@ -39,6 +45,9 @@ struct Options {
   std::map<std::string, bool, std::less<>> capabilities;  // those enabled or disabled by name
   std::vector<int> cuda_architectures;                    // to add cubins for; 75 is sm_75
   int64_t checkpoint_mebibytes = 0;                       // for each gradient; 0 lets the compiler choose
+  std::optional<BindingSets> binding_sets;
+  std::vector<std::string> shader_compiler;  // a command that makes bytecode of HLSL
+  bool allows_indirect = true;
   bool debug = false;
   bool unchecked = false;
   bool fast_math = false;
@@ -47,6 +56,7 @@ struct Options {
   bool allows_readback = true;
   bool embed = false;             // adds NAME_embedded.c
   bool force = false;             // replaces files in the bundle's folder even if tic did not write them
+  bool locates_headers = false;   // writes the paths of the engine's headers beside the bundle
   std::filesystem::path depfile;  // a Make rule for the bundle's manifest, if not empty
   DiagnosticFormat diagnostic_format = DiagnosticFormat::text;
   // Prints IR to standard output: after this pass, after every pass if "all", as emitted if empty.

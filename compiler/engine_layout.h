@@ -10,14 +10,23 @@ inline std::string layout_condition(const std::string& alias, int64_t size) {
          ">";
 }
 
+inline std::string offset_condition(const std::string& alias, const EngineType::Member& member) {
+  return "offsetof(" + alias + ", " + member.designator + ") == " + std::to_string(member.offset);
+}
+
+// Of a member that is not hidden. A constant cannot tell where a bit-field lies, but only that it is there.
 inline std::string layout_condition(const std::string& alias, const EngineType::Member& member) {
-  std::string type = "decltype(::std::declval<" + alias + "&>()." + member.designator + ")",
-              condition = "offsetof(" + alias + ", " + member.designator +
-                          ") == " + std::to_string(member.offset) + " && sizeof(" + type +
-                          ") == " + std::to_string(member.size);
-  if (member.scalar.empty()) return condition;
-  return condition + " && " + (member.scalar[0] == 'f' ? "" : "!") +
-         "::std::is_floating_point_v<::std::decay_t<" + type + ">>";
+  using Kind = EngineType::Member::Kind;
+  if (member.kind == Kind::enumerator)
+    return "static_cast<unsigned long long>(" + alias + "::" + member.designator +
+           ") == " + std::to_string(static_cast<uint64_t>(member.offset)) + "u";
+  std::string type = "decltype(::std::declval<" + alias + "&>()." + member.designator + ")";
+  if (member.kind == Kind::bit_field) return "::std::is_scalar_v<" + type + ">";
+  std::string condition =
+      offset_condition(alias, member) + " && sizeof(" + type + ") == " + std::to_string(member.size);
+  if (!member.is_float) return condition;
+  return condition + " && " + (*member.is_float ? "" : "!") + "::std::is_floating_point_v<::std::decay_t<" +
+         type + ">>";
 }
 
 }  // namespace tic::compiler

@@ -5,6 +5,7 @@
 
 namespace tic::compiler {
 
-using ir::bounds_message, ir::DataType, ir::EngineType, ir::Kernel, ir::Message, ir::Parameter, ir::Written;
+using ir::bounds_message, ir::DataType, ir::EngineHeader, ir::EngineType, ir::Kernel, ir::Message,
+    ir::Parameter, ir::Written;
 
 }  // namespace tic::compiler

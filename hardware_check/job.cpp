@@ -66,7 +66,7 @@ void Job::record_finished_tests(const Json& facts) {
   result_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
 }
 
-void Job::record(const Child::Outcome& outcome) {
+void Job::record(const cli::Outcome& outcome) {
   record_finished_tests(outcome.facts);
   if (outcome.facts.contains("skipped")) skip(outcome.facts.at("skipped"));
   if (outcome.death.empty() && outcome.error.empty()) return;
@@ -86,9 +86,7 @@ bool Job::has_ended() {
     record(std::exchange(child_, nullptr)->outcome());
   else if (!child_ && !remaining_.empty())
     child_ = std::make_unique<Child>(
-        [&](const Child::Tell& tell) {
-          run_check(*result_.check, *result_.device, bundle_, remaining_, tell);
-        },
+        [&](const cli::Tell& tell) { run_check(*result_.check, *result_.device, bundle_, remaining_, tell); },
         timeout_);
   return !child_ && remaining_.empty();
 }

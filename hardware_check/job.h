@@ -47,7 +47,7 @@ class Job {
   void load_bundle();
   void skip(const std::string& reason);
   void record_finished_tests(const Json& facts);
-  void record(const cli::Child::Outcome& outcome);
+  void record(const cli::Outcome& outcome);
   size_t take_remaining();
 
   std::chrono::seconds timeout_;

@@ -25,7 +25,7 @@ constexpr size_t output_kept = 3000;
 
 class Work {
  public:
-  Work(const Check& check, const Device& device, const cli::Child::Tell& tell)
+  Work(const Check& check, const Device& device, const cli::Tell& tell)
       : check(check), device(device), tell(tell) {}
 
   void run_bundle(const runtime::Bundle& bundle, const std::vector<std::string>& tests) const {
@@ -137,7 +137,7 @@ class Work {
 
   const Check& check;
   const Device& device;
-  const cli::Child::Tell& tell;
+  const cli::Tell& tell;
 };
 
 }  // namespace
@@ -145,7 +145,7 @@ class Work {
 const char* only_test_of(const Check& check) { return check.checksum ? "checksum" : "program"; }
 
 void run_check(const Check& check, const Device& device, const runtime::Bundle& bundle,
-               const std::vector<std::string>& tests, const cli::Child::Tell& tell) try {
+               const std::vector<std::string>& tests, const cli::Tell& tell) try {
   const Work work(check, device, tell);
   if (!check.peer.empty())
     work.run_peer();

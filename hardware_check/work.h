@@ -18,6 +18,6 @@ namespace tic::hardware_check {
 const char* only_test_of(const Check& check);
 
 void run_check(const Check& check, const Device& device, const runtime::Bundle& bundle,
-               const std::vector<std::string>& tests, const cli::Child::Tell& tell);
+               const std::vector<std::string>& tests, const cli::Tell& tell);
 
 }  // namespace tic::hardware_check

@@ -13,7 +13,10 @@ class Cloner {
   explicit Cloner(Builder& builder, std::function<Value*(Value*)> outside = nullptr)
       : builder(builder), outside(std::move(outside)) {}
 
-  void bind(const Value* original, Value* copy) { copies[original] = copy; }
+  void bind(const Value* original, Value* copy) {
+    copies[original] = copy;
+    if (copy != nullptr) copy->inherit_name(*original);
+  }
   void bind(const Values& originals, const Values& with);
   bool is_bound(const Value* original) const { return copies.contains(original); }
   Value* operator()(Value* original);

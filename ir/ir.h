@@ -26,7 +26,8 @@ struct Module;
 // An instruction's result, a region's argument, or a constant (the same bits in each lane).
 struct Value {
   Type type;
-  uint32_t id = 0;  // dense within the function, for side tables
+  uint16_t name = 0;  // in Module::variable_names, for emitters of text
+  uint32_t id = 0;    // dense within the function, for side tables
   Instruction* definition = nullptr;
   Region* argument_of = nullptr;
   uint64_t bits = 0;
@@ -35,6 +36,9 @@ struct Value {
   bool is_constant() const { return definition == nullptr && argument_of == nullptr; }
   bool is(uint64_t constant) const { return is_constant() && bits == (constant & type.all_ones()); }
   int64_t signed_bits() const { return sign_extend(type, bits); }
+  void inherit_name(const Value& other) {
+    if (name == 0 && !is_constant()) name = other.name;
+  }
   // The defining instruction, if its op is `op`.
   Instruction* made_by(Op op) const;
 };
@@ -215,6 +219,7 @@ struct Declarations {
   std::optional<int> message_table;
   std::vector<ViewedItem> viewed_items;
   std::vector<std::string> indexed_names;  // of fixed arrays, as the source spells them
+  std::vector<std::string> variable_names{""};
 };
 
 struct Module : Declarations {

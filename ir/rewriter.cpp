@@ -32,6 +32,7 @@ bool Rewriter::run() {
 
 void Rewriter::replace(Value* old, Value* with) {
   if (old != with) old->replacement = with;
+  if (with != nullptr) with->inherit_name(*old);
   changed = true;
 }
 

@@ -26,10 +26,14 @@ constexpr uint64_t round_up(uint64_t value, uint64_t unit) { return (value + uni
 
 // Sizes from outside saturate, so that one comparison with a limit also catches overflow.
 constexpr uint64_t saturating_add(uint64_t a, uint64_t b) {
-  return __builtin_add_overflow(a, b, &a) ? std::numeric_limits<uint64_t>::max() : a;
+  return a + b < a ? std::numeric_limits<uint64_t>::max() : a + b;
 }
 constexpr uint64_t saturating_multiply(uint64_t a, uint64_t b) {
+#ifdef __GNUC__
   return __builtin_mul_overflow(a, b, &a) ? std::numeric_limits<uint64_t>::max() : a;
+#else
+  return a != 0 && a * b / a != b ? std::numeric_limits<uint64_t>::max() : a * b;
+#endif
 }
 
 constexpr bool fits(uint64_t offset, uint64_t size, uint64_t room) {

@@ -59,8 +59,9 @@ CLI::Option* add_list(CLI::App& app, const char* name, const char* description) 
   return add_repeatable(app, name, "LIST", description)->delimiter(',');
 }
 
-constexpr char build_targets[] = "cpu, vulkan, opengl, cuda, or all for these four; gles, hlsl, msl";
-constexpr char run_targets[] = "cpu, vulkan, opengl, cuda, or all for these four; gles";
+constexpr char build_targets[] =
+    "cpu, vulkan, opengl, cuda, or all for these four; gles, c, d3d11, d3d12, hlsl, msl";
+constexpr char run_targets[] = "cpu, vulkan, opengl, cuda, or all for these four; gles, c, d3d11, d3d12";
 
 void add_compiler_options(CLI::App& app, Command& command) {
   app.option_defaults()->group(compiler_group);
@@ -81,7 +82,12 @@ void add_compiler_options(CLI::App& app, Command& command) {
   app.add_flag("--remarks", command.compiler_options.remarks, "Say what was optimised, by source line");
   // A flag, so that only `=` gives it a value and a file name after it stays a file name.
   app.add_flag("--print-ir")->description("Print the final IR; =PASS: after that pass; =all: after each");
-  add_single(app, "--triple", "T", "The CPU code's platform: x86_64-linux, x86_64-windows or aarch64-linux");
+  add_single(app, "--triple", "T",
+             "The CPU code's platform: x86_64-linux or -windows; aarch64-linux, -android or -macos");
+  add_list(app, "--bindings", "An engine's sets: sdl3, or as in read=0,write=1,arguments=2");
+  app.add_flag("--no-indirect")->description("Use no indirect dispatch, for an engine that lacks it");
+  add_single(app, "--shader-compiler", "COMMAND",
+             "Add bytecode of HLSL, as in 'dxc -T cs_6_0 {input} -Fo {output}'");
   app.add_flag("--no-readback")->description("Refuse a kernel that would make the host wait for a GPU");
   add_single(app, "--diagnostics", "FORMAT", "text, json or sarif, on standard error");
 }
@@ -92,6 +98,8 @@ void add_bundle_options(CLI::App& app, Command& command) {
   app.add_flag("--embed", command.compiler_options.embed,
                "Add NAME_embedded.c, to link the bundle into a program");
   add_single(app, "--depfile", "FILE", "Write the files that were read as a Make rule");
+  app.add_flag("--locate-headers", command.compiler_options.locates_headers,
+               "Write NAME.paths.h beside the bundle, so that NAME.h finds your headers");
   app.add_flag("--force", command.compiler_options.force,
                "Replace files in the folder even if tic did not write them");
 }
@@ -213,6 +221,13 @@ void read_compiler_options(const CLI::App& verb, Command& command) {
   read_capabilities(words_of(verb, "--enable"), true, command);
   read_capabilities(words_of(verb, "--disable"), false, command);
   read_cuda_architectures(words_of(verb, "--cuda-arch"), command);
+  read_binding_sets(words_of(verb, "--bindings"), command);
+  options.allows_indirect = words_of(verb, "--no-indirect").empty();
+  if (const auto text = word_of(verb, "--shader-compiler")) {
+    options.shader_compiler = CLI::detail::split_up(*text);
+    if (text->find("{input}") == std::string::npos || text->find("{output}") == std::string::npos)
+      throw UsageError("--shader-compiler needs a command that has {input} and {output}");
+  }
   options.triple = word_of(verb, "--triple").value_or("");
   options.allows_readback = words_of(verb, "--no-readback").empty();
   options.depfile = word_of(verb, "--depfile").value_or("");

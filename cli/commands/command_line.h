@@ -1,6 +1,7 @@
 // The command lines of tic and tic-run: what they can say, and the exit status of what they ask for.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -14,6 +15,12 @@
 namespace tic::cli {
 
 enum class Program { tic, tic_run };
+
+#ifdef _WIN32
+constexpr bool is_windows = true;
+#else
+constexpr bool is_windows = false;
+#endif
 
 struct Assignment {
   std::string name, value;
@@ -33,6 +40,8 @@ struct Step {
 };
 
 struct TargetChoice {
+  bool is_gpu() const { return name != "cpu" && name != "c"; }
+
   std::string name;
   bool is_named = false;  // rather than brought in by `all`
   std::string device;     // an index, part of a name or "all"; empty for the best
@@ -44,6 +53,9 @@ struct DeviceChoice {
   uint32_t threads = 0;
   bool minimum_limits = false;
 
+  bool has(const std::string& name) const {
+    return std::ranges::count(targets, name, &TargetChoice::name) != 0;
+  }
   // What --device said, if it singled out a device.
   std::string gpu_asked_for() const {
     for (const TargetChoice& target : targets)

@@ -89,7 +89,7 @@ std::vector<runtime::Device> open_devices(const runtime::Bundle& bundle, const D
       continue;
     }
     for (runtime::Device& device : open_target(*built, target, choice, notes)) {
-      has_gpu |= target.name != "cpu";
+      has_gpu |= target.is_gpu();
       devices.push_back(std::move(device));
     }
   }

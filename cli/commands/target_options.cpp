@@ -21,20 +21,19 @@ std::string trim(const std::string& word) {
 }
 
 std::optional<Target> find_target(std::string_view name) {
+  if (name == "d3d11" || name == "d3d12") return Target::hlsl;
   const auto* found = std::ranges::find(compiler::target_names, name);
   if (found == compiler::target_names.end()) return std::nullopt;
   return static_cast<Target>(found - compiler::target_names.begin());
 }
 
-bool can_run(Target target) { return target != Target::hlsl && target != Target::msl; }
-
-void add_target(Target target, bool is_named, Command& command) {
-  const std::string name(compiler::target_names.at(static_cast<size_t>(target)));
+void add_target(Target target, const std::string& name, bool is_named, Command& command) {
   const bool only_compiles = command.verb == Command::Verb::build || command.verb == Command::Verb::check;
-  if (!can_run(target) && !only_compiles)
-    throw UsageError(concat(name, " cannot be run, since tic has no ",
-                            target == Target::hlsl ? "Direct3D" : "Metal", " loader; 'tic build --target ",
-                            name, "' exports the shaders for an engine to dispatch"));
+  if ((name == "hlsl" || name == "msl") && !only_compiles)
+    throw UsageError(concat(name, " cannot be run, since ",
+                            name == "hlsl" ? "it needs the device d3d11 or d3d12" : "tic has no Metal loader",
+                            "; 'tic build --target ", name,
+                            "' exports the shaders for an engine to dispatch"));
   std::vector<TargetChoice>& targets = command.devices.targets;
   const auto earlier = std::ranges::find(targets, name, &TargetChoice::name);
   if (earlier != targets.end()) {
@@ -42,7 +41,22 @@ void add_target(Target target, bool is_named, Command& command) {
     return;
   }
   targets.push_back({.name = name, .is_named = is_named});
-  command.compiler_options.targets.push_back(target);
+  std::vector<Target>& built = command.compiler_options.targets;
+  if (std::ranges::count(built, target) == 0) built.push_back(target);
+}
+
+// As in read=0,write=1,arguments=2.
+void read_binding_set(const std::string& word, compiler::BindingSets& sets) {
+  constexpr uint64_t max_set = 31;
+  const size_t equals = word.find('=');
+  const std::string kind = trim(word.substr(0, equals));
+  if (equals == std::string::npos || (kind != "read" && kind != "write" && kind != "arguments"))
+    throw UsageError(concat("--bindings: '", word, "' is not 'sdl3', read=SET, write=SET or arguments=SET"));
+  const int set = static_cast<int>(parse_count("--bindings", trim(word.substr(equals + 1)), 0, max_set));
+  if (kind == "arguments")
+    sets.arguments = set;
+  else
+    (kind == "read" ? sets.read : sets.write) = set;
 }
 
 }  // namespace
@@ -62,16 +76,18 @@ void read_targets(const Words& words, Command& command) {
     const std::string name = trim(word);
     if (name == "all") {
       for (size_t i = 0; i < compiler::targets_in_all; ++i)
-        add_target(static_cast<Target>(i), false, command);
+        add_target(static_cast<Target>(i), std::string(compiler::target_names[i]), false, command);
       continue;
     }
     const std::optional<Target> target = find_target(name);
     if (!target)
       throw UsageError(concat("'", name, "' is not a target; give one or more of ",
-                              join(compiler::target_names), ", or 'all' for the first four"));
-    add_target(*target, true, command);
+                              join(compiler::target_names), ", d3d11, d3d12, or 'all' for the first four"));
+    add_target(*target, name, true, command);
   }
-  if (words.empty() && command.verb == Command::Verb::doctor) add_target(Target::gles, false, command);
+  if (!words.empty() || command.verb != Command::Verb::doctor) return;
+  for (const std::string& name : is_windows ? Words{"d3d11", "d3d12"} : Words{"gles"})
+    add_target(name == "gles" ? Target::gles : Target::hlsl, name, false, command);
 }
 
 void read_device_selections(const Words& words, Command& command) {
@@ -87,13 +103,13 @@ void read_device_selections(const Words& words, Command& command) {
     }
     const std::string name = trim(word.substr(0, equals));
     const auto target = std::ranges::find(targets, name, &TargetChoice::name);
-    if (target == targets.end() || name == "cpu")
+    if (target == targets.end() || !target->is_gpu())
       throw UsageError(concat("--device '", word, "': '", name, "' is not a GPU target given to --target"));
     target->device = selection;
     target->is_named = true;
   }
   for (TargetChoice& target : targets)
-    if (target.name != "cpu" && target.device.empty()) target.device = for_every_target;
+    if (target.is_gpu() && target.device.empty()) target.device = for_every_target;
 }
 
 void read_capabilities(const Words& words, bool enable, Command& command) {
@@ -110,6 +126,17 @@ void read_capabilities(const Words& words, bool enable, Command& command) {
   if (chosen.contains("int64_atomics") && chosen.at("int64_atomics") && chosen.contains("int64") &&
       !chosen.at("int64"))
     throw UsageError("--enable int64_atomics needs int64, which is given to --disable");
+}
+
+void read_binding_sets(const Words& words, Command& command) {
+  if (words.empty()) return;
+  compiler::BindingSets& sets = command.compiler_options.binding_sets.emplace();
+  for (const std::string& word : words) {
+    if (word == "sdl3")
+      sets = {.read = 0, .write = 1, .arguments = 2};
+    else
+      read_binding_set(word, sets);
+  }
 }
 
 void read_cuda_architectures(const Words& words, Command& command) {

@@ -16,6 +16,7 @@ uint64_t parse_count(const char* option, const std::string& text, uint64_t lowes
 void read_targets(const Words& words, Command& command);
 void read_device_selections(const Words& words, Command& command);
 void read_capabilities(const Words& words, bool enable, Command& command);
+void read_binding_sets(const Words& words, Command& command);
 void read_cuda_architectures(const Words& words, Command& command);
 
 }  // namespace tic::cli

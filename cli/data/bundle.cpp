@@ -1,5 +1,7 @@
 #include "cli/data/bundle.h"
 
+#include "cli/data/linked_c.h"
+
 namespace tic::cli {
 namespace {
 
@@ -14,16 +16,17 @@ std::string declaration(const TicParameter* parameter) {
 
 }  // namespace
 
-runtime::Bundle load_bundle(const std::filesystem::path& folder) {
+runtime::Bundle load_bundle(const std::filesystem::path& folder, bool runs_c) {
   if (std::filesystem::is_regular_file(folder))
     fail("'", folder.string(),
          "' is a file, but a bundle is a folder; 'tic build' makes one from a source file");
-  return value_of(runtime::Bundle::load(folder));
+  runtime::Bundle bundle = value_of(runtime::Bundle::load(folder.string()));
+  return runs_c && find_target(bundle, "c") != nullptr ? load_with_c(folder) : std::move(bundle);
 }
 
 const TicTarget* find_target(const runtime::Bundle& bundle, const std::string& name) {
   for (const TicTarget* target : bundle.targets())
-    if (target->name == name) return target;
+    if (target->name == (name.starts_with("d3d") ? "hlsl" : name)) return target;
   return nullptr;
 }
 

@@ -21,7 +21,8 @@ T value_of(runtime::Result<T> result) {
   return *std::move(result);
 }
 
-runtime::Bundle load_bundle(const std::filesystem::path& folder);
+// With `runs_c`, it also compiles and links the bundle's C, if it has any.
+runtime::Bundle load_bundle(const std::filesystem::path& folder, bool runs_c = false);
 
 // Null if the bundle has no code for it.
 const TicTarget* find_target(const runtime::Bundle& bundle, const std::string& name);

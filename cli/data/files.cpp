@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <random>
 #include <sstream>
 #include <utility>
 
@@ -35,13 +36,13 @@ void check_writable(const fs::path& path) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   if (!fs::is_directory(folder))
     fail("cannot write '", path.string(), "': there is no folder '", folder.string(), "'");
-  if (access(folder.c_str(), W_OK) != 0)
+  if (access(folder.string().c_str(), W_OK) != 0)
     fail("cannot write in '", folder.string(), "': ", std::strerror(errno));
 }
 
 void write_file(const fs::path& path, const std::function<void(const Output&)>& write) {
   try {
-    rt::FileReplacement file(path.native());
+    rt::FileReplacement file(path.string());
     write([&](std::string_view piece) { file.write(piece.data(), piece.size()); });
     file.commit();
   } catch (const rt::Error& error) {
@@ -55,10 +56,16 @@ void write_file(const fs::path& path, std::string_view contents) {
 
 TemporaryFolder::TemporaryFolder() {
   const fs::path parent = fs::temp_directory_path();
+#ifdef _WIN32
+  // Each user has a temporary folder of their own.
+  do folder = parent / concat("tic-", std::random_device()());
+  while (!fs::create_directory(folder));
+#else
   std::string name = parent / "tic-XXXXXX";
   if (mkdtemp(name.data()) == nullptr)
     fail("cannot make a temporary folder in '", parent.string(), "': ", std::strerror(errno));
   folder = name;
+#endif
 }
 
 TemporaryFolder::~TemporaryFolder() {

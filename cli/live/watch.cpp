@@ -18,10 +18,10 @@ fs::file_time_type time_of(const fs::path& path) {
 }  // namespace
 
 // A build writes the manifest last.
-Watch Watch::of_bundle(const fs::path& folder) {
-  return Watch([folder](Paths& read) {
+Watch Watch::of_bundle(const fs::path& folder, bool runs_c) {
+  return Watch([folder, runs_c](Paths& read) {
     read.insert(folder / "manifest.json");
-    return load_bundle(folder);
+    return load_bundle(folder, runs_c);
   });
 }
 

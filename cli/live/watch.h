@@ -16,7 +16,7 @@ class Watch {
   using Load = std::function<runtime::Bundle(Paths&)>;
 
   explicit Watch(Load load) : load_(std::move(load)) {}
-  static Watch of_bundle(const std::filesystem::path& folder);
+  static Watch of_bundle(const std::filesystem::path& folder, bool runs_c);
 
   runtime::Bundle load();
   bool has_changed() const;

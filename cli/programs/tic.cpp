@@ -35,7 +35,7 @@ Watch watch_input(const Command& command) {
     if (!command.compiler_flags_given.empty())
       throw UsageError(concat(command.compiler_flags_given.front(), " applies to a source file, but '",
                               command.input.string(), "' is a bundle's folder"));
-    return Watch::of_bundle(command.input);
+    return Watch::of_bundle(command.input, command.devices.has("c"));
   }
   return Watch([&command](Watch::Paths& read) {
     // A loaded bundle no longer needs its folder, so even an interrupted run leaves nothing behind.
@@ -44,7 +44,8 @@ Watch watch_input(const Command& command) {
     compiler::Options options = command.compiler_options;
     if (command.output.empty() && !options.print_ir)
       options.only_cpu_variant = variant_to_run(command.devices);
-    return compiler::build(options, folder, &read) ? load_bundle(folder) : runtime::Bundle();
+    return compiler::build(options, folder, &read) ? load_bundle(folder, command.devices.has("c"))
+                                                   : runtime::Bundle();
   });
 }
 
@@ -66,7 +67,10 @@ bool execute(const Command& command) {
     }
     case Command::Verb::test: {
       const runtime::Bundle bundle = watch_input(command).load();
-      return bundle && run_tests(bundle, command, linked_toolchain().build);
+      return bundle &&
+             run_tests(bundle, command, [](const compiler::Options& options, const fs::path& folder) {
+               return compiler::build(options, folder);
+             });
     }
   }
   return false;

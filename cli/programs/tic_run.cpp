@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
   using namespace tic::cli;
   return run_program(Program::tic_run, argc, argv, [](const Command& command) {
     if (command.verb == Command::Verb::doctor) return doctor(command);
-    Watch watch = Watch::of_bundle(command.input);
+    Watch watch = Watch::of_bundle(command.input, command.devices.has("c"));
     const tic::runtime::Bundle bundle = watch.load();
     if (command.verb == Command::Verb::test) return run_tests(bundle, command);
     run_steps(bundle, command, watch);

@@ -1,6 +1,5 @@
-// GLSL, HLSL and MSL, which SPIRV-Cross translates from SPIR-V. docs/export.md gives their interfaces.
+// GLSL and MSL, which SPIRV-Cross translates from SPIR-V. docs/export.md gives their interfaces.
 #include <spirv_cross/spirv_glsl.hpp>
-#include <spirv_cross/spirv_hlsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
 
 #include "codegen/spirv/task_emitter.h"
@@ -28,37 +27,30 @@ constexpr const char* metal_preamble = R"(#if __METAL_VERSION__ >= 320
 
 // Declares every NoContraction result `precise`. SPIRV-Cross would leave out comparisons, which a compiler
 // may then invert as if there were no NaNs, and everything in GLSL ES 3.1.
-template <class Base>
-class Precise : public Base {
+class GlslCompiler : public CompilerGLSL {
  public:
-  explicit Precise(Words module) : Base(std::move(module)) {
-    for (uint32_t id = 1; id < this->get_current_id_bound(); ++id) {
-      if (this->has_decoration(id, spv::DecorationNoContraction)) precise.insert(this->get_fallback_name(id));
-      this->unset_decoration(id, spv::DecorationNoContraction);
+  explicit GlslCompiler(Words module) : CompilerGLSL(std::move(module)) {
+    for (uint32_t id = 1; id < get_current_id_bound(); ++id) {
+      if (has_decoration(id, spv::DecorationNoContraction)) precise.insert(get_fallback_name(id));
+      unset_decoration(id, spv::DecorationNoContraction);
     }
   }
 
  protected:
-  using Base::variable_decl;
+  using CompilerGLSL::variable_decl;
   std::string variable_decl(const spirv_cross::SPIRType& type, const std::string& name,
                             uint32_t id) override {
-    return (precise.contains(name) ? "precise " : "") + Base::variable_decl(type, name, id);
+    return (precise.contains(name) ? "precise " : "") + CompilerGLSL::variable_decl(type, name, id);
   }
 
- private:
-  std::set<std::string> precise;  // by name, since `id` is 0 for a temporary
-};
-
-class GlslCompiler : public Precise<CompilerGLSL> {
- public:
-  using Precise::Precise;
-
- protected:
   // Only later versions of GLSL promise that barrier() also orders shared memory.
   void emit_instruction(const spirv_cross::Instruction& instruction) override {
     if (instruction.op == spv::OpControlBarrier) statement("memoryBarrierShared();");
     CompilerGLSL::emit_instruction(instruction);
   }
+
+ private:
+  std::set<std::string> precise;  // by name, since `id` is 0 for a temporary
 };
 
 void name_resources(CompilerGLSL& compiler) {
@@ -108,16 +100,6 @@ std::string to_gles(Words module) {
   return compile(compiler);
 }
 
-std::string to_hlsl(Words module) {
-  Precise<spirv_cross::CompilerHLSL> compiler(std::move(module));
-  compiler.set_hlsl_options({.shader_model = 50});
-  // A buffer's register is its binding, and that of the arguments is b0.
-  compiler.add_hlsl_resource_binding({.stage = spv::ExecutionModelGLCompute,
-                                      .desc_set = spirv_cross::ResourceBindingPushConstantDescriptorSet,
-                                      .binding = spirv_cross::ResourceBindingPushConstantBinding});
-  return compile(compiler);
-}
-
 std::string to_msl(Words module, const Shader& shader) {
   spirv_cross::CompilerMSL compiler(std::move(module));
   spirv_cross::CompilerMSL::Options options;
@@ -138,15 +120,14 @@ Shader emit_source(const ir::Function& task, Dialect dialect, bool /*optimize*/)
   return ir::run_activity("the shader text emitter", [&] {
     note_function(task);
     TaskEmitter emitter(task, dialect);
-    // Not optimised: that would remove the copies at the end of a loop, and SPIRV-Cross's HLSL for a value
-    // that it must then declare before the loop is wrong.
+    // Not optimised: that would remove the copies at the end of a loop, and SPIRV-Cross must then declare a
+    // value before its loop.
     Words module = emitter.emit_module();
     validate_for_translation(module);
     Shader& shader = emitter.shader;
     switch (dialect) {
       case Dialect::glsl: shader.code = to_glsl(std::move(module), shader); break;
       case Dialect::gles: shader.code = to_gles(std::move(module)); break;
-      case Dialect::hlsl: shader.code = to_hlsl(std::move(module)); break;
       case Dialect::msl: shader.code = to_msl(std::move(module), shader); break;
     }
     // Metal forbids a function named main.

@@ -8,7 +8,7 @@ add_library(tic_llvm INTERFACE)
 target_include_directories(tic_llvm SYSTEM INTERFACE ${TIC_LLVM_PREFIX}/include)
 target_link_libraries(tic_llvm INTERFACE ${TIC_LLVM_LIBRARY})
 
-target_sources(tic_codegen PRIVATE back_end.cpp cubin.cpp function_emitter.cpp link.cpp nvptx_emitter.cpp nvptx_images.cpp ptx.cpp
+target_sources(tic_codegen PRIVATE back_end.cpp bytecode.cpp cubin.cpp function_emitter.cpp link.cpp nvptx_emitter.cpp nvptx_images.cpp ptx.cpp
   scratch_folder.cpp cpu.cpp cpu_emitter.cpp long_functions.cpp costly_passes.cpp wide_masks.cpp avx512_faults.cpp
   member_accesses.cpp aligned_arrays.cpp object_symbols.cpp passed_values.cpp)
 target_link_libraries(tic_codegen PRIVATE tic_llvm)

@@ -28,9 +28,20 @@ constexpr CpuVariant x86_variants[] = {
       .gathers = 1,
       .converts_halves = 1}}};
 constexpr CpuVariant arm_variants[] = {{"neon", "generic", {.registers = 32, .converts_halves = 1}}};
-constexpr Platform platforms[] = {{"x86_64-linux", "x86_64-unknown-linux-gnu", x86_variants, false},
-                                  {"x86_64-windows", "x86_64-w64-windows-gnu", x86_variants, true},
-                                  {"aarch64-linux", "aarch64-unknown-linux-gnu", arm_variants, false}};
+// The triples name the oldest systems that the code needs.
+constexpr Platform platforms[] = {
+    {"x86_64-linux", "x86_64-unknown-linux-gnu", x86_variants, ObjectFormat::elf, "kernels.so"},
+    {"x86_64-windows", "x86_64-w64-windows-gnu", x86_variants, ObjectFormat::coff, "kernels.dll"},
+    {"aarch64-linux", "aarch64-unknown-linux-gnu", arm_variants, ObjectFormat::elf, "kernels.so"},
+    {"aarch64-android", "aarch64-unknown-linux-android24", arm_variants, ObjectFormat::elf, "kernels.so"},
+    {"aarch64-macos", "arm64-apple-macosx11.0", arm_variants, ObjectFormat::mach_o, "kernels.dylib"}};
+constexpr CpuVariant c_variant[] = {{"c", "", {.lanes = 1}}};
+
+// Such spellings as aarch64-macos and aarch64-android name no vendor.
+bool is_same_system(const llvm::Triple& a, const llvm::Triple& b) {
+  if (a.isAndroid() || b.isAndroid()) return a.isAndroid() == b.isAndroid();
+  return a.getOS() == b.getOS() || (a.isMacOSX() && b.isMacOSX());
+}
 
 // On Windows LLVM calls the C library to touch each page of a large frame, whose size is in rax. An object
 // that needs nothing brings its own routine.
@@ -52,6 +63,8 @@ tic_probe_stack:
 
 }  // namespace
 
+const Platform any_platform{"any", "", c_variant, ObjectFormat::elf, ""};
+
 std::string llvm_version() {
   unsigned major = 0, minor = 0, patch = 0;
   LLVMGetVersion(&major, &minor, &patch);
@@ -63,7 +76,7 @@ const Platform& find_platform(const std::string& triple) {
   std::string names;
   for (const Platform& platform : platforms) {
     llvm::Triple known(platform.triple);
-    if (known.getArch() == wanted.getArch() && known.getOS() == wanted.getOS() && !wanted.isX32())
+    if (known.getArch() == wanted.getArch() && is_same_system(known, wanted) && !wanted.isX32())
       return platform;
     names += (names.empty() ? "" : ", ") + std::string(platform.name);
   }
@@ -77,17 +90,20 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
                      {platform.triple, variant.processor, variant.vectors.gathers != 0 ? "+fast-gather" : ""},
                      optimize);
     llvm::Module& out = back_end.module();
+    bool is_windows = platform.format == ObjectFormat::coff;
     emit_for_cpu(module, {symbols, variant.name}, out);
     for (llvm::Function& function : out) {
       if (function.isDeclaration()) continue;
       function.setDoesNotThrow();
       function.setUWTableKind(llvm::UWTableKind::Default);
       function.addFnAttr("no-builtins");
-      function.addFnAttr("probe-stack", platform.is_windows ? windows_probe_name : "inline-asm");
+      // Apple's ABI asks for it.
+      if (platform.format == ObjectFormat::mach_o) function.addFnAttr("frame-pointer", "non-leaf");
+      function.addFnAttr("probe-stack", is_windows ? windows_probe_name : "inline-asm");
       for (const char* width : {"prefer-vector-width", "min-legal-vector-width"})
         function.addFnAttr(width, "512");
     }
-    if (platform.is_windows) out.setModuleInlineAsm(windows_probe);
+    if (is_windows) out.setModuleInlineAsm(windows_probe);
     back_end.prepare();
     if (out.getTargetTriple().isX86() && back_end.has_feature("+avx512f"))
       llvm::for_each(out, avoid_avx512_faults);

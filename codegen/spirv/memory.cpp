@@ -20,13 +20,21 @@ constexpr OpMapping<spv::Op> atomic_ops[] = {
 
 }  // namespace
 
+void TaskEmitter::decorate_slot(Id variable, Shader::Slot slot) {
+  w.decorate(variable, {spv::DecorationDescriptorSet, static_cast<uint32_t>(slot.set)});
+  w.decorate(variable, {spv::DecorationBinding, static_cast<uint32_t>(slot.number)});
+}
+
 void TaskEmitter::read_arguments() {
   int64_t count = shader.push_size / 4;
   if (count == 0) return;
-  // OpenGL has a uniform array. The others have a member for each word, since HLSL pads an array's elements.
+  // OpenGL has a uniform array. The others have a member for each word, since a block pads an array's
+  // elements.
   bool is_array = dialect == Dialect::glsl || dialect == Dialect::gles;
   spv::StorageClass storage = is_array ? spv::StorageClassUniformConstant : spv::StorageClassPushConstant;
+  if (shader.arguments) storage = spv::StorageClassUniform;
   Id variable = w.variable(storage, is_array ? w.array_of_words(count) : w.block_of_words(count));
+  if (shader.arguments) decorate_slot(variable, *shader.arguments);
   if (is_array) w.decorate(variable, {spv::DecorationLocation, 0});
   int64_t next = 0;
   for (const ir::Value* argument : task.body.arguments) {
@@ -56,8 +64,7 @@ void TaskEmitter::decorate_buffers() {
   }
   for (const auto& [key, variable] : views) {
     auto [binding, is_only_read, element] = key;
-    w.decorate(variable, {spv::DecorationDescriptorSet, 0});
-    w.decorate(variable, {spv::DecorationBinding, binding});
+    decorate_slot(variable, shader.bindings[binding].slot);
     if (is_only_read || !shader.bindings[binding].is_written)
       w.decorate(variable, {spv::DecorationNonWritable});
     if (coherent_bindings.contains(binding))
@@ -176,7 +183,7 @@ void TaskEmitter::write_low(const ir::Instruction& access, const Memory& memory,
   w.emit(spv::OpStore, {narrow_pointer(access, memory, unit), value});
 }
 
-// GLSL and HLSL have no atomic load, other than an update that would queue with all the others. There the
+// GLSL has no atomic load, other than an update that would queue with all the others. There the
 // whole buffer is declared coherent instead.
 bool TaskEmitter::takes_atomic_access(const Memory& memory) {
   if (!memory.is_contended) return false;

@@ -64,6 +64,7 @@ class TaskEmitter {
   Id subgroup_total(ir::Op op, ir::Type type, Id value);
 
   // memory.cpp
+  void decorate_slot(Id variable, Shader::Slot slot);
   void read_arguments();
   Id view(uint32_t binding, Id element, int bytes, bool is_only_read = false);
   Memory buffer_memory(const ir::Instruction& storage, int64_t base);

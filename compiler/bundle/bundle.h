@@ -22,7 +22,7 @@ struct CpuCode {
   codegen::Platform platform{};                     // with the variants that were built
   std::unique_ptr<ir::Module> module;               // as all variants have it
   std::vector<std::map<int, std::string>> symbols;  // by variant, then by kernel
-  std::vector<std::string> objects;
+  std::vector<std::string> objects;                 // or the source, of C
   std::string library;
 };
 
@@ -35,7 +35,7 @@ struct GpuCode {
 };
 
 struct Code {
-  CpuCode cpu;  // has no module unless it was built
+  CpuCode cpu, c;  // each has no module unless it was built
   std::map<Target, GpuCode> gpus;
 };
 
@@ -46,5 +46,7 @@ Files assemble_bundle(const Options& options, const ir::Module& module, const Co
 // list. It changes nothing until every new file has been written in full. Unchanged files other than the
 // manifest keep their times, so that editing a kernel's body does not recompile what includes its header.
 void write_bundle(const std::filesystem::path& folder, const Files& files, bool force);
+// For a file beside a bundle.
+void write_if_changed(const std::filesystem::path& path, const std::string& content);
 
 }  // namespace tic::compiler

@@ -93,6 +93,12 @@ bool holds(const fs::path& path, const std::string& content) {
   return std::equal(content.begin(), content.end(), std::istreambuf_iterator<char>(stream), {});
 }
 
+bool write_file(const fs::path& path, const std::string& content) {
+  std::ofstream stream(path, std::ios::binary);
+  if (stream << content) stream.close();
+  return !stream.fail();
+}
+
 // Can be interrupted anywhere and run again, because the manifest moves last.
 void install_pending(const fs::path& folder) {
   const fs::path pending = folder / pending_name;
@@ -113,6 +119,10 @@ void install_pending(const fs::path& folder) {
 
 }  // namespace
 
+void write_if_changed(const fs::path& path, const std::string& content) {
+  if (!holds(path, content) && !write_file(path, content)) fail("write", path);
+}
+
 void write_bundle(const fs::path& folder, const Files& files, bool force) {
   make_folder(folder);
   const Workspace workspace(folder);
@@ -127,9 +137,7 @@ void write_bundle(const fs::path& folder, const Files& files, bool force) {
       refuse_to_replace(path.parent_path());
     if (name != manifest_name && holds(path, content)) continue;
     make_folder((workspace.draft / name).parent_path());
-    std::ofstream stream(workspace.draft / name, std::ios::binary);
-    if (stream << content) stream.close();
-    if (!stream) fail("write", path);
+    if (!write_file(workspace.draft / name, content)) fail("write", path);
   }
   move(workspace.draft, folder / pending_name);
   install_pending(folder);

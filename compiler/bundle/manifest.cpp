@@ -14,6 +14,7 @@ constexpr int format_version = 2;
 constexpr const char* message_kinds[] = {"print", "check", "assert", "bounds", "pool", "race"};
 constexpr const char* table_names[] = {"children", "owners", "list", "positions", "live", "state"};
 constexpr const char* ptx_name = "cuda/kernels.ptx";
+constexpr const char* c_name = "c/kernels.c";
 
 std::string to_text(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -79,7 +80,7 @@ std::set<std::string> resources_of(const ir::Module& module, const ir::Field& fi
   return names;
 }
 
-Json image_json(const ir::Instruction& image, const ir::Module& program) {
+Json image_json(const ir::Function& task, const ir::Instruction& image, const ir::Module& program) {
   constexpr const char* uses[] = {"linear_clamp",   "nearest_clamp", "linear_repeat",
                                   "nearest_repeat", "fetch",         "storage"};
   Json json{{"kind", "image"}, {"use", uses[image.kind()]}};
@@ -90,6 +91,10 @@ Json image_json(const ir::Instruction& image, const ir::Module& program) {
         std::distance(program.field_types.begin(), program.field_types.find(static_cast<int>(image.id())));
   if (image.has_levels()) json["levels"] = true;
   if (image.has_layers()) json["layers"] = true;
+  bool is_loaded = !codegen::is_storage(image);
+  for (const ir::Instruction* load : find_all(task.body, ir::Op::read_image))
+    is_loaded |= load->reference()->definition->immediates == image.immediates;
+  if (!is_loaded) json["only_stores"] = true;
   if (image.bound_level() > 0) json["level"] = image.bound_level();
   if (image.bound_level() < 0) json["pushed_level"] = 4 * (-1 - image.bound_level());
   return json;
@@ -102,6 +107,7 @@ class BundleAssembler {
   Files assemble(const Code& code) {
     Json targets = Json::object();
     if (code.cpu.module) targets["cpu"] = cpu_section(code.cpu);
+    if (code.c.module) targets["c"] = c_section(code.c);
     for (const auto& [target, gpu] : code.gpus)
       targets[std::string(name_of(target))] = gpu_section(target, gpu);
     Json manifest{{"format_version", format_version},
@@ -155,9 +161,12 @@ class BundleAssembler {
     Files for_host{{stem + ".h", generate_header(options, program)}};
     if (options.embed) {
       Files embedded = files;
-      std::erase_if(embedded, [](const auto& file) { return file.first.starts_with("cpu/"); });
+      std::erase_if(embedded,
+                    [](const auto& file) { return file.first.starts_with("cpu/") || file.first == c_name; });
+      std::vector<std::string> symbols = code.cpu.all_symbols();
+      std::ranges::copy(code.c.all_symbols(), std::back_inserter(symbols));
       embedded[manifest_name] = to_text(manifest, -1);
-      for_host[stem + "_embedded.c"] = generate_embedded(options, embedded, code.cpu.all_symbols());
+      for_host[stem + "_embedded.c"] = generate_embedded(options, embedded, symbols);
     }
     for (auto& [name, content] : for_host) manifest["files"][name] = hash_of(content);
     files.merge(for_host);
@@ -283,16 +292,26 @@ class BundleAssembler {
   }
 
   Json cpu_section(const CpuCode& code) {
-    SizeWriter sizes;
-    Json section = storage_section(*code.module, sizes);
+    Json section = section_of_functions(code);
     section["platform"] = code.platform.name;
-    section["library"] =
-        add_file(code.platform.is_windows ? "cpu/kernels.dll" : "cpu/kernels.so", code.library);
+    section["library"] = add_file("cpu/" + std::string(code.platform.library), code.library);
     for (size_t k = 0; k < code.objects.size(); ++k) {
       std::string name = code.platform.variants[k].name;
       section["variants"].push_back(
           {{"name", name}, {"object", add_file("cpu/" + name + ".o", code.objects[k])}});
     }
+    return section;
+  }
+
+  Json c_section(const CpuCode& code) {
+    Json section = section_of_functions(code);
+    section["source"] = add_file(c_name, code.objects[0]);
+    return section;
+  }
+
+  Json section_of_functions(const CpuCode& code) {
+    SizeWriter sizes;
+    Json section = storage_section(*code.module, sizes);
     for (const Kernel& kernel : program.kernels) {
       Json& json =
           section["kernels"].emplace_back(Json{{"symbols", Json::object()}, {"loops", Json::array()}});
@@ -329,10 +348,14 @@ class BundleAssembler {
   Json task_json(const ir::Function& task, const Kernel& kernel, bool is_packed,
                  const codegen::Shader& shader, const std::string& file) const {
     Json bindings = Json::array();
-    for (auto [is_array, index, is_written] : shader.bindings)
-      bindings.push_back(
-          {{"kind", "buffer"}, {is_array ? "array" : "buffer", index}, {"writable", is_written}});
-    for (const ir::Instruction* image : shader.images) bindings.push_back(image_json(*image, program));
+    auto add = [&](Json binding, codegen::Shader::Slot slot) {
+      if (task.module.target.read_set >= 0) binding.update({{"set", slot.set}, {"slot", slot.number}});
+      bindings.push_back(std::move(binding));
+    };
+    for (auto [is_array, index, is_written, slot] : shader.bindings)
+      add({{"kind", "buffer"}, {is_array ? "array" : "buffer", index}, {"writable", is_written}}, slot);
+    if (shader.arguments) add({{"kind", "arguments"}}, *shader.arguments);
+    for (const ir::Instruction* image : shader.images) bindings.push_back(image_json(task, *image, program));
     return located({{"code", file},
                     {"entry", shader.entry},
                     {"kernel", task.name},
@@ -378,6 +401,7 @@ class BundleAssembler {
       numbers[task.id] = tasks.size();
       tasks.push_back(
           task_json(task, kernel, function != kernel.function && !plan.image_form_of, shader, file));
+      if (!shader.bytecode.empty()) tasks.back()["bytecode"] = add_file(stem + ".cso", shader.bytecode);
       add_variants(target, code, task, stem, tasks.back());
     }
     Json json =
@@ -411,6 +435,7 @@ class BundleAssembler {
     }
     sizes.add_to(section, "sizes");
     section["tasks"] = tasks;
+    if (module.target.read_set >= 0) section["features"] = {"binding_sets"};
     if (target != Target::cuda) return section;
     add_file(ptx_name, code.ptx);
     section["cubins"] = Json::array();

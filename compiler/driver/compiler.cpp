@@ -11,7 +11,8 @@
 #include "compiler/driver/depfile.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/host/names.h"
+#include "compiler/host/host.h"
+#include "compiler/names.h"
 #include "compiler/targets/capabilities.h"
 #include "compiler/targets/targets.h"
 
@@ -113,15 +114,8 @@ class Compilation {
       if (is_addressed_with_64_bits(target)) refuse_missing_capabilities(options, target, program);
     std::vector<std::function<void()>> lowerings, closings, emissions;
     if (wants(Target::cpu)) {
-      cpu.module = clone(program);
-      cpu.module->target = traits_for(options, Target::cpu);
-      apply(row_of(Target::cpu).passes, *cpu.module, new_report("cpu"));
-      cpu.symbols.resize(variants.size());
-      cpu.objects.resize(variants.size());
+      lower_for_threads(Target::cpu, cpu, new_report("cpu"));
       variant_modules.resize(variants.size());
-      for (size_t k = 0; k < variants.size(); ++k)
-        for (const ir::Function* kernel : cpu.module->functions_of(ir::FunctionKind::kernel))
-          cpu.symbols[k][kernel->id] = symbol_name(options, *kernel, variants[k]);
       if (wants_objects && !options.print_ir && gains_by_parts(cpu)) {
         emissions.emplace_back([this, report = &new_report("cpu")] { compile_parts(*report); });
       } else {
@@ -133,8 +127,9 @@ class Compilation {
         }
       }
     }
+    if (wants(Target::c)) lowerings.emplace_back([this, report = &new_report("c")] { write_c(*report); });
     for (Target target : std::set(options.targets.begin(), options.targets.end())) {
-      if (target == Target::cpu) continue;
+      if (runs_on_cpu(target)) continue;
       Report* report = &new_report(std::string(name_of(target)));
       GpuCode* gpu = &code.gpus[target];
       lowerings.emplace_back([this, target, gpu, report] { lower_gpu(target, *gpu, *report); });
@@ -162,6 +157,27 @@ class Compilation {
       print_after(pass.name, module, report, variant);
     }
     std::ranges::move(std::exchange(module.remarks, {}), std::back_inserter(report.remarks));
+  }
+
+  void lower_for_threads(Target target, CpuCode& own, Report& report) const {
+    std::span<const codegen::CpuVariant> variants = own.platform.variants;
+    own.module = clone(program);
+    own.module->target = traits_for(options, target);
+    apply(row_of(target).passes, *own.module, report);
+    own.symbols.resize(variants.size());
+    own.objects.resize(variants.size());
+    for (size_t k = 0; k < variants.size(); ++k)
+      for (const ir::Function* kernel : own.module->functions_of(ir::FunctionKind::kernel))
+        own.symbols[k][kernel->id] = symbol_name(options, *kernel, variants[k]);
+  }
+
+  void write_c(Report& report) {
+    code.c.platform = codegen::any_platform;
+    lower_for_threads(Target::c, code.c, report);
+    std::unique_ptr<ir::Module> module = clone(*code.c.module);
+    lower_variant(*module, code.c.platform.variants[0], report);
+    apply(row_of(Target::c).closing, *module, report);
+    code.c.objects[0] = codegen::emit_c(*module, code.c.symbols[0]);
   }
 
   void lower_variant(ir::Module& module, const codegen::CpuVariant& variant, Report& report) const {
@@ -207,9 +223,13 @@ class Compilation {
     const TargetRow& row = row_of(target);
     if (row.emitter == Emitter::ptx) return emit_cuda(gpu);
     for (const ir::Function* task : gpu.module->functions_of(ir::FunctionKind::task))
-      gpu.shaders[task->id] = row.emitter == Emitter::spirv
-                                  ? codegen::emit_spirv(*task, options.optimize)
+      gpu.shaders[task->id] = row.emitter == Emitter::spirv ? codegen::emit_spirv(*task, options.optimize)
+                              : row.emitter == Emitter::hlsl
+                                  ? codegen::emit_hlsl(*task)
                                   : codegen::emit_source(*task, row.dialect, options.optimize);
+    if (row.emitter != Emitter::hlsl || options.shader_compiler.empty() || !wants_objects) return;
+    for (auto& [task, shader] : gpu.shaders)
+      shader.bytecode = codegen::compile_hlsl(options.shader_compiler, shader.code);
   }
 
   void emit_cuda(GpuCode& gpu) const {
@@ -247,6 +267,7 @@ bool compile(const Options& options, const std::filesystem::path* folder,
       // First, since a new bundle with an old depfile would pass for up to date.
       if (!options.depfile.empty()) write_depfile(options.depfile, *folder / manifest_name, inputs);
       write_bundle(*folder, compilation.bundle(), options.force);
+      if (options.locates_headers) write_header_locations(options, *program, *folder);
     }
     succeeded = true;
   };

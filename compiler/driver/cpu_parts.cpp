@@ -3,7 +3,7 @@
 #include "compiler/driver/cache.h"
 #include "compiler/driver/jobs.h"
 #include "compiler/driver/parts.h"
-#include "compiler/host/names.h"
+#include "compiler/names.h"
 #include "ir/clone.h"
 
 namespace tic::compiler {
@@ -121,7 +121,7 @@ bool gains_by_parts(const CpuCode& cpu) {
   size_t instructions = 0;
   for (const auto& function : cpu.module->functions)
     instructions += function ? count_instructions(function->body) : 0;
-  return !cpu.platform.is_windows && instructions >= min_instructions;
+  return cpu.platform.format == codegen::ObjectFormat::elf && instructions >= min_instructions;
 }
 
 void compile_in_parts(const Options& options, CpuCode& cpu, const LowerVariant& lower) {

@@ -28,9 +28,10 @@ Pipeline whole_pipeline(const Options& options, const std::string& cpu_variant, 
   const TargetRow& row = row_of(options.targets.at(0));
   module.target = traits_for(options, row.target);
   if (row.target == Target::cpu) module.target.vectors = vectors_of(options, cpu_variant);
+  if (row.target == Target::c) module.target.vectors = codegen::any_platform.variants[0].vectors;
   Pipeline whole;
   for (PassList list :
-       {common_passes, row.passes, row.target == Target::cpu ? cpu_variant_passes : row.closing})
+       {common_passes, row.passes, runs_on_cpu(row.target) ? cpu_variant_passes : PassList(), row.closing})
     std::ranges::copy(pipeline_of(list, options.optimize), std::back_inserter(whole));
   return whole;
 }

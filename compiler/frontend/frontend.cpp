@@ -13,6 +13,7 @@
 #include "compiler/frontend/clang/source_limits.h"
 #include "compiler/frontend/clang/watchdog.h"
 #include "compiler/frontend/unit.h"
+#include "compiler/names.h"
 #include "ir/activity.h"
 
 namespace tic::compiler {
@@ -117,8 +118,10 @@ std::unique_ptr<ir::Module> read_program(const Options& options, Diagnostics& di
     if (outcome.internal_error) std::rethrow_exception(outcome.internal_error);
   });
   if (!succeeded || printer->getNumErrors() != 0) return nullptr;
-  ir::run_activity("the front end",
-                   [&] { outcome.module->engine_types = find_engine_types(options, outcome.candidates); });
+  ir::run_activity("the front end", [&] {
+    outcome.module->engine_types =
+        find_engine_types(options, bundle_identifier(options.bundle_name()), outcome.candidates);
+  });
   return std::move(outcome.module);
 }
 

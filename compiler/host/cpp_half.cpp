@@ -20,21 +20,22 @@ class CppHalf {
     std::ostringstream out;
     std::string embedded = subject.prefix + "_embedded";
     for (const std::string& header : types.library_headers()) out << "#include <tic/" << header << ".h>\n";
-    out << "#include <tic/math.h>\n#include <tic/typed.hpp>\n\n" << engine.includes();
+    out << "#include <tic/math.h>\n#include <tic/typed.hpp>\n\n" << engine.includes(subject.file, scope);
     if (subject.is_embedded) out << "extern \"C\" const TicEmbeddedBundle " << embedded << ";\n\n";
     out << "namespace " << subject.prefix << " {\n\nnamespace tic_detail {\nstruct Header;\n"
         << subject.symbol_tables("inline constexpr", "all_") << "}  // namespace tic_detail\n\n"
-        << "// Refuses a bundle that does not match this header.\n"
+        << types.declarations() << "// Refuses a bundle that does not match this header.\n"
         << "inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle(const ::std::string& folder) "
            "{\n"
+        << engine.bit_field_checks()
         << "  return ::tic::runtime::detail::load(folder.c_str(), nullptr, "
            "tic_detail::all_interface);\n}\n\n";
     if (subject.is_embedded)
       out << "// The bundle that is linked into the program.\n"
           << "inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle() {\n"
-          << "  return ::tic::runtime::detail::load(nullptr, &::" << embedded
+          << engine.bit_field_checks() << "  return ::tic::runtime::detail::load(nullptr, &::" << embedded
           << ", tic_detail::all_interface);\n}\n\n";
-    out << types.declarations() << instance << text.str() << "\n}  // namespace " << subject.prefix << '\n';
+    out << instance << text.str() << "\n}  // namespace " << subject.prefix << '\n';
     return out.str();
   }
 

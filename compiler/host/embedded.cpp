@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "compiler/host/host.h"
-#include "compiler/host/names.h"
+#include "compiler/names.h"
 
 namespace tic::compiler {
 
@@ -10,8 +10,8 @@ std::string generate_embedded(const Options& options, const Files& files,
   constexpr size_t bytes_per_line = 32;
   std::string name = bundle_identifier(options.bundle_name()) + "_embedded";
   std::ostringstream out, table;
-  out << "// Written by tic. Compile it as C or C++, and link it with the bundle's CPU objects, if it has "
-         "any.\n"
+  out << "// Written by tic. Compile it as C or C++, and link it with the bundle's CPU objects or its C, "
+         "if it has any.\n"
       << "// NOLINTBEGIN\n#include <tic/runtime.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
   size_t number = 0;
   // The arrays' names have the bundle's, for unity builds. Numbers, because some compilers limit a string's

@@ -9,7 +9,7 @@ namespace tic::compiler {
 
 struct HeaderSubject {
   const ir::Module& module;
-  std::string prefix;
+  std::string prefix, file;
   bool is_embedded;
 
   const std::string& name_of(const Kernel& kernel) const { return module.functions[kernel.function]->name; }

@@ -1,9 +1,10 @@
 #include <sstream>
 
 #include "compiler/bundle/signatures.h"
+#include "compiler/host/engine_headers.h"
 #include "compiler/host/halves.h"
 #include "compiler/host/host.h"
-#include "compiler/host/names.h"
+#include "compiler/names.h"
 
 namespace tic::compiler {
 
@@ -46,8 +47,15 @@ void for_each_parameter(const Kernel& kernel, const Written& written, const std:
   }
 }
 
+void write_header_locations(const Options& options, const ir::Module& module,
+                            const std::filesystem::path& folder) {
+  std::string prefix = bundle_identifier(options.bundle_name());
+  write_if_changed(folder / ".." / locations_name(prefix), EngineHeaders(module, prefix).locations());
+}
+
 std::string generate_header(const Options& options, const ir::Module& module) {
-  HeaderSubject subject{module, bundle_identifier(options.bundle_name()), options.embed};
+  HeaderSubject subject{module, bundle_identifier(options.bundle_name()), options.bundle_name() + ".h",
+                        options.embed};
   std::string guard = "TIC_GENERATED_" + subject.prefix + "_H";
   return "// Written by tic: the kernels and fields of " + subject.prefix + ", for C++17 and C99.\n#ifndef " +
          guard + "\n#define " + guard + "\n// NOLINTBEGIN\n#ifdef __cplusplus\n\n" + cpp_half(subject) +

@@ -8,6 +8,11 @@ namespace tic::compiler {
 // NAME.h, which has a half for C++ and a half for C.
 std::string generate_header(const Options& options, const ir::Module& module);
 
+// Tells that header, from beside the bundle, where the engine's headers are. An unchanged file keeps its
+// time.
+void write_header_locations(const Options& options, const ir::Module& module,
+                            const std::filesystem::path& folder);
+
 // NAME_embedded.c, which holds these files and refers to the CPU objects' functions.
 std::string generate_embedded(const Options& options, const Files& files,
                               const std::vector<std::string>& symbols);

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "compiler/host/engine_headers.h"
-#include "compiler/host/names.h"
 #include "compiler/interface.h"
+#include "compiler/names.h"
 
 namespace tic::compiler {
 

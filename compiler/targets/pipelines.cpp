@@ -66,7 +66,7 @@ constexpr std::array common{
     check_read_only_storage,
 };
 
-constexpr std::array cpu{
+constexpr std::array cpu_loops{
     choose_algorithms,
     drop_image_forms,
     drop_estimates,
@@ -83,9 +83,15 @@ constexpr std::array cpu{
     share_serial_locals,
     simplify,
     privatize_scatters,
+};
+
+constexpr std::array cpu_lanes{
     narrow_integers,
     jam_rows,
     tile_divergent_loops,
+};
+
+constexpr std::array cpu_threads{
     simplify,
     form_chunks,
     simplify,
@@ -147,10 +153,10 @@ constexpr std::array gpu_tasks{
     bind_images,
     add_packed_plans,
     pack_task_arguments,
+    make_dispatches_direct,
 };
 
 constexpr std::array ptx{
-    make_dispatches_direct,
     expand_group_totals,
     expand_subgroup_totals,
     simplify,
@@ -189,6 +195,9 @@ constexpr std::array shader_drivers{
 };
 // clang-format on
 
+constexpr auto cpu = chain(cpu_loops, cpu_lanes, cpu_threads);
+constexpr auto c = chain(cpu_loops, cpu_threads);
+constexpr std::array c_closing{remove_dead_code};
 constexpr auto cuda = chain(gpu_storage, gpu_tasks, ptx);
 constexpr auto shader = chain(gpu_storage, std::array{split_wide_atomics}, gpu_tasks, shader_arithmetic);
 constexpr auto spirv = chain(shader, shader_drivers);
@@ -199,6 +208,7 @@ constexpr auto loose_text =
 constexpr std::array mesa_closing{report_cut_loops, drop_idle_variants};
 
 static_assert(passes::is_in_order(chain(common, cpu, cpu_variant)));
+static_assert(passes::is_in_order(chain(common, c, cpu_variant)));
 static_assert(passes::is_in_order(chain(common, cuda)));
 static_assert(passes::is_in_order(chain(common, spirv, mesa_closing)));
 static_assert(passes::is_in_order(chain(common, glsl, mesa_closing)));
@@ -210,6 +220,7 @@ constexpr std::array inner{fold,
                            unroll_loops,
                            resolve_references,
                            lower_views,
+                           settle_split_updates,
                            place_temporaries,
                            expand_small_indexing,
                            check_parallel_loops,
@@ -227,9 +238,9 @@ constexpr auto listed = chain(common, cpu, cpu_variant, cuda, glsl, loose_text, 
 
 }  // namespace
 
-constexpr PassList common_passes = common, cpu_passes = cpu, cpu_variant_passes = cpu_variant,
-                   cuda_passes = cuda, spirv_passes = spirv, glsl_passes = glsl,
-                   loose_text_passes = loose_text, mesa_closing_passes = mesa_closing;
+constexpr PassList common_passes = common, cpu_passes = cpu, c_passes = c, c_closing_passes = c_closing,
+                   cpu_variant_passes = cpu_variant, cuda_passes = cuda, spirv_passes = spirv,
+                   glsl_passes = glsl, loose_text_passes = loose_text, mesa_closing_passes = mesa_closing;
 
 Pipeline pipeline_of(PassList list, bool optimize) {
   Pipeline pipeline;

@@ -14,7 +14,9 @@ using Pipeline = std::vector<passes::Pass>;
 // The field stage, which all targets share.
 extern const PassList common_passes;
 // What all CPU variants share, and then each one's own.
-extern const PassList cpu_passes, cpu_variant_passes;
+extern const PassList cpu_passes, c_passes, cpu_variant_passes;
+// C compilers warn of what is unused.
+extern const PassList c_closing_passes;
 extern const PassList cuda_passes, spirv_passes, glsl_passes;
 // For shader text with no sure way to forbid rearranging floats, and no 64-bit types.
 extern const PassList loose_text_passes;

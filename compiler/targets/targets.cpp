@@ -11,20 +11,18 @@ constexpr int64_t mebibyte = 1 << 20, tebibyte = int64_t{1} << 40;
 
 // For what is decided once for all of a CPU's variants. Each then brings its own.
 constexpr ir::VectorUnit typical_vectors{.lanes = 8, .masked_bytes = 4, .masked_store_cost = 8, .gathers = 1};
+constexpr ir::TargetTraits cpu_traits{.tree_bytes = tebibyte,
+                                      .shared_buffer_bytes = INT64_MAX,
+                                      .has_cpu_caches = 1,
+                                      .margin_bytes = 512,
+                                      .keeps_nans = 1,
+                                      .vectors = typical_vectors};
 
 // Shaders have TargetTraits' defaults: they address with 31 bits, every Vulkan device binds 128 MiB, of which
 // some is left for the frame, and an invocation keeps to half of Mesa's trips, since retries are only
 // guessed.
 const TargetRow rows[] = {
-    {.target = Target::cpu,
-     .traits = {.tree_bytes = tebibyte,
-                .shared_buffer_bytes = INT64_MAX,
-                .has_cpu_caches = 1,
-                .margin_bytes = 512,
-                .keeps_nans = 1,
-                .vectors = typical_vectors},
-     .passes = cpu_passes,
-     .emitter = Emitter::objects},
+    {.target = Target::cpu, .traits = cpu_traits, .passes = cpu_passes, .emitter = Emitter::objects},
     {.target = Target::vulkan,
      .traits = {.locals_buffer_bytes = 64 * mebibyte,
                 .binding_limit = 4,
@@ -65,6 +63,7 @@ const TargetRow rows[] = {
                 .dispatch_work = int64_t{1} << 38,
                 .min_groups = 2048,
                 .max_trips = 0,
+                .dispatches_indirectly = 0,
                 .max_group_size = 1024,
                 .shared_bytes = 48 << 10,
                 .shared_atomic_bits = 64,
@@ -92,11 +91,12 @@ const TargetRow rows[] = {
                 .binding_limit = 8,
                 .whole_element_bytes = 16,
                 .max_group_size = 1024,
-                .shared_bytes = 32 << 10},
+                .shared_bytes = 32 << 10,
+                .has_images = 1,
+                .packs_texels = 1},
      .has_64_bits = false,
      .passes = loose_text_passes,
-     .emitter = Emitter::text,
-     .dialect = Dialect::hlsl,
+     .emitter = Emitter::hlsl,
      .extension = ".hlsl"},
     // Metal has 31 slots, and the arguments take one.
     {.target = Target::msl,
@@ -106,6 +106,12 @@ const TargetRow rows[] = {
      .emitter = Emitter::text,
      .dialect = Dialect::msl,
      .extension = ".metal"},
+    // A C compiler may vectorise the loops, so fields lie as they do for lanes.
+    {.target = Target::c,
+     .traits = cpu_traits,
+     .passes = c_passes,
+     .closing = c_closing_passes,
+     .emitter = Emitter::c},
 };
 static_assert(std::size(rows) == target_names.size());
 
@@ -134,6 +140,13 @@ ir::TargetTraits traits_for(const Options& options, Target target) {
     if (!options.capabilities.contains(name)) continue;
     traits.optional_features &= ~feature;
     if (!is_enabled(options, name)) traits.*extent = 0;
+  }
+  if (!options.allows_indirect) traits.dispatches_indirectly = 0;
+  if (options.binding_sets && (target == Target::vulkan || target == Target::hlsl)) {
+    traits.read_set = options.binding_sets->read;
+    traits.write_set = options.binding_sets->write;
+    traits.argument_set = options.binding_sets->arguments.value_or(-1);
+    traits.has_images = 0;
   }
   return traits;
 }

@@ -7,7 +7,7 @@
 
 namespace tic::compiler {
 
-enum class Emitter : uint8_t { objects, ptx, spirv, text };
+enum class Emitter : uint8_t { objects, c, ptx, spirv, text, hlsl };
 
 struct TargetRow {
   Target target;

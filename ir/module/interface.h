@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,17 +31,28 @@ struct DataType {
   std::string member_base;  // the class that it is inherited from, if any
 };
 
-// A struct or an enum of a header that hosts can include, and what they must find its layout to be.
+// One of the engine's headers that hosts can include.
+struct EngineHeader {
+  std::string spelling;  // with its quotes or angle brackets
+  std::string file;
+  bool is_beside_source = false;             // and not found through an include folder
+  std::vector<std::string> conditions = {};  // for the preprocessor, under which it compiles
+  std::set<std::string> names = {};          // that it declares in the bundle's namespace
+};
+
+// A struct or an enum of such a header, and what hosts must find it to be.
 struct EngineType {
   struct Member {
-    std::string designator;  // as in "bounds.low[0]"
-    int64_t offset, size;
-    std::string scalar;  // in C++, if it is one
+    enum class Kind : uint8_t { plain, hidden, bit_field, enumerator };
+
+    Kind kind;
+    std::string designator;             // as in "bounds.low[0]"
+    int64_t offset, size;               // in bits for a bit-field; an enumerator's offset is its value
+    std::optional<bool> is_float = {};  // if it is a scalar
   };
 
-  std::string spelling;                 // fully qualified
-  std::string header;                   // with its quotes or angle brackets
-  std::vector<std::string> conditions;  // for the preprocessor, under which the header compiles
+  std::string spelling;  // fully qualified
+  EngineHeader header;
   std::vector<Member> members;
 };
 

@@ -54,6 +54,11 @@ struct TargetTraits {
   int64_t dispatch_work = int64_t{1} << 34;  // instructions: about 0.2 s on the target's slowest GPUs
   int64_t min_groups = 512;                  // however heavy, since fewer would leave a large GPU mostly idle
   int64_t max_trips = 32768;                 // of one invocation's loops; 0 for any number
+  int64_t dispatches_indirectly = 1;         // with a count that is on the device
+
+  // Descriptor sets, or HLSL's register spaces, where an engine has its own convention. Slots then count from
+  // 0 in each. Negative for tic's own, and for arguments that are pushed.
+  int64_t read_set = -1, write_set = -1, argument_set = -1;
 
   // One group.
   int64_t max_group_size = 128;

@@ -39,6 +39,10 @@ void for_each_option(auto& module, auto visit) {
   visit("dispatch_work", module.target.dispatch_work);
   visit("min_groups", module.target.min_groups);
   visit("max_trips", module.target.max_trips);
+  visit("dispatches_indirectly", module.target.dispatches_indirectly);
+  visit("read_set", module.target.read_set);
+  visit("write_set", module.target.write_set);
+  visit("argument_set", module.target.argument_set);
   visit("max_group_size", module.target.max_group_size);
   visit("shared_bytes", module.target.shared_bytes);
   visit("shared_atomic_bits", module.target.shared_atomic_bits);

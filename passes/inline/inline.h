@@ -24,6 +24,10 @@ TIC_PASS(inline_computations, .needs = inlined, .before = addressed);
 bool lower_views(ir::Function& function);
 TIC_PASS(lower_views, .before = inlined);
 
+// Makes each `store_piece` plain, or refuses it if another iteration may write there too.
+bool settle_split_updates(ir::Function& function);
+TIC_PASS(settle_split_updates, .before = inlined);
+
 // Makes a field of each temporary, whose extents must follow from settings and arguments. Temporaries that
 // are alike, and never live together, get the same one.
 bool place_temporaries(ir::Function& function);

@@ -18,7 +18,7 @@ void require_resolved(const Function& kernel) {
       throw SourceError(
           instruction.location ? instruction.location : kernel.location,
           "cannot tell at compile time which variables this reference, pointer, Array or function may name; "
-          "keep it in a local that does not refer to itself, and out of fields");
+          "keep it out of fields, and link a list or a tree by indices");
   });
 }
 
@@ -47,6 +47,7 @@ bool inline_calls(Module& module) {
     if (place_temporaries(*kernel)) inliner.flatten(*kernel);
     if (check_texture_uses(*kernel)) simplify(*kernel);
     require_resolved(*kernel);
+    if (settle_split_updates(*kernel)) simplify(*kernel);
   }
   std::vector<bool> is_called(module.functions.size());
   for (const Function* kernel : module.functions_of(FunctionKind::kernel)) mark_callees(*kernel, is_called);

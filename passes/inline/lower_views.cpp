@@ -1,6 +1,5 @@
 #include <numeric>
 
-#include "passes/analysis/own_indices.h"
 #include "passes/analysis/place.h"
 #include "passes/analysis/viewed_place.h"
 #include "passes/inline/inline.h"
@@ -45,20 +44,12 @@ class ViewAccess {
     }
   }
 
-  // Only a kernel can tell whether other iterations reach the place.
-  bool must_wait() const { return b.function.kind != FunctionKind::kernel && may_tear(); }
-
   void lower() {
     int64_t positions = cell.size / grain;
     if (positions > max_positions)
       refuse("an index into memory of another type can choose among at most " +
              std::to_string(max_positions) +
              " places in a struct of mixed scalars; index a member of that struct instead");
-    if (may_tear() && !is_own_place())
-      refuse(
-          "this update cannot be atomic, since its bits lie in several stored scalars; make it its union's "
-          "first "
-          "member, or update the parts");
     int64_t first = floor_remainder(fixed, grain);
     Word grains(b, b.word((fixed - first) / grain));
     for (auto [value, stride] : terms) grains = grains + Word(b, value) * (stride / grain);
@@ -97,29 +88,6 @@ class ViewAccess {
     });
   }
 
-  bool may_tear() const {
-    if (!is_atomic_access(access)) return false;
-    for (int64_t start = floor_remainder(fixed, grain); start < cell.size; start += grain) {
-      int holders = 0;
-      for_each_holder(start, [&](int64_t, int64_t, Type) { ++holders; });
-      if (holders > 1) return true;
-    }
-    return false;
-  }
-
-  // Where indices follow from the loop's, the check of races can judge plain accesses.
-  bool is_own_place() const {
-    const Instruction* loop = access.enclosing(Op::parallel_for);
-    Place whole = place_of(place.window->reference());
-    if (loop == nullptr || (whole.local() != nullptr && loop->body().contains(*whole.local()))) return true;
-    Values indices = whole.indices;
-    for (const Instruction* step : whole.steps) indices.push_back(step->index());
-    for (const auto& term : terms) indices.push_back(term.first);
-    int budget = 256;
-    return std::ranges::all_of(
-        indices, [&](const Value* each) { return follows_from_indices(each, loop->body(), budget); });
-  }
-
   Truth in_bounds() const {
     Truth all(b, b.truth(true));
     Word length(b, b.word(place.window->length()));
@@ -143,6 +111,10 @@ class ViewAccess {
     if (type.is_ref() || overlaps_bare_reference(start))
       refuse("a pointer or a reference has no bits in kernels, so a cast cannot reach one; use its own type");
     if (access.op == Op::load) return {span.read()};
+    if (access.op == Op::store_piece) {
+      span.write_pieces(access.value());
+      return zeros();
+    }
     bool is_shared = b.function.kind != FunctionKind::kernel || access.enclosing(Op::parallel_for) != nullptr;
     if (access.op != Op::store)
       return {span.update(is_shared, [&](Value* old) { return updated_value(b, access, old); })};
@@ -167,9 +139,7 @@ bool lower_views(Function& function) {
     std::optional<ViewedPlace> place =
         is_place_access(access) ? viewed_place_of(access.reference()) : std::nullopt;
     if (!place) return false;
-    ViewAccess viewed(rewriter, access, std::move(*place));
-    if (viewed.must_wait()) return false;
-    viewed.lower();
+    ViewAccess(rewriter, access, std::move(*place)).lower();
     return true;
   });
 }

@@ -88,7 +88,10 @@ class Promoter : public Rewriter {
       if (is_reachable || std::ranges::any_of(local.pinned, overlaps)) continue;
       auto [entry, is_new] = local.slots.emplace(std::pair(place.offset, place.type), values.size());
       int slot = entry->second;
-      if (is_new) values.push_back(constant(place.type, 0));
+      if (is_new) {
+        values.push_back(constant(place.type, 0));
+        homes.push_back(place.root);
+      }
       slot_of[access] = slot;
       if (access->op == Op::load) continue;
       for (const Region* at = access->parent; at != place.local()->parent; at = at->owner->parent)
@@ -98,7 +101,7 @@ class Promoter : public Rewriter {
 
   void visit(Instruction& instruction) override {
     if (auto found = slot_of.find(&instruction); found != slot_of.end()) {
-      if (instruction.op == Op::store) values[found->second] = instruction.value();
+      if (instruction.op == Op::store) assign(found->second, instruction.value());
       return replace(instruction, {values[found->second]});
     }
     auto slots = written.find(instruction.op == Op::break_if ? region->owner : &instruction);
@@ -111,13 +114,18 @@ class Promoter : public Rewriter {
     for (Region& inner : instruction.regions) {
       auto initial = before.begin();
       for (int slot : slots->second) {
-        values[slot] = instruction.op == Op::loop ? function.add_argument(inner, (*initial)->type) : *initial;
+        assign(slot, instruction.op == Op::loop ? function.add_argument(inner, (*initial)->type) : *initial);
         ++initial;
       }
       rewrite(inner);
       append_values(slots->second, inner.yields);
     }
-    for (int slot : slots->second) values[slot] = function.add_result(instruction, values[slot]->type);
+    for (int slot : slots->second) assign(slot, function.add_result(instruction, values[slot]->type));
+  }
+
+  void assign(int slot, Value* value) {
+    value->inherit_name(*homes[slot]);
+    values[slot] = value;
   }
 
   void append_values(const std::set<int>& slots, Values& to) const {
@@ -131,6 +139,7 @@ class Promoter : public Rewriter {
   std::unordered_map<const Instruction*, int> slot_of;
   // For each `if` and `loop`, the slots that it writes and that outlive it.
   std::unordered_map<const Instruction*, std::set<int>> written;
+  Values homes;   // each slot's local
   Values values;  // what each slot holds at this point of the walk
 };
 

@@ -54,10 +54,15 @@ Value* BitSpan::update(bool is_atomic, const Change& change) const {
       return inserted(piece, old, change(extracted({old})));
     })});
   }
-  // Plain accesses let the checks of races see this.
   Value* before = read();
-  write(change(before), false);
+  is_atomic ? write_pieces(change(before)) : write(change(before), false);
   return before;
+}
+
+void BitSpan::write_pieces(Value* value) const {
+  for (const Piece& piece : pieces)
+    b.make(Op::store_piece, piece.type,
+           {piece.place, inserted(piece, b.load(piece.type, piece.place), value)});
 }
 
 bool BitSpan::is_own_scalar() const {

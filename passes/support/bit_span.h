@@ -24,8 +24,10 @@ struct BitSpan {
 
   ir::Value* read() const;
   void write(ir::Value* value, bool is_atomic) const;
-  // Gives the old value. It can be atomic only with one piece.
+  // Gives the old value. With several pieces, an atomic one must prove to be the only writer.
   ir::Value* update(bool is_atomic, const Change& change) const;
+  // The second half of such an update.
+  void write_pieces(ir::Value* value) const;
   bool is_own_scalar() const;
 
   ir::Builder& b;

@@ -10,6 +10,7 @@ using namespace ir;
 
 Value* updated_value(Builder& b, const Instruction& atomic, Value* old) {
   if (atomic.op == Op::atomic) return b.apply(atomic.combiner(), old, atomic.value());
+  if (atomic.op == Op::store_piece) return atomic.value();
   if (atomic.op == Op::update) return Cloner(b).splice(atomic.body(), {old})[0];
   Word old_bits(b, b.as_integer(old));
   return b.select(old_bits == b.as_integer(atomic.expected()), atomic.value(), old);

@@ -118,7 +118,7 @@ const char* tic_format_name(TicFormat format) { return format_name(format); }
 TicStatus tic_bundle_load(const TicBundleDesc* desc, TicBundle** bundle) {
   return guarded([&] {
     TicBundle*& result = output(bundle, "bundle");
-    result = new TicBundle{load_bundle(read_desc(desc, "TicBundleDesc"))};
+    result = new TicBundle{load_bundle(read_desc(desc, "TicBundleDesc", offsetof(TicBundleDesc, functions)))};
   });
 }
 

@@ -123,10 +123,15 @@ struct Site {
   bool parallel = true;
 };
 
+struct Slot {
+  uint32_t set = 0, number = 0;
+};
+
 struct Binding {
   bool is_array = false;
   size_t index = 0;  // an instance's buffer, or an array's slot
   bool writable = false;
+  Slot slot = {};
 };
 
 struct ImageBinding {
@@ -141,6 +146,7 @@ struct ImageBinding {
   bool is_level_pushed;
   uint32_t index;  // of a field, or an array's slot
   uint32_t level;  // of storage, or where the pushed arguments have that
+  bool only_stores;
 };
 
 // Other code for a task, with the same bindings and arguments.
@@ -154,11 +160,13 @@ struct Variant {
 struct Task {
   Site site;
   std::string_view code;
+  std::string_view bytecode;  // of HLSL, if that was compiled ahead
   std::string entry;
   std::string label;  // for debuggers: "kernel (file:line)"
   uint32_t group_size = 0;
   uint32_t push_size = 0;
   std::vector<Binding> bindings;
+  std::optional<Slot> uniform_arguments;  // otherwise they are pushed
   std::span<const ImageBinding> images;   // they follow the buffers
   const char* unknown_binding = nullptr;  // a kind that this runtime cannot bind, so the task never runs
   std::vector<uint32_t> reads, writes;    // resources
@@ -194,6 +202,7 @@ struct Target : TicTarget {
   std::string_view library;            // CPU
   std::vector<Task> tasks;             // GPU
   std::vector<std::string> resources;  // GPU: the names of what tasks read and write
+  bool has_binding_sets = false;       // GPU: the slots follow an engine's convention
   std::vector<Cubin> cubins;           // CUDA
 
   const KernelCode& code(size_t kernel) const { return *static_cast<const KernelCode*>(kernels[kernel]); }

@@ -37,19 +37,25 @@ void check_manifest(const Json& manifest, std::string_view text) {
   check_hash(manifest_name, text.substr(std::min(text.find(digits) + digits.size(), text.size())), expected);
 }
 
-void take_embedded(const TicEmbeddedBundle& embedded, Bundle& bundle) {
-  auto require = [](bool is_whole) {
-    if (!is_whole) fail(TIC_INVALID_ARGUMENT, "it has a null pointer");
-  };
-  require(embedded.files && (embedded.functions || embedded.function_count == 0));
-  for (const TicFile& file : std::span(embedded.files, embedded.file_count)) {
-    require(file.name && file.data);
-    bundle.files[file.name] = {static_cast<const char*>(file.data), file.size};
-  }
-  for (const TicFunction& function : std::span(embedded.functions, embedded.function_count)) {
-    require(function.symbol && function.address);
+void require_whole(bool is_whole) {
+  if (!is_whole) fail(TIC_INVALID_ARGUMENT, "it has a null pointer");
+}
+
+void take_functions(const TicFunction* functions, size_t count, Bundle& bundle) {
+  require_whole(functions || count == 0);
+  for (const TicFunction& function : std::span(functions, count)) {
+    require_whole(function.symbol && function.address);
     bundle.functions[function.symbol] = function.address;
   }
+}
+
+void take_embedded(const TicEmbeddedBundle& embedded, Bundle& bundle) {
+  require_whole(embedded.files);
+  for (const TicFile& file : std::span(embedded.files, embedded.file_count)) {
+    require_whole(file.name && file.data);
+    bundle.files[file.name] = {static_cast<const char*>(file.data), file.size};
+  }
+  take_functions(embedded.functions, embedded.function_count, bundle);
   if (!bundle.files.contains(manifest_name)) fail(TIC_BAD_BUNDLE, "it has no ", manifest_name);
 }
 
@@ -76,6 +82,7 @@ void check_interface(const Bundle& bundle, const TicInterface& expected) {
 std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
   auto bundle = std::make_shared<Bundle>();
   if (!desc.path) take_embedded(*desc.embedded, *bundle);
+  take_functions(desc.functions, desc.function_count, *bundle);
   const std::string text =
       desc.path ? read_file(desc.path, manifest_name) : std::string(bundle->files[manifest_name]);
   std::unique_ptr<const Json> document = Json::parse(text);
@@ -106,10 +113,12 @@ std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
 
 }  // namespace
 
-void require_known_features(const Json& json) {
-  if (const Json::Items features = json.optional_list("features"); features.size() > 0)
-    fail(TIC_UNSUPPORTED, "this runtime lacks the feature '", features[0].text(),
+void require_known_features(const Json& json, const char* known) {
+  for (const Json& feature : json.optional_list("features")) {
+    if (known && feature.is(known)) continue;
+    fail(TIC_UNSUPPORTED, "this runtime lacks the feature '", feature.text(),
          "'; use a runtime of the compiler's release");
+  }
 }
 
 std::shared_ptr<const Bundle> load_bundle(const TicBundleDesc& desc) {

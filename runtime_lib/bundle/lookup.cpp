@@ -120,6 +120,7 @@ const TicSetting& find_setting(const Bundle& bundle, std::string_view name) {
 }
 
 const Target& find_target(const Bundle& bundle, std::string_view name) {
+  if (name == "d3d11" || name == "d3d12") name = "hlsl";
   if (const auto refused = bundle.refused_targets.find(name); refused != bundle.refused_targets.end())
     fail(refused->second.status, refused->second.message);
   const std::span targets(bundle.targets, bundle.target_count);

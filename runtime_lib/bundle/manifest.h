@@ -10,7 +10,7 @@ namespace tic::rt {
 void upgrade_format_1(const Json& manifest, Bundle& bundle);
 
 // Refuses a top level or a target's section that a later compiler has given something new.
-void require_known_features(const Json& json);
+void require_known_features(const Json& json, const char* known = nullptr);
 
 // Settings, kernels, messages and fields, but for their shapes: what is the same in every instance.
 void read_interface(const Json& manifest, Bundle& bundle);

@@ -26,11 +26,20 @@ Site read_site(const Json& json) {
 
 void read_cpu_target(const Json& json, Bundle& bundle, Target& target) {
   target.platform = bundle.arena.keep(json["platform"].text());
-  if (bundle.as_loaded().functions.empty()) target.library = file_named(json["library"], bundle);
+  const Bundle& loaded = bundle.as_loaded();
+  if (loaded.functions.empty() || loaded.files.contains(json["library"].text()))
+    target.library = file_named(json["library"], bundle);
   Pointers variants = bundle.arena.make_pointers<char>(json["variants"].list().size());
   for (const Json& item : json["variants"].list()) variants.push_back(bundle.arena.keep(item["name"].text()));
   target.variants = variants.data();
   target.variant_count = variants.size();
+}
+
+void read_c_target(const Json&, Bundle&, Target& target) {
+  static constexpr const char* variants[] = {"c"};
+  target.platform = "any";
+  target.variants = variants;
+  target.variant_count = std::size(variants);
 }
 
 void read_cpu_kernel(const Json& json, const Kernel&, Target& target, KernelCode& code, Arena&) {
@@ -58,12 +67,22 @@ ImageBinding read_image(const Json& json, const Bundle& bundle, const Task& task
   ImageBinding image{static_cast<ImageBinding::Use>(use), json.has("array"), json.has("levels"),
                      json.has("layers"), json.has("pushed_level")};
   image.index = image.is_array ? json["array"].size(UINT32_MAX) : json["field"].index(bundle.field_count);
+  image.only_stores = json.has("only_stores");
   if (json.has("level")) image.level = json["level"].size(UINT32_MAX);
   if (image.is_level_pushed) image.level = json["pushed_level"].index(task.push_size) / word_size * word_size;
   return image;
 }
 
 void read_binding(const Json& json, Bundle& bundle, const Target& target, Task& task) {
+  Slot slot{0, static_cast<uint32_t>(task.bindings.size())};
+  if (target.has_binding_sets) {
+    slot = {static_cast<uint32_t>(json["set"].size(UINT32_MAX)),
+            static_cast<uint32_t>(json["slot"].size(UINT32_MAX))};
+    if (json["kind"].is("arguments")) {
+      task.uniform_arguments = slot;
+      return;
+    }
+  }
   if (!json["kind"].is("buffer")) {
     task.unknown_binding = bundle.arena.keep(json["kind"].text());
     return;
@@ -72,7 +91,7 @@ void read_binding(const Json& json, Bundle& bundle, const Target& target, Task& 
   const bool is_array = json.has("array");
   task.bindings.push_back({is_array,
                            is_array ? json["array"].size() : json["buffer"].index(target.buffers.size()),
-                           json["writable"].boolean()});
+                           json["writable"].boolean(), slot});
 }
 
 std::span<const Variant> read_variants(const Json& json, Bundle& bundle) {
@@ -88,6 +107,7 @@ std::span<const Variant> read_variants(const Json& json, Bundle& bundle) {
 void read_task(const Json& json, Bundle& bundle, Target& target, Task& task) {
   task.site = read_site(json);
   task.code = file_named(json["code"], bundle);
+  if (json.has("bytecode")) task.bytecode = file_named(json["bytecode"], bundle);
   task.entry = json["entry"].text();
   task.label = concat(json["kernel"].text(), " (", task.site.file, ":", task.site.line, ")");
   task.site.parallel = json["parallel"].boolean();
@@ -153,7 +173,7 @@ constexpr TargetReader target_readers[] = {
     {"cpu", read_cpu_target, read_cpu_kernel},    {"vulkan", read_gpu_target, read_gpu_kernel},
     {"opengl", read_gpu_target, read_gpu_kernel}, {"cuda", read_cuda_target, read_gpu_kernel},
     {"gles", read_gpu_target, read_gpu_kernel},   {"hlsl", read_gpu_target, read_gpu_kernel},
-    {"msl", read_gpu_target, read_gpu_kernel}};
+    {"msl", read_gpu_target, read_gpu_kernel},    {"c", read_c_target, read_cpu_kernel}};
 
 void read_kernels(const Json& json, const TargetReader& reader, Bundle& bundle, Target& target) {
   Pointers kernels = bundle.arena.make_pointers<TicKernelCode>(bundle.kernel_count);
@@ -177,8 +197,9 @@ void read_kernels(const Json& json, const TargetReader& reader, Bundle& bundle, 
 }
 
 const Target& read_target(const Json& json, const TargetReader& reader, Bundle& bundle) {
-  require_known_features(json);
+  require_known_features(json, "binding_sets");
   auto& target = bundle.arena.make<Target>();
+  target.has_binding_sets = json.optional_list("features").size() > 0;
   target.name = reader.name;
   target.fields = bundle.fields;
   target.sizes = read_sizes(json, bundle, bundle.loaded ? TIC_UNSUPPORTED : TIC_BAD_BUNDLE);

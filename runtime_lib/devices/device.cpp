@@ -21,14 +21,16 @@ const ListedDevice& find_device(const char* target) {
     if (device.driver) known.push_back(device.target);
   }
   if (name == "hlsl" || name == "msl") {
-    fail(TIC_INVALID_ARGUMENT, "target '", name,
-         "' only exports shaders, for an engine to dispatch; this runtime has: ", comma_list(known));
+    fail(TIC_INVALID_ARGUMENT, "target '", name, "' only exports shaders, for ",
+         name == "hlsl" ? "'d3d11', 'd3d12' or " : "",
+         "an engine to dispatch; this runtime has: ", comma_list(known));
   }
   fail(TIC_INVALID_ARGUMENT, "unknown target '", name, "'; this runtime has: ", comma_list(known));
 }
 
 DeviceDriver& claimed_driver(const char* target) {
   const ListedDevice& device = find_device(target);
+  if (!device.driver && !device.option) fail(TIC_NO_DEVICE, "only Windows has Direct3D; use 'vulkan' here");
   if (!device.driver) {
     fail(TIC_NO_DEVICE, "this runtime was built without the device for '", device.target,
          "'; build it with -D", device.option, "=ON");

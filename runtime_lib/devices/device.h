@@ -229,7 +229,7 @@ struct DeviceDriver {
 struct ListedDevice {
   const char* target;
   DeviceDriver* driver;  // null if the build has left it out
-  const char* option;    // of CMake, that puts it in
+  const char* option;    // of CMake, that puts it in; null if only Windows can have it
 };
 
 // The CPU is first. The build writes this function.

@@ -23,13 +23,17 @@ struct Traits {
   bool orders_commands = false;
   // The driver takes an upload of any size at once, and makes reading or destroying a buffer safe by itself.
   bool tracks_buffers = false;
-  // An upload is a command for each word, so a long one is better copied from a host buffer.
-  bool uploads_by_words = false;
+  // A longer upload of a plan's is copied from a host buffer.
+  size_t longest_upload = SIZE_MAX;
+  bool takes_binding_sets = false;
   // A validation layer is watching, which takes a task to touch every byte that it binds.
   bool is_validated = false;
   // In one task. OpenGL counts the storage images with the buffers too.
   uint32_t storage_images = 0, sampled_images = 0, written_bindings = UINT32_MAX;
 };
+
+// As TicLimits::offset_alignment: an array at any offset is copied.
+constexpr uint32_t only_offset_zero = UINT32_MAX;
 
 enum class Residence {
   device,  // for tasks
@@ -177,9 +181,9 @@ class Backend {
   // `size` is whole words, and at least one. The contents start undefined. The buffer outlives its commands.
   virtual std::unique_ptr<Buffer> allocate(size_t size, Residence residence) = 0;
   // Whether a task can be given that image so or, if it is null, one that `make_image` makes in that shape.
-  virtual bool can_bind(const ImageBinding& binding, const TextureShape& shape, const Image* image) = 0;
+  virtual bool can_bind(const ImageBinding&, const TextureShape&, const Image*) { return false; }
   // Its first use must be a copy to it. It outlives its commands.
-  virtual std::unique_ptr<Image> make_image(const TextureShape& shape) = 0;
+  virtual std::unique_ptr<Image> make_image(const TextureShape&) { return nullptr; }
   // For debuggers.
   virtual void set_name(const Buffer&, const std::string&) {}
   // The result may refer to both, but not while being destroyed.

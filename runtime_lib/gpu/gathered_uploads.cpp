@@ -4,7 +4,6 @@ namespace tic::rt::gpu {
 namespace {
 
 constexpr size_t max_upload_size = 65536;  // of vkCmdUpdateBuffer
-constexpr size_t max_words_uploaded = 64;  // one by one
 
 }  // namespace
 
@@ -27,7 +26,7 @@ void GatheredUploads::send() {
   const Range to = storage_->at(start_, bytes_.size());
   Backend& backend = encoder_.backend();
   // Nothing tells when a capture has finished with a host buffer.
-  if (backend.traits.uploads_by_words && to.size > max_words_uploaded * word_size && !backend.is_capturing())
+  if (to.size > backend.traits.longest_upload && !backend.is_capturing())
     encoder_.copy(arrays_->stage(bytes_), to);
   else
     encoder_.upload(to, bytes_.data());

@@ -45,6 +45,11 @@ std::shared_ptr<Memory> GpuDevice::allocate(size_t size) { return GpuMemory::zer
 
 std::unique_ptr<Program> GpuDevice::load(const Bundle& bundle, const Target& target) {
   require_not_capturing(*backend_);
+  if (target.has_binding_sets && !backend_->traits.takes_binding_sets) {
+    fail(
+        TIC_UNSUPPORTED, "'", bundle.name,
+        "' was built with --bindings, for an engine's graphics layer; build it without that for this device");
+  }
   std::unique_ptr<Program> program;
   backend_->enter("load a bundle",
                   [&] { program = std::make_unique<GpuProgram>(backend_, *transfers_, bundle, target); });

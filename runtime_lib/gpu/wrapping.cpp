@@ -44,4 +44,19 @@ TicBuffer* wrap_image(const TicDevice& device, std::unique_ptr<Image> image) {
                        size_in_buffer({static_cast<const TicImageShape&>(shape)}), shape};
 }
 
+void record_write(Instance& instance, TicBuffer* buffer, size_t offset, const void* data, size_t size) {
+  buffer_range(buffer, offset, data, size);
+  if (buffer->device.get() != &instance.device())
+    fail(TIC_INVALID_ARGUMENT, "the buffer is on another device than the instance");
+  instance.recording().write(*buffer, offset, data, size);
+}
+
+void begin_recording(Instance& instance, std::string_view target, void* commands, uint64_t frame) {
+  Recording& recording = instance.recording();
+  if (instance.device().info().target != target)
+    fail(TIC_INVALID_ARGUMENT, "an instance on '", instance.device().info().target, "' cannot record for '",
+         target, "'");
+  recording.begin(required(commands, "commands"), frame);
+}
+
 }  // namespace tic::rt::gpu

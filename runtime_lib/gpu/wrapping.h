@@ -27,4 +27,9 @@ TicBuffer* wrap_buffer(const TicDevice& device, uint64_t handle, size_t size, Jo
 // The result's bytes are those of the first level and layer.
 TicBuffer* wrap_image(const TicDevice& device, std::unique_ptr<Image> image);
 
+// Into the instance's open recording.
+void record_write(Instance& instance, TicBuffer* buffer, size_t offset, const void* data, size_t size);
+// `target` is that of the API whose commands these are.
+void begin_recording(Instance& instance, std::string_view target, void* commands, uint64_t frame);
+
 }  // namespace tic::rt::gpu

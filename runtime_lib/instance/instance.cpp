@@ -188,7 +188,8 @@ bool Instance::finished() {
 void Instance::wait() {
   if (is_recording())
     fail(TIC_INVALID_ARGUMENT,
-         "this call waits for the device, so it cannot come between tic_vulkan_begin and tic_vulkan_end");
+         "this call waits for the device, so it cannot come between tic_vulkan_begin and tic_vulkan_end, or "
+         "their kin");
   if (!in_flight_ && !was_captured_) return;
   if (host_writes_) host_writes_->wait();
   report();

@@ -31,7 +31,9 @@ void fail_replaced_result(const TicKernel& kernel) {
 }
 
 void Recording::begin(void* commands, uint64_t frame) {
-  if (is_open_) fail(TIC_INVALID_ARGUMENT, "the instance is already recording; call tic_vulkan_end first");
+  if (is_open_)
+    fail(TIC_INVALID_ARGUMENT,
+         "the instance is already recording; call tic_vulkan_end or tic_d3d12_end first");
   if (frame < frame_) {
     fail(TIC_INVALID_ARGUMENT, "frame ", frame, " cannot follow frame ", frame_,
          "; count frames, rather than give their place in a ring");
@@ -42,7 +44,9 @@ void Recording::begin(void* commands, uint64_t frame) {
 }
 
 void Recording::write(const TicBuffer& buffer, size_t offset, const void* data, size_t size) {
-  if (!is_open_) fail(TIC_INVALID_ARGUMENT, "the instance is not recording; call tic_vulkan_begin first");
+  if (!is_open_)
+    fail(TIC_INVALID_ARGUMENT,
+         "the instance is not recording; call tic_vulkan_begin or tic_d3d12_begin first");
   recorder_.write(buffer, offset, data, size);
 }
 

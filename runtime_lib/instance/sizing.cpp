@@ -16,9 +16,8 @@ bool keeps_used_values(const Sizes& sizes, const std::vector<uint64_t>& values) 
 std::unique_ptr<Instance> Instance::create(const std::shared_ptr<Device>& device,
                                            const std::shared_ptr<const Bundle>& bundle, Settings settings,
                                            const TicInstanceDesc& desc) {
-  const char* target = device->info().target;
   // Fails with the targets that the bundle has, before they are narrowed to one.
-  find_target(bundle->as_loaded(), target);
+  const char* target = find_target(bundle->as_loaded(), device->info().target).name;
   const std::shared_ptr<const Bundle> sized =
       settings.bits == bundle->values.bits ? bundle : with_settings(bundle, settings, target);
   try {

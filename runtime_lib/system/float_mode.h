@@ -4,9 +4,31 @@
 
 #include <cstdint>
 
+#if defined(_M_X64) && !defined(__GNUC__)
+#include <xmmintrin.h>
+#endif
+
 namespace tic::rt::system {
 
-#if defined(__x86_64__)
+#if defined(_M_X64) && !defined(__GNUC__)
+
+// Microsoft's compiler and its C library do not use the x87.
+class FloatMode {
+ public:
+  static FloatMode current() { return FloatMode(_mm_getcsr()); }
+  static FloatMode standard_for(FloatMode) { return FloatMode(standard); }
+  bool is_standard() const { return (bits_ & controls) == standard; }
+  void apply() const { _mm_setcsr(bits_); }
+
+ private:
+  static constexpr uint32_t controls = 0xffc0, standard = 0x1f80;
+
+  explicit FloatMode(uint32_t bits) : bits_(bits) {}
+
+  uint32_t bits_;
+};
+
+#elif defined(__x86_64__)
 
 class FloatMode {
  public:

@@ -7,7 +7,7 @@
 
 namespace tic::rt::system {
 
-// Has room for any kernel. It is used by one thread at a time. linux_stack.cpp and windows_stack.cpp define
+// Has room for any kernel. It is used by one thread at a time. posix_stack.cpp and windows_stack.cpp define
 // it.
 class Stack {
  public:

@@ -1,4 +1,4 @@
-// What differs between operating systems. linux.cpp and windows.cpp each define all of it.
+// What differs between operating systems. posix.cpp and windows.cpp each define all of it.
 #pragma once
 
 #include <cstddef>
@@ -18,8 +18,13 @@ struct DriverLibrary {
   std::string error;  // then the reason
 };
 
+// Null for a system that has no such driver.
+struct DriverNames {
+  const char *on_linux = nullptr, *on_windows = nullptr, *on_android = nullptr, *on_macos = nullptr;
+};
+
 // Never closed: drivers leave threads and exit handlers behind that do not survive unloading.
-DriverLibrary open_driver(const char* linux_name, const char* windows_name);
+DriverLibrary open_driver(const DriverNames& names);
 // Null if there is none.
 void* find_symbol(void* library, const char* name);
 

@@ -22,7 +22,8 @@ std::string last_error() { return concat("Windows error ", GetLastError()); }
 
 const char* name() { return "windows"; }
 
-DriverLibrary open_driver(const char*, const char* windows_name) {
+DriverLibrary open_driver(const DriverNames& names) {
+  const char* windows_name = names.on_windows;
   HMODULE handle = LoadLibraryExA(windows_name, nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   return {handle, handle ? "" : concat(windows_name, ": ", last_error())};
 }

@@ -12,6 +12,8 @@
 // the present one ends.
 extern "C" void tic_switch_stack(const void* argument, void (*function)(const void*), void* top, void** left);
 
+// Microsoft's compiler takes the same from windows_switch.asm.
+#ifdef __GNUC__
 asm(".text\n"
     ".globl tic_switch_stack\n"
     ".seh_proc tic_switch_stack\n"
@@ -28,6 +30,7 @@ asm(".text\n"
     "pop %rbp\n"
     "ret\n"
     ".seh_endproc\n");
+#endif
 
 namespace tic::rt::system {
 namespace {
@@ -81,7 +84,8 @@ void Stack::visit_caller(Job job) {
 
 size_t free_stack() {
   const auto [top, committed, bottom] = thread_bounds();
-  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const char local = 0;
+  const auto here = reinterpret_cast<uintptr_t>(&local);
   const auto low = reinterpret_cast<uintptr_t>(*bottom);
   return low < here && here < reinterpret_cast<uintptr_t>(*top) ? here - low : 0;
 }

@@ -35,7 +35,7 @@ def check_file(file, driver):
             [kernel["name"] for kernel in kernels_of(whole)], *driver.run("tic-compile-shaders", whole)
         )
     try:
-        bundle = file.gles_bundle() if driver.target == "gles" else whole
+        bundle = file.narrow_bundle("gles") if driver.target == "gles" else whole
     except BuildError as error:
         return judge(tests_of(whole), 1, str(error))
     tests = tests_of(bundle)

@@ -71,7 +71,7 @@ class File:
             return self.ctests_bundle
         return self.build("whole", "vulkan,opengl")
 
-    def gles_bundle(self):
+    def narrow_bundle(self, target):
         """Without the tests that use 64-bit types, for which the compiler would refuse the file."""
         whole = self.whole_bundle()
         codes = json.loads((whole / "manifest.json").read_text())["targets"]["vulkan"]["kernels"]
@@ -83,7 +83,7 @@ class File:
         left_out = {unqualified(name) for name in wide & set(tests_of(whole))}
         # The attribute goes to an empty kernel, and the test becomes a function that nothing calls.
         macros = [f"-D{name}=left_out_{name}() {{}} void unused_{name}" for name in sorted(left_out)]
-        return self.build("narrow", "gles", *macros)
+        return self.build(f"narrow-{target}", target, *macros)
 
 
 def list_files():

@@ -9,6 +9,7 @@ from harness import BIN, ROOT, build, run
 from test_ci_bundles import PRELUDE, Scratch
 from test_headers import CPP, C, errors_of
 
+BAD_BUNDLE = 4
 THINGS = """#pragma once
 #include <array>
 namespace game {
@@ -85,13 +86,19 @@ class EngineTypes(Scratch):
         build(self.write("src/k.tk", PRELUDE + kernels), self.folder / "out/k.tic", *flags, targets="cpu")
         return self.folder / "out/k.tic"
 
-    def test_a_host_passes_and_gets_its_own_types(self):
-        bundle, program = self.built(), self.folder / "host"
-        includes = [f"-I{each}" for each in (ROOT / "runtime_lib/include", ROOT / "compiler/include", bundle)]
-        library = BIN.parent / "lib"
+    def linked(self, host, folders, *flags):
+        program, library = self.folder / "host", BIN.parent / "lib"
+        includes = [
+            f"-I{each}" for each in (ROOT / "runtime_lib/include", ROOT / "compiler/include", *folders)
+        ]
         linking = [f"-L{library}", f"-Wl,-rpath,{library}", "-ltic_runtime", "-o", program]
-        compiling = ["g++", *CPP, "-Wall", "-Wextra", "-Werror", f"-I{self.folder}/src", *includes, "-"]
-        subprocess.run([*compiling, *linking], input=HOST, text=True, check=True)
+        compiling = ["g++", *CPP, "-Wall", "-Wextra", "-Werror", *flags, *includes, "-"]
+        subprocess.run([*compiling, *linking], input=host, text=True, check=True)
+        return program
+
+    def test_a_host_passes_and_gets_its_own_types(self):
+        bundle = self.built()
+        program = self.linked(HOST, [bundle, self.folder / "src"])
         self.assertEqual(
             subprocess.check_output([program, bundle], text=True), "101.5 120.5 8 0 3 30 203 -3\n"
         )
@@ -127,3 +134,59 @@ class EngineTypes(Scratch):
         self.assertEqual(errors_of("clang-22", CPP, copy, folders), "")
         self.assertEqual(errors_of("clang-22", (*CPP, "-DCOUNT=2"), copy, folders), "")
         self.assertEqual(errors_of("clang-22", (*CPP, "-DCOUNT=2", "-std=c++20"), own, folders), "")
+
+    def test_a_host_with_other_private_members_enumerators_or_bit_fields_is_refused(self):
+        header = """#pragma once
+#ifndef CHANGED
+#define CHANGED 0
+#endif
+enum class Kind { air = CHANGED == 1, rock };
+struct Base { int id; };
+struct Item : Base {
+  Kind kind;
+  unsigned low : CHANGED == 2 ? 6 : 5, high : 9;
+  [[deprecated]] int id;
+  void operator&() const = delete;
+  int sum() const { return first + second; }
+ private:
+#if CHANGED == 3
+  int second, first;
+#else
+  int first, second;
+#endif
+};
+"""
+        kernels = '#include "things.h"\n[[tic::kernel]] Item same(Item item) { return item; }\n'
+        host = """#include <k.h>
+auto call(k::Instance& instance, const ::Item& item) { return k::same(instance, item).result(); }
+int main(int, char** arguments) { return k::load_bundle(arguments[1]).code(); }
+"""
+        bundle = self.built(header, kernels)
+        folders = [bundle, self.folder / "src"]
+        for change in (1, 3):
+            self.assertIn("another layout", errors_of("g++", (*CPP, f"-DCHANGED={change}"), host, folders))
+        for change, status in ((0, 0), (2, BAD_BUNDLE)):
+            program = self.linked(host, folders, f"-DCHANGED={change}")
+            self.assertEqual(subprocess.call([program, bundle]), status)
+
+    def test_names_that_the_engine_shares_with_the_bundle(self):
+        kernels = '#include "things.h"\n[[tic::kernel]] int get(Item item) { return item.n; }\n'
+        item = "#pragma once\nstruct Item { int n; };\n"
+        for clash in ("namespace k { struct Instance; }", "namespace k { enum { get }; }", "struct k;"):
+            with self.subTest(clash):
+                folders = [self.built(item + clash, kernels), self.folder / "src"]
+                self.assertEqual(errors_of("clang-22", CPP, "#include <k.h>\nk::Item copy;\n", folders), "")
+
+    def test_the_header_beside_the_source_is_found_among_others_of_its_name(self):
+        self.write("other/things.h", "#error the wrong one\n")
+        self.write("src/k.h", "#pragma once\nstruct Named { char c; };\n")
+        kernels = """#include "k.h"
+#include "things.h"
+template <int N> [[tic::kernel]] int get(Item item, Named, Array<const char>) { return N * item.n; }
+template int get<-2>(Item, Named, Array<const char>);
+"""
+        bundle = self.built("#pragma once\nstruct Item { int n; };\n", kernels, ["--locate-headers"])
+        host = """#include <k.h>
+auto call(k::Instance& k, std::vector<char> text) { return k::get_minus_2(k, ::Item{}, ::Named{}, text); }
+"""
+        self.assertEqual(errors_of("clang-22", CPP, host, [bundle, self.folder / "other"]), "")

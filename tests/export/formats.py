@@ -85,12 +85,18 @@ def check_hlsl(path, task):
     )
     words = task["push_size"] // 4
     expected += ["cbuffer Arguments : register(b0)"] * (words > 0)
-    found = re.findall(r".*register\(.*\)", text.replace("globallycoherent ", ""))
+    images = [
+        ("u" if binding["use"] == "storage" else "t") + str(k)
+        for k, binding in enumerate(task["bindings"])
+        if binding["kind"] == "image"
+    ]
+    require_equal(path, re.findall(r"Texture\dD.* register\((\w+)\)", text), images)
+    found = re.findall(r".*[Bb]uffer .*register\(.*\)", text.replace("globallycoherent ", ""))
     require_equal(path, sorted(found), sorted(expected))
     offsets = [f"c{word // 4}{('', '.y', '.z', '.w')[word % 4]}" for word in range(words)]
     require_equal(path, re.findall(r"uint \w+ : packoffset\((.*)\)", text), offsets)
     # A second declaration compiles, but hides the first from whatever reads it later.
-    declarations = Counter(re.findall(r"\b(?:uint|float|bool) (_\d+)", text))
+    declarations = Counter(re.findall(r"\b(?:uint|float|bool) (\w+)", text[text.index("void main") :]))
     require_equal(path, [name for name, count in declarations.items() if count > 1], [])
 
 

@@ -45,7 +45,7 @@ target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${
 
 add_executable(tic_runtime_tests
   array_test.cpp bundle_test.cpp caller_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp
-  format_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp settings_test.cpp
+  format_test.cpp graphics_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp settings_test.cpp
   texture_test.cpp transfer_test.cpp type_test.cpp view_test.cpp)
 target_precompile_headers(tic_runtime_tests REUSE_FROM tic_runtime_test_support)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)

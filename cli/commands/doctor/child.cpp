@@ -23,45 +23,32 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
-constexpr size_t output_kept = 2000;
 constexpr size_t pipe_capacity = 65536;
 constexpr int poll_ms = 2;
 
-void send(int pipe, const Json& message) {
-  const std::string line = to_text(message) + '\n';
-  for (std::string_view rest = line; !rest.empty();) {
+void send(int pipe, std::string_view rest) {
+  while (!rest.empty()) {
     const ssize_t written = write(pipe, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) _exit(1);
     if (written > 0) rest.remove_prefix(written);
   }
 }
 
-// Sends each of the work's facts as an object, and then a string: its error, if any.
-[[noreturn]] void be_child(const Child::Work& work, int facts_pipe, int output_pipe) {
+[[noreturn]] void be_child(const Work& work, int facts_pipe, int output_pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_file = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core_file);
   dup2(output_pipe, STDOUT_FILENO);
   dup2(output_pipe, STDERR_FILENO);
-  std::string error;
-  try {
-    work([&](const Json& members) { send(facts_pipe, members); });
-  } catch (const std::exception& thrown) {
-    error = thrown.what();
-  } catch (...) {
-    error = "an unknown exception was thrown";
-  }
-  std::fflush(nullptr);
-  send(facts_pipe, error);
+  work_and_report(work, [&](std::string_view line) { send(facts_pipe, line); });
   // The parent's destructors and exit handlers are the parent's to run.
   _exit(0);
 }
 
-void read_some(const pollfd& pipe, std::string& text) {
-  if ((pipe.revents & POLLIN) == 0) return;
+std::string read_some(const pollfd& pipe) {
+  if ((pipe.revents & POLLIN) == 0) return "";
   std::array<char, pipe_capacity> chunk;
-  const ssize_t size = read(pipe.fd, chunk.data(), chunk.size());
-  if (size > 0) text.append(chunk.data(), size);
+  return {chunk.data(), static_cast<size_t>(std::max<ssize_t>(read(pipe.fd, chunk.data(), chunk.size()), 0))};
 }
 
 }  // namespace
@@ -93,23 +80,10 @@ Child::~Child() {
 void Child::read_pipes(int wait_ms) {
   std::array<pollfd, 2> pipes = {{{facts_pipe_, POLLIN}, {output_pipe_, POLLIN}}};
   if (poll(pipes.data(), pipes.size(), wait_ms) <= 0) return;
-  read_some(pipes[0], unparsed_);
-  read_some(pipes[1], outcome_.output);
-  if (outcome_.output.size() > output_kept) outcome_.output.erase(0, outcome_.output.size() - output_kept);
+  unparsed_ += read_some(pipes[0]);
+  outcome_.add_output(read_some(pipes[1]));
   // A closed pipe ends the wait at once.
   if (((pipes[0].revents | pipes[1].revents) & POLLIN) == 0) std::this_thread::sleep_for(wait_ms * 1ms);
-}
-
-void Child::take_facts() {
-  for (size_t end = unparsed_.find('\n'); end != std::string::npos; end = unparsed_.find('\n')) {
-    const Json message = Json::parse(unparsed_.substr(0, end), nullptr, false);
-    unparsed_.erase(0, end + 1);
-    last_heard_ = Clock::now();
-    if (message.is_object()) outcome_.facts.update(message, true);
-    if (!message.is_string()) continue;
-    outcome_.error = message;
-    has_finished_work_ = true;
-  }
 }
 
 void Child::stop() {
@@ -126,12 +100,12 @@ bool Child::has_ended() {
   int status = 0;
   const bool has_exited = waitpid(pid_, &status, WNOHANG) != 0;
   read_pipes(has_exited ? 0 : poll_ms);
-  take_facts();
+  if (outcome_.take_facts(unparsed_)) last_heard_ = Clock::now();
   if (has_exited) {
     pid_ = 0;
     if (WIFSIGNALED(status))
       outcome_.death = concat("crashed (", strsignal(WTERMSIG(status)), ")");
-    else if (!has_finished_work_)
+    else if (!outcome_.has_finished_work)
       outcome_.death = concat("ended the process (exit status ", WEXITSTATUS(status), ")");
   } else if (Clock::now() - last_heard_ > time_limit_) {
     stop();
@@ -141,7 +115,7 @@ bool Child::has_ended() {
   return pid_ == 0;
 }
 
-Child::Outcome Child::run(const Work& work, std::chrono::seconds time_limit) {
+Outcome Child::run(const Work& work, std::chrono::seconds time_limit) {
   Child child(work, time_limit);
   while (!child.has_ended()) {
   }

@@ -11,32 +11,11 @@
 namespace tic::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-// The compiler is no driver, and a short --timeout is not meant for it.
-constexpr std::chrono::seconds build_time_limit(120);
-
-// The compiler's threads must stay out of a process that forks.
-Builder in_child(const Builder& build) {
-  if (!build) return {};
-  return [&build](const compiler::Options& options, const fs::path& folder) {
-    const Child::Outcome outcome = Child::run(
-        [&](const Child::Tell&) {
-          if (!build(options, folder)) fail("reported a fault");
-        },
-        build_time_limit);
-    if (!outcome.death.empty() || !outcome.error.empty())
-      fail("the compiler ", outcome.death, outcome.error, " on the smoke kernel; reinstall tic\n",
-           outcome.output);
-    return true;
-  };
-}
-
 // Gives an empty handle, and the reason in the report, if there is none. Also shows that the compiler works.
 runtime::Bundle find_smoke(const Command& command, const Toolchain& toolchain, Json& report) {
-  if (!command.smoke_bundle.empty()) return load_bundle(command.smoke_bundle);
+  if (!command.smoke_bundle.empty()) return load_bundle(command.smoke_bundle, command.devices.has("c"));
   try {
-    runtime::Bundle smoke = load_smoke(in_child(toolchain.build), command.compiler_options.targets);
+    runtime::Bundle smoke = load_smoke(toolchain.build, command.compiler_options.targets);
     if (!smoke)
       report["notes"].push_back(
           "no kernel was run, since this program was built without the compiler; give --smoke the bundle "
@@ -74,11 +53,13 @@ Json diagnose(const Command& command, const Toolchain& toolchain) {
                  {"problems", Json::array()}};
   if (toolchain.versions) report["versions"].update(toolchain.versions());
   const runtime::Bundle smoke = find_smoke(command, toolchain, report);
+  const Probe probe = make_probe(command.devices.minimum_limits, smoke);
+  serve_if_child(probe);
   bool has_gpu = false;
   for (const TargetChoice& choice : command.devices.targets) {
-    const Json target = examine_target(choice, command.devices.minimum_limits, smoke, command.timeout);
+    const Json target = examine_target(choice, probe, smoke, command.timeout);
     add_problems(choice, target, report["problems"]);
-    has_gpu |= choice.name != "cpu" && has_usable_device(target);
+    has_gpu |= choice.is_gpu() && has_usable_device(target);
     report["targets"].push_back(target);
   }
   const std::string selection = command.devices.gpu_asked_for();

@@ -5,7 +5,7 @@
 #include <ostream>
 
 #include "cli/commands/command_line.h"
-#include "cli/commands/doctor/child.h"
+#include "cli/commands/doctor/outcome.h"
 #include "cli/commands/doctor/smoke.h"
 
 namespace tic::cli {

@@ -21,6 +21,10 @@ Remedies remedies_for(const std::string& target) {
     return {"none is needed while another variant works; tic needs at least x86-64-v2 (SSE4.2)",
             "choose another variant with --cpu-variant; loading CPU code needs /proc and executable memory "
             "files"};
+  if (target == "c") return {"none is needed", "name another C compiler with CC, or other flags with CFLAGS"};
+  if (target.starts_with("d3d") || (is_windows && target != "cuda"))
+    return {is_windows ? "install the GPU maker's driver" : "run tic-run.exe on Windows",
+            "update the GPU's driver"};
   if (target == "vulkan")
     return {
         "install the Vulkan loader and a Vulkan 1.1 driver (Debian: libvulkan1, and mesa-vulkan-drivers "
@@ -67,11 +71,18 @@ Json facts_of(const TicDeviceInfo& info) {
   return facts;
 }
 
+void count_devices(const std::string& target, const Tell& tell) {
+  size_t count = 0;
+  const runtime::Status status = tic_device_count(target.c_str(), &count);
+  tell({{"count", count}, {"is_missing", status.code() == TIC_NO_DEVICE}});
+  require(status);
+}
+
 class Examiner {
  public:
-  Examiner(const TargetChoice& target, bool minimum_limits, const runtime::Bundle& smoke,
+  Examiner(const TargetChoice& target, const Probe& probe, const runtime::Bundle& smoke,
            std::chrono::seconds time_limit)
-      : target(target), choice{.minimum_limits = minimum_limits}, smoke(smoke), time_limit(time_limit) {}
+      : target(target), probe(probe), smoke(smoke), time_limit(time_limit) {}
 
   Json examine() const {
     Json entry = {{"target", target.name}, {"status", "present"}, {"devices", Json::array()}};
@@ -90,14 +101,7 @@ class Examiner {
 
   // What `select` takes for each device.
   std::vector<std::string> list_gpus(Json& entry) const {
-    const Child::Outcome outcome = Child::run(
-        [&](const Child::Tell& tell) {
-          size_t count = 0;
-          const runtime::Status status = tic_device_count(target.name.c_str(), &count);
-          tell({{"count", count}, {"is_missing", status.code() == TIC_NO_DEVICE}});
-          require(status);
-        },
-        time_limit);
+    const Outcome outcome = run_probe(probe, {{"target", target.name}}, time_limit);
     if (!outcome.output.empty()) entry["output"] = outcome.output;
     if (!outcome.death.empty())
       set_fault(entry, "failed", concat("the driver ", outcome.death, " while listing its devices"),
@@ -114,19 +118,8 @@ class Examiner {
     return indices;
   }
 
-  void probe(const std::string& selection, const Child::Tell& tell) const {
-    tell({{"stage", "opening the device"}});
-    const auto device = open_device(target.name, selection, choice);
-    tell({{"is_missing", device.code() == TIC_NO_DEVICE}});
-    require(device);
-    tell({{"device", facts_of(device->info())}, {"stage", "running the smoke kernel"}});
-    if (smoke) run_smoke_kernel(*device, smoke);
-    tell({{"stage", "closing the device"}});
-  }
-
   Json examine_device(const std::string& selection) const {
-    const Child::Outcome outcome =
-        Child::run([&](const Child::Tell& tell) { probe(selection, tell); }, time_limit);
+    const Outcome outcome = run_probe(probe, {{"target", target.name}, {"select", selection}}, time_limit);
     const std::string stage = concat(" while ", outcome.facts.value("stage", "starting"));
     Json entry = {{"select", selection}, {"status", smoke ? "passed" : "untested"}};
     entry.update(outcome.facts.value("device", Json::object()));
@@ -142,7 +135,7 @@ class Examiner {
   }
 
   const TargetChoice& target;
-  const DeviceChoice choice;
+  const Probe& probe;
   const runtime::Bundle& smoke;
   const std::chrono::seconds time_limit;
   const Remedies remedies = remedies_for(target.name);
@@ -150,9 +143,23 @@ class Examiner {
 
 }  // namespace
 
-Json examine_target(const TargetChoice& target, bool minimum_limits, const runtime::Bundle& smoke,
+Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke) {
+  return [minimum_limits, &smoke](const Json& request, const Tell& tell) {
+    if (!request.contains("select")) return count_devices(request.at("target"), tell);
+    tell({{"stage", "opening the device"}});
+    const auto device =
+        open_device(request.at("target"), request.at("select"), {.minimum_limits = minimum_limits});
+    tell({{"is_missing", device.code() == TIC_NO_DEVICE}});
+    require(device);
+    tell({{"device", facts_of(device->info())}, {"stage", "running the smoke kernel"}});
+    if (smoke) run_smoke_kernel(*device, smoke);
+    tell({{"stage", "closing the device"}});
+  };
+}
+
+Json examine_target(const TargetChoice& target, const Probe& probe, const runtime::Bundle& smoke,
                     std::chrono::seconds time_limit) {
-  return Examiner(target, minimum_limits, smoke, time_limit).examine();
+  return Examiner(target, probe, smoke, time_limit).examine();
 }
 
 }  // namespace tic::cli

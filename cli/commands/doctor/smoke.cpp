@@ -1,5 +1,6 @@
 #include "cli/commands/doctor/smoke.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -32,11 +33,12 @@ runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Tar
     std::filesystem::create_directories((scratch.path() / file.name).parent_path());
     write_file(scratch.path() / file.name, file.contents);
   }
-  if (!build) return load_bundle(scratch.path());
+  const bool runs_c = std::ranges::count(targets, compiler::Target::c) != 0;
+  if (!build) return load_bundle(scratch.path(), runs_c);
   const std::filesystem::path folder = scratch.path() / "smoke.tic";
   if (!build({.source = scratch.path() / files.front().name, .targets = targets}, folder))
     fail("the compiler reported a fault in the smoke kernel; reinstall tic");
-  return load_bundle(folder);
+  return load_bundle(folder, runs_c);
 }
 
 void run_smoke_kernel(const runtime::Device& device, const runtime::Bundle& bundle) {

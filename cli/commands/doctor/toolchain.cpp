@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "cli/commands/doctor/child.h"
 #include "cli/error.h"
 #include "codegen/codegen.h"
 
@@ -14,14 +15,16 @@ namespace tic::cli {
 namespace {
 
 constexpr std::chrono::seconds ptxas_time_limit(20);
+// The compiler is no driver, and a short --timeout is not meant for it.
+constexpr std::chrono::seconds build_time_limit(120);
 constexpr char ptxas_remedy[] =
     "only --cuda-arch needs it; install the CUDA toolkit, and put its bin folder on PATH";
 
 Json describe_ptxas() {
   const std::optional<std::filesystem::path> path = codegen::find_ptxas();
   if (!path) return {{"reason", "ptxas was not found"}, {"remedy", ptxas_remedy}};
-  const Child::Outcome outcome = Child::run(
-      [&](const Child::Tell&) {
+  const Outcome outcome = Child::run(
+      [&](const Tell&) {
         execl(path->c_str(), "ptxas", "--version", nullptr);
         fail(std::strerror(errno));
       },
@@ -37,6 +40,19 @@ Json describe_ptxas() {
   return {{"version", rest.substr(0, rest.find('\n'))}, {"path", path->string()}};
 }
 
+// The compiler's threads must stay out of a process that forks.
+bool build_in_child(const compiler::Options& options, const std::filesystem::path& folder) {
+  const Outcome outcome = Child::run(
+      [&](const Tell&) {
+        if (!compiler::build(options, folder)) fail("reported a fault");
+      },
+      build_time_limit);
+  if (!outcome.death.empty() || !outcome.error.empty())
+    fail("the compiler ", outcome.death, outcome.error, " on the smoke kernel; reinstall tic\n",
+         outcome.output);
+  return true;
+}
+
 Json versions() {
   unsigned major = 0;
   unsigned minor = 0;
@@ -49,10 +65,6 @@ Json versions() {
 
 }  // namespace
 
-Toolchain linked_toolchain() {
-  return {versions, [](const compiler::Options& options, const std::filesystem::path& folder) {
-            return compiler::build(options, folder);
-          }};
-}
+Toolchain linked_toolchain() { return {versions, build_in_child}; }
 
 }  // namespace tic::cli

@@ -89,6 +89,15 @@ bool needs_no_local(const ASTContext& ast, const VarDecl& variable) {
          !isa<DecompositionDecl>(variable);
 }
 
+void name_variable(Body& body, Value& home, const VarDecl& variable) {
+  std::vector<std::string>& names = body.unit.module.variable_names;
+  if (variable.isImplicit() || variable.getIdentifier() == nullptr ||
+      body.unit.is_library(variable.getLocation()) || names.size() > UINT16_MAX)
+    return;
+  home.name = names.size();
+  names.push_back(variable.getNameAsString());
+}
+
 void name_temporary(Body& body, Value* place, const VarDecl& variable) {
   std::vector<std::string>& names = body.unit.module.indexed_names;
   body.b.emit(ir::Op::name_temporary, {body.b.load(ir::ref, place)}, {std::ssize(names)});
@@ -153,6 +162,7 @@ void declare(Body& body, const VarDecl& variable) {
   } else {
     if (home == nullptr) home = body.memory.allocate(type, body.here);
     variables[&variable] = home;
+    name_variable(body, *home, variable);
     if (value == nullptr)
       body.memory.zero(home, type);
     else

@@ -39,7 +39,7 @@ Value* describe(const BuiltinCall& call) {
 // A constant where it can be, so that the other form is never lowered.
 Value* on_cpu(const BuiltinCall& call) {
   const std::vector<Target>& targets = call.body.unit.options.targets;
-  auto count = llvm::count(targets, Target::cpu);
+  auto count = llvm::count_if(targets, runs_on_cpu);
   if (count == 0 || count == std::ssize(targets)) return call.b.truth(count != 0);
   return call.b.make(Op::is_cpu, ir::boolean, {});
 }

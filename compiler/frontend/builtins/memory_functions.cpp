@@ -161,6 +161,17 @@ Value* compare_bytes(Body& body, const CallExpr& call) {
   return b.load(ir::i32, result);
 }
 
+// A read past the end fails the launch and gives zero, so the loop ends.
+Value* count_characters(Body& body, const CallExpr& call) {
+  ir::Builder& b = body.b;
+  Pointer text = pointer(body, call.getArg(0));
+  Value* count = b.loop({b.word(0)}, [&](const ir::Values& so_far) {
+    b.break_if(Int(b, b.load(ir::i8, follow(body, *call.getArg(0), text, so_far[0]))) == 0, so_far);
+    return ir::Values{Int(b, so_far[0]) + 1};
+  })[0];
+  return b.resize(count, body.scalar_type(call.getType()), false);
+}
+
 std::optional<Pointer> try_memory_function(Body& body, const CallExpr& source) {
   switch (source.getBuiltinCallee()) {
     case Builtin::BIaddressof:

@@ -80,6 +80,8 @@ std::optional<Value*> try_clang_builtin(Body& body, const CallExpr& source, cons
     case Builtin::BI__builtin_constant_p: return b.word(0);
     case Builtin::BImemcmp:
     case Builtin::BI__builtin_memcmp: return compare_bytes(body, source);
+    case Builtin::BIstrlen:
+    case Builtin::BI__builtin_strlen: return count_characters(body, source);
     case Builtin::BI__builtin_add_overflow: return detect_overflow(body, source, Op::add);
     case Builtin::BI__builtin_sub_overflow: return detect_overflow(body, source, Op::sub);
     case Builtin::BI__builtin_mul_overflow: return detect_overflow(body, source, Op::mul);
@@ -136,6 +138,11 @@ std::optional<Value*> try_standard_function(Body& body, const CallExpr& source, 
                 "the standard library would throw std::" + name.str() + " here");
     return nullptr;
   }
+  // Kernels have no exceptions, and the library's code for this case is recursive.
+  if (const auto* method = dyn_cast<CXXMemberCallExpr>(&source);
+      method != nullptr && is_std_class(method->getObjectType(), "variant") &&
+      callee.getNameAsString() == "valueless_by_exception" && !source.HasSideEffects(body.unit.ast, false))
+    return body.b.truth(false);
   if (callee.isDefined() || callee.getIdentifier() == nullptr) return std::nullopt;
   if (callee.getName() == "random" && callee.isExternC())
     body.refuse(

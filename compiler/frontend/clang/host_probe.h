@@ -12,11 +12,6 @@ std::filesystem::path language_headers();
 // macros.
 std::vector<std::string> parsing_arguments(const Options& options);
 
-struct EngineHeader {
-  std::string spelling;
-  std::filesystem::path file;
-};
-
 struct EngineCandidate {
   std::string declared_name;
   int64_t size;
@@ -26,7 +21,8 @@ struct EngineCandidate {
 
 // Those with a header that compiles alone and twice, defines nothing that a program may have only once, needs
 // no kernel language, and gives the type the kernels' layout. They keep the members that a host can name.
-std::map<std::string, EngineType> find_engine_types(const Options& options,
+// `space` is the generated header's namespace.
+std::map<std::string, EngineType> find_engine_types(const Options& options, const std::string& space,
                                                     const std::vector<EngineCandidate>& candidates);
 
 }  // namespace tic::compiler

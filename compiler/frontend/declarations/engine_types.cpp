@@ -12,27 +12,77 @@ using namespace clang;
 namespace {
 
 namespace fs = std::filesystem;
-using Kind = DataType::Kind;
+using Kind = EngineType::Member::Kind;
 
 // More would only lengthen the header.
 constexpr size_t max_members = 256;
 
-void add_members(const DataType& type, const std::string& path, int64_t offset,
-                 std::vector<EngineType::Member>& members) {
-  if (type.kind == Kind::array && type.count > 0) {
-    const DataType& item = type.parts[0];
-    if (item.kind != Kind::scalar) add_members(item, path + "[0]", offset, members);
-    return;
+// What a host can assert of a type. A library's insides may differ on the host, and are left out.
+class MemberList {
+ public:
+  MemberList(const Unit& unit, QualType type) : unit(unit) {
+    if (const EnumDecl* enumeration = type->getAsEnumDecl())
+      for (const EnumConstantDecl* each : enumeration->enumerators())
+        add({Kind::enumerator, each->getNameAsString(), each->getInitVal().extOrTrunc(64).getSExtValue(), 0});
+    add_parts(type, {});
   }
-  if (type.kind != Kind::structure) return;
-  for (const DataType& part : type.parts) {
-    if (members.size() >= max_members) return;
-    std::string designator = path + (path.empty() ? "" : ".") + part.member_name;
-    members.push_back(
-        {designator, offset + part.member_offset, part.size, part.scalar == "f16" ? "" : part.scalar});
-    add_members(part, designator, offset + part.member_offset, members);
+
+  std::vector<EngineType::Member> members;
+
+ private:
+  struct Path {
+    std::string designator;
+    int64_t offset = 0;
+    bool is_hidden = false;
+    std::set<std::string> shadowed = {};  // by the members of derived classes
+  };
+
+  void add(EngineType::Member member) {
+    if (members.size() < max_members) members.push_back(std::move(member));
   }
-}
+
+  void add_parts(QualType type, Path path) {
+    if (const ConstantArrayType* array = unit.ast.getAsConstantArrayType(type)) {
+      path.designator += "[0]";
+      return add_parts(array->getElementType(), path);
+    }
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record == nullptr || members.size() == max_members || record->isInStdNamespace() ||
+        unit.types.spelling(type.getCanonicalType()).starts_with("tic::"))
+      return;
+    for (const FieldDecl* member : record->fields()) add_member(*member, path);
+    for (const Decl* each : record->decls())
+      if (const auto* named = dyn_cast<NamedDecl>(each)) path.shadowed.insert(named->getNameAsString());
+    for (const CXXBaseSpecifier& base : record->bases())
+      add_parts(base.getType(),
+                {path.designator,
+                 path.offset + *unit.types.base_offset(type, *base.getType()->getAsCXXRecordDecl()),
+                 path.is_hidden || base.getAccessSpecifier() != AS_public, path.shadowed});
+  }
+
+  void add_member(const FieldDecl& member, Path path) {
+    QualType type = member.getType();
+    int64_t first_bit = 8 * path.offset + static_cast<int64_t>(unit.ast.getFieldOffset(&member));
+    path.offset = first_bit / 8;
+    path.is_hidden |= member.getAccess() != AS_public;
+    if (member.isAnonymousStructOrUnion()) return add_parts(type, path);
+    if (member.getName().empty() || member.isZeroSize(unit.ast) ||
+        std::exchange(path.shadowed, {}).contains(member.getNameAsString()))
+      return;
+    path.designator += (path.designator.empty() ? "" : ".") + member.getNameAsString();
+    if (member.isBitField()) {
+      int64_t width = std::min<int64_t>(member.getBitWidthValue(), unit.ast.getIntWidth(type));
+      if (!path.is_hidden) add({Kind::bit_field, path.designator, first_bit, width});
+      return;
+    }
+    bool is_number = type->isArithmeticType() && !type->isFloat16Type();
+    add({path.is_hidden ? Kind::hidden : Kind::plain, path.designator, path.offset, unit.types.size_of(type),
+         is_number ? std::optional(type->isFloatingType()) : std::nullopt});
+    add_parts(type, path);
+  }
+
+  const Unit& unit;
+};
 
 void find_named(const DataType& type, std::map<std::string, const DataType*>& named) {
   if (!type.declared_name.empty()) named.emplace(type.declared_name, &type);
@@ -66,7 +116,8 @@ std::vector<EngineHeader> EngineTypes::headers_with(const TagDecl& definition) c
       if (name.empty()) name = path_within(path, folder);
     if (is_system)
       name = unit.sema.getPreprocessor().getHeaderSearchInfo().suggestPathToFileForDiagnostics(*file, "");
-    if (name.empty())
+    bool is_beside_source = name.empty();
+    if (is_beside_source)
       name = fs::absolute(path)
                  .lexically_normal()
                  .lexically_relative(beside.lexically_normal())
@@ -74,7 +125,8 @@ std::vector<EngineHeader> EngineTypes::headers_with(const TagDecl& definition) c
     bool is_plain =
         llvm::none_of(name, [](unsigned char c) { return c < ' ' || llvm::is_contained("\"<>\\?", c); });
     if (is_plain && !fs::path(name).is_absolute())
-      headers.insert(headers.begin(), {is_system ? "<" + name + ">" : '"' + name + '"', path});
+      headers.insert(headers.begin(), {is_system ? "<" + name + ">" : '"' + name + '"',
+                                       fs::absolute(path).string(), is_beside_source});
   }
   return headers;
 }
@@ -98,7 +150,7 @@ std::vector<EngineCandidate> EngineTypes::candidates() const {
     PrintingPolicy policy = unit.ast.getPrintingPolicy();
     policy.SuppressInlineNamespace = llvm::to_underlying(PrintingPolicy::SuppressInlineNamespaceMode::All);
     candidate.type.spelling = TypeName::getFullyQualifiedName(type, unit.ast, policy, true);
-    add_members(*described, "", 0, candidate.type.members);
+    candidate.type.members = MemberList(unit, type).members;
     if (!candidate.headers.empty()) found.push_back(std::move(candidate));
   }
   return found;

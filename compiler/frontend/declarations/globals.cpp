@@ -108,7 +108,8 @@ void Globals::declare_data(const VarDecl& variable, Global& global) {
       !is_table) {
     if (isa<DecompositionDecl>(variable))
       unit.refuse(where, "these global bindings are mutable; make them 'const'");
-    unit.refuse(where, "the global '" + variable.getNameAsString() + "' is mutable; make it '" +
+    unit.refuse(where, (variable.isStaticLocal() ? "the static '" : "the global '") +
+                           variable.getNameAsString() + "' is mutable; make it '" +
                            (follows_settings(variable) ? "const" : "constexpr") +
                            "', or a Field if kernels change it");
   }

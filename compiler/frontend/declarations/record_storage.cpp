@@ -37,6 +37,31 @@ bool keeps_any_bits(const Types::Scalars& scalars) {
                        [](auto scalar) { return scalar.second.is_bool() || scalar.second == ir::f16; });
 }
 
+using Classes = llvm::DenseSet<const CXXRecordDecl*>;
+
+// The classes with data that lie in an object, and those of them that are bases.
+void find_classes(const ASTContext& ast, QualType type, Classes& all, Classes& bases) {
+  const CXXRecordDecl* record = ast.getBaseElementType(type)->getAsCXXRecordDecl();
+  if (record == nullptr || record->isEmpty() || !all.insert(record).second) return;
+  for (const CXXBaseSpecifier& base : record->bases()) {
+    bases.insert(base.getType()->getAsCXXRecordDecl());
+    find_classes(ast, base.getType(), all, bases);
+  }
+  for (const FieldDecl* member : record->fields()) find_classes(ast, member->getType(), all, bases);
+}
+
+// A downcast leads from a base in one member to the rest of another, so they must be read alike.
+void view_shared_bases(const ASTContext& ast, llvm::ArrayRef<const FieldDecl*> members,
+                       llvm::DenseSet<const FieldDecl*>& views) {
+  if (views.empty()) return;
+  Classes bases;
+  std::map<const FieldDecl*, Classes> held;
+  for (const FieldDecl* member : members) find_classes(ast, member->getType(), held[member], bases);
+  for (const FieldDecl* member : members)
+    if (llvm::any_of(held[member], [&](const CXXRecordDecl* each) { return bases.contains(each); }))
+      views.insert(member);
+}
+
 }  // namespace
 
 QualType RecordStorage::unsigned_array(int64_t item_bytes, int64_t bytes) const {
@@ -123,6 +148,7 @@ RecordStorage::Union RecordStorage::choose_storage(const RecordDecl& record) con
       if (member->isBitField() ||
           !llvm::all_of(scalars[member], [&](auto each) { return held.contains(each); }))
         chosen.views.insert(member);
+    view_shared_bases(unit.ast, members, chosen.views);
     return chosen;
   };
   bool has_references = llvm::any_of(

@@ -111,6 +111,9 @@ void Types::validate(QualType type, SourceLocation where) {
 
 void Types::validate_class(const CXXRecordDecl& record, QualType type, SourceLocation where) {
   if (!record.hasDefinition()) unit.refuse(where, "'" + spelling(type) + "' is declared but not defined");
+  if (is_std_class(type, "function"))
+    unit.refuse(where,
+                "'std::function' hides its callee and may allocate; take the lambda as an 'auto' parameter");
   if (record.getNumVBases() != 0)
     unit.refuse(
         where, "'" + spelling(type) + "' has a virtual base, and virtual bases are not supported in kernels");
@@ -146,9 +149,11 @@ ir::Type Types::scalar(QualType type, SourceLocation where) const {
   if (type->isSpecificBuiltinType(BuiltinType::Float)) return ir::f32;
   if (type->isSpecificBuiltinType(BuiltinType::Double)) return ir::f64;
   if (type->isVectorType())
-    unit.refuse(where, "the type '" + spelling(type) +
-                           "' is not supported in kernels, which tic vectorises itself; most libraries take plain code "
-                           "after '#undef __SSE__' and '#undef __SSE2__'");
+    unit.refuse(
+        where,
+        "the type '" + spelling(type) +
+            "' is not supported in kernels, which tic vectorises itself; most libraries take plain code "
+            "after '#undef __SSE__' and '#undef __SSE2__'");
   if (type->isMemberPointerType())
     unit.refuse(where, "pointers to members are not supported in kernels; pass a lambda");
   unit.refuse(where, "the type '" + spelling(type) +

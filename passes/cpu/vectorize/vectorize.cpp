@@ -29,6 +29,8 @@ Values run_cheapest_way(Builder& b, const Instruction& loop, Congruence extent) 
 
   const Region* trusting = build_trusting_body(b.function, loop);
   const Region& code = trusting != nullptr ? *trusting : loop.body();
+  bool trusts = trusting != nullptr && count_instructions(code) <= max_trusted_scalars;
+  if (unit.lanes == 1) return run_one_by_one(b, loop, trusts ? code : loop.body(), trusts);
   // Several vectors of arithmetic run together, which a short stretch would prevent.
   auto width = static_cast<int>(study_inner_loops(code).are_arithmetic ? max_lanes_in_flight : unit.lanes);
   VectorBody body{code, trusting != nullptr, LaneShapes(code), LaneShapes::speculated(code, width)};
@@ -52,7 +54,6 @@ Values run_cheapest_way(Builder& b, const Instruction& loop, Congruence extent) 
   module.remark(loop.location,
                 fits ? "not vectorised: its gathers, scatters or atomics make scalar code quicker"
                      : "not vectorised: each lane would need its own copy of large local arrays");
-  bool trusts = trusting != nullptr && count_instructions(code) <= max_trusted_scalars;
   return run_one_by_one(b, loop, trusts ? code : loop.body(), trusts);
 }
 

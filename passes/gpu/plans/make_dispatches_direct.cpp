@@ -29,7 +29,7 @@ void stride_through_groups(Function& task, int64_t count_offset) {
 }  // namespace
 
 bool make_dispatches_direct(Function& function) {
-  if (function.kind != FunctionKind::plan) return false;
+  if (function.kind != FunctionKind::plan || function.module.target.dispatches_indirectly != 0) return false;
   return expand_each(function, [&](Rewriter& plan, Instruction& dispatch) {
     if (dispatch.op != Op::dispatch_indirect) return false;
     stride_through_groups(*function.module.functions[dispatch.callee()], dispatch.offset());

@@ -51,9 +51,10 @@ void check_bit_casts(const Instruction& root, const Activity& activity) {
     ValueSet pieces;
     flows.spread(cast->result(), pieces);
     if (std::ranges::any_of(pieces, [&](const Value* piece) { return influences.contains(piece); }))
-      throw SourceError(cast->location,
-                        "these bits become a float again, without the derivative that this value has; give "
-                        "one with ad::custom, or cast ad::stop(value)");
+      throw SourceError(
+          cast->location,
+          "these bits become a float again, without the derivative that this value has; give "
+          "one with ad::custom, cast ad::stop(value), or put the floats first in a union or a variant");
   }
 }
 

@@ -31,6 +31,9 @@ struct NativeLaunch {
 };
 using NativeKernel = void (*)(const void* launch);
 
+// The target "c" has one variant, of the same name.
+bool is_c(const char* name) { return name && name == std::string_view("c"); }
+
 // What a device lends its instances.
 struct Resources {
   TicAllocator allocator;
@@ -149,18 +152,17 @@ class CpuProgram final : public Program {
  public:
   CpuProgram(const Bundle& bundle, const Target& target, const char* variant, Resources& resources)
       : resources_(resources) {
-    if (target.platform != platform()) {
+    if (!is_c(variant) && target.platform != platform()) {
       fail(TIC_UNSUPPORTED, "'", bundle.name, "' has CPU code for ", target.platform, ", but this is ",
            platform(), "; build it with --triple ", platform());
     }
-    if (bundle.functions.empty()) library_.emplace(target.library);
     for (size_t i = 0; i < bundle.kernel_count; ++i) {
       const auto symbol = target.code(i).symbols.find(variant);
       if (symbol == target.code(i).symbols.end()) {
         fail(TIC_UNSUPPORTED, "'", bundle.name, "' has no code for CPU variant '", variant,
              "'; it has: ", comma_list(std::span(target.variants, target.variant_count)));
       }
-      kernels_.push_back(find(bundle, symbol->second));
+      kernels_.push_back(find(bundle, target, symbol->second));
     }
   }
 
@@ -169,9 +171,15 @@ class CpuProgram final : public Program {
   }
 
  private:
-  NativeKernel find(const Bundle& bundle, const std::string& symbol) const {
+  NativeKernel find(const Bundle& bundle, const Target& target, const std::string& symbol) {
     if (const auto linked = bundle.functions.find(symbol); linked != bundle.functions.end())
       return linked->second;
+    if (is_c(target.name)) {
+      fail(TIC_UNSUPPORTED, "the C of '", bundle.name,
+           "' is not linked into this program; build with --embed, compile c/kernels.c, and load the "
+           "embedded bundle");
+    }
+    if (!library_ && target.library.data()) library_.emplace(target.library);
     void* address = library_ ? system::find_symbol(library_->handle(), symbol.c_str()) : nullptr;
     if (!address) fail(TIC_BAD_BUNDLE, "the bundle's CPU code has no symbol '", symbol, "'");
     return reinterpret_cast<NativeKernel>(address);
@@ -191,7 +199,7 @@ class CpuDevice final : public Device {
             platform(), " (", variant, ", ",
             desc.jobs.run ? "the caller's jobs" : concat(threads, threads == 1 ? " thread" : " threads"),
             ")")) {
-    info_ = {"cpu", name_.c_str(), variant, threads};
+    info_ = {is_c(variant) ? "c" : "cpu", name_.c_str(), variant, threads};
   }
 
   // Its threads are not there to join, and its condition variables still count them.
@@ -219,7 +227,8 @@ std::shared_ptr<Device> create_device(const TicDeviceDesc& desc) {
   if (!desc.allocator.allocate != !desc.allocator.release)
     fail(TIC_INVALID_ARGUMENT, "an allocator needs both 'allocate' and 'release'");
   const uint32_t threads = desc.threads > 0 ? desc.threads : std::min(system::usable_cores(), max_threads);
-  return std::make_shared<CpuDevice>(desc, choose_variant(desc.cpu_variant), threads);
+  return std::make_shared<CpuDevice>(desc, is_c(desc.target) ? "c" : choose_variant(desc.cpu_variant),
+                                     threads);
 }
 
 }  // namespace

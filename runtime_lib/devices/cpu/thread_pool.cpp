@@ -1,5 +1,9 @@
 #include "devices/cpu/thread_pool.h"
 
+#if defined(__x86_64__) || defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
 #include <algorithm>
 #include <chrono>
 #include <system_error>
@@ -16,8 +20,8 @@ constexpr auto spin_time = std::chrono::microseconds(100);
 constexpr size_t stack_size = size_t{8} << 20;
 
 void pause_core() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
+#if defined(__x86_64__) || defined(_M_X64)
+  _mm_pause();
 #elif defined(__aarch64__)
   asm volatile("yield");
 #endif

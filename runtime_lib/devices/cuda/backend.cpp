@@ -79,7 +79,7 @@ Backend::Backend(std::unique_ptr<Context> context, Gpu gpu)
             .replays = context_->cuGraphLaunch != nullptr,
             .has_addresses = true,
             .orders_commands = true,
-            .uploads_by_words = true,
+            .longest_upload = 64 * word_size,  // each word is a command
             .storage_images = max_surfaces,
             .sampled_images = max_textures};
 }

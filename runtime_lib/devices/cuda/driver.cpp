@@ -69,7 +69,7 @@ int start(Driver& driver) {
 }  // namespace
 
 Driver open_driver() {
-  const auto [library, error] = system::open_driver("libcuda.so.1", "nvcuda.dll");
+  const auto [library, error] = system::open_driver({"libcuda.so.1", "nvcuda.dll"});
   if (!library) {
     fail(TIC_NO_DEVICE, "no CUDA driver is installed (", error,
          "); it needs an NVIDIA GPU and NVIDIA's driver, on Debian nvidia-driver and libcuda1");

@@ -3,11 +3,13 @@
 #include "devices/opengl/buffer.h"
 #include "devices/opengl/command_stream.h"
 #include "devices/opengl/shaders.h"
+#include "devices/opengl/wgl_context.h"
 
 namespace tic::rt::opengl {
 namespace {
 
 size_t count_devices() {
+  if (has_wgl) return 1;
   size_t count = 0;
   // EGL keeps an error for each thread, and the caller's is not ours to change.
   ContextThread().run([&] {

@@ -1,5 +1,6 @@
 #include "devices/opengl/context.h"
 
+#include "devices/opengl/wgl_context.h"
 #include "error.h"
 #include "log.h"
 
@@ -36,16 +37,26 @@ Context::Context(PFNEGLGETPROCADDRESSPROC find) : api_(current_api(find)) {
 Context::Context(const Api& api, const TicDeviceDesc& desc) : api_(api), thread_(std::in_place) {
   try {
     run("start", [&] {
-      egl_.open();
-      load(egl_.eglGetProcAddress, api);
-      egl_context_ = create_egl_context(egl_, *this, api, desc.select);
+      find_reset_status(create_context(desc.select));
       properties_ = read_properties(*this, api, desc.minimum_limits);
-      find_reset_status(egl_.eglGetProcAddress);
     });
   } catch (...) {
     close();
     throw;
   }
+}
+
+PFNEGLGETPROCADDRESSPROC Context::create_context(const char* select) {
+  if constexpr (has_wgl) {
+    if (!api_.is_es()) {
+      wgl_context_ = create_wgl_context(*this, select);
+      return find_wgl_function;
+    }
+  }
+  egl_.open();
+  load(egl_.eglGetProcAddress, api_);
+  egl_context_ = create_egl_context(egl_, *this, api_, select);
+  return egl_.eglGetProcAddress;
 }
 
 Context::~Context() { close(); }
@@ -54,6 +65,7 @@ void Context::close() noexcept {
   clean_up([this] {
     if (token_) glDeleteSync(token_);
     egl_context_.reset();
+    wgl_context_.reset();
     if (egl_.eglReleaseThread) egl_.eglReleaseThread();
   });
 }

@@ -48,6 +48,8 @@ class Context : public Functions {
   bool reached(GLsync fence, uint64_t nanoseconds);
 
  private:
+  // Gives what finds its functions.
+  PFNEGLGETPROCADDRESSPROC create_context(const char* select);
   void find_reset_status(PFNEGLGETPROCADDRESSPROC find);
   void run_adopted(Job job);
   bool is_current() const;
@@ -56,6 +58,7 @@ class Context : public Functions {
   const Api& api_;
   Egl egl_;
   std::unique_ptr<EglContext> egl_context_;
+  std::shared_ptr<void> wgl_context_;
   Properties properties_;
   PFNGLGETGRAPHICSRESETSTATUSPROC reset_status_ = nullptr;  // null if the driver has none
   bool is_lost_ = false;

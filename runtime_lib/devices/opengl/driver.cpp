@@ -16,7 +16,8 @@ namespace {
 }  // namespace
 
 void Egl::open() {
-  const auto [library, error] = system::open_driver("libEGL.so.1", "libEGL.dll");
+  const auto [library, error] =
+      system::open_driver({"libEGL.so.1", "libEGL.dll", "libEGL.so", "libEGL.dylib"});
   void* find = library ? system::find_symbol(library, "eglGetProcAddress") : nullptr;
   if (!find) fail(TIC_NO_DEVICE, "no EGL library is installed (", error, "); on Debian, install libegl1");
   eglGetProcAddress = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(find);

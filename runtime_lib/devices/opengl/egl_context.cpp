@@ -95,17 +95,22 @@ std::vector<EGLDisplay> open_displays(const Egl& egl) {
   const auto get_display = egl.find<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT");
   std::vector<EGLDisplay> displays;
   std::string cause = "EGL has no driver that works without a window system";
-  auto open = [&](EGLenum platform, void* native) {
-    if (!get_display) return;
-    EGLDisplay display = get_display(platform, native, nullptr);
+  auto start = [&](EGLDisplay display) {
     if (display && egl.eglInitialize(display, nullptr, nullptr)) return displays.push_back(display);
     cause = concat("EGL's drivers did not start: ", egl.take_error());
+  };
+  auto open = [&](EGLenum platform, void* native) {
+    if (get_display) start(get_display(platform, native, nullptr));
   };
   // Failures are usual here: Mesa also lists the GPUs that belong to other drivers.
   for (EGLDeviceEXT device : list_devices(egl)) open(EGL_PLATFORM_DEVICE_EXT, device);
   if (displays.empty() && has_extension(egl, EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
     open(EGL_PLATFORM_SURFACELESS_MESA, nullptr);
   }
+  // Android has no other.
+  const auto get_default = egl.find<PFNEGLGETDISPLAYPROC>("eglGetDisplay");
+  if (EGLDisplay display = displays.empty() && get_default ? get_default(EGL_DEFAULT_DISPLAY) : nullptr)
+    start(display);
   if (displays.empty()) {
     fail(TIC_NO_DEVICE, "no OpenGL device was found (", cause,
          "); install a driver (on Debian, libegl-mesa0 and libgl1-mesa-dri have a software one)");

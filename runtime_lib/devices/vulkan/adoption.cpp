@@ -105,18 +105,12 @@ TicStatus tic_vulkan_texture_wrap(TicDevice* device, const TicVulkanImageDesc* d
 }
 
 TicStatus tic_vulkan_begin(TicInstance* instance, VkCommandBuffer commands, uint64_t frame) {
-  return guarded([&] { instance_of(instance).recording().begin(required(commands, "commands"), frame); });
+  return guarded([&] { gpu::begin_recording(instance_of(instance), "vulkan", commands, frame); });
 }
 
 TicStatus tic_vulkan_write_buffer(TicInstance* instance, TicBuffer* buffer, size_t offset, const void* data,
                                   size_t size) {
-  return guarded([&] {
-    Instance& recorder = instance_of(instance);
-    buffer_range(buffer, offset, data, size);
-    if (buffer->device.get() != &recorder.device())
-      fail(TIC_INVALID_ARGUMENT, "the buffer is on another device than the instance");
-    recorder.recording().write(*buffer, offset, data, size);
-  });
+  return guarded([&] { gpu::record_write(instance_of(instance), buffer, offset, data, size); });
 }
 
 TicStatus tic_vulkan_end(TicInstance* instance) {

@@ -17,16 +17,15 @@ constexpr uint32_t api_version = VK_API_VERSION_1_1;
       "no Vulkan 1.1 device was found; install a driver (on Debian, mesa-vulkan-drivers has a software one)");
 }
 
-bool offers_debug_utils(PFN_vkGetInstanceProcAddr find) {
+bool offers(PFN_vkGetInstanceProcAddr find, std::string_view name) {
   const auto list = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
       find(nullptr, "vkEnumerateInstanceExtensionProperties"));
   uint32_t count = 0;
   if (!list || list(nullptr, &count, nullptr) != VK_SUCCESS) return false;
   std::vector<VkExtensionProperties> extensions(count);
   list(nullptr, &count, extensions.data());
-  return std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
-    return extension.extensionName == std::string_view(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-  });
+  return std::ranges::any_of(
+      extensions, [&](const VkExtensionProperties& extension) { return extension.extensionName == name; });
 }
 
 void create_instance(Context& context) {
@@ -35,12 +34,18 @@ void create_instance(Context& context) {
   if (!create) fail_without_driver();
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "tic", .apiVersion = api_version};
-  const bool has_debug_utils = offers_debug_utils(find);
-  const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pApplicationInfo = &application,
-                                  .enabledExtensionCount = has_debug_utils ? 1u : 0u,
-                                  .ppEnabledExtensionNames = &extension};
+  const bool has_debug_utils = offers(find, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  // The loader lists MoltenVK only to those who ask.
+  const bool lists_all = offers(find, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  std::vector<const char*> extensions;
+  if (has_debug_utils) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  if (lists_all) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  const VkInstanceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+      .flags = lists_all ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR} : 0,
+      .pApplicationInfo = &application,
+      .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+      .ppEnabledExtensionNames = extensions.data()};
   VkInstance instance = VK_NULL_HANDLE;
   const VkResult result = create(&info, nullptr, &instance);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED)

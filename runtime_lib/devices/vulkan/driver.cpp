@@ -31,7 +31,11 @@ void Functions::load_device(VkDevice device) {
 }
 
 PFN_vkGetInstanceProcAddr open_loader() {
-  const auto [loader, error] = system::open_driver("libvulkan.so.1", "vulkan-1.dll");
+  auto [loader, error] =
+      system::open_driver({"libvulkan.so.1", "vulkan-1.dll", "libvulkan.so", "libvulkan.1.dylib"});
+  // An application may ship MoltenVK with no loader.
+  if (!loader && system::name() == std::string_view("macos"))
+    loader = system::open_driver({.on_macos = "libMoltenVK.dylib"}).handle;
   void* find = loader ? system::find_symbol(loader, "vkGetInstanceProcAddr") : nullptr;
   if (!find)
     fail(TIC_NO_DEVICE, "no Vulkan loader is installed (", error, "); on Debian, install libvulkan1");

@@ -152,8 +152,9 @@ Features::Features(const Context& context, VkPhysicalDevice physical) {
     if (halves.shaderFloat16 && core.shaderInt16) capabilities.push_back("narrow_arithmetic");
   }
   if (has_subgroups(context, physical)) capabilities.push_back("subgroups");
-  if (has_extension(context, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
-    extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+  // A device that has the second must have it enabled.
+  for (const char* name : {VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, "VK_KHR_portability_subset"})
+    if (has_extension(context, physical, name)) extensions.push_back(name);
 }
 
 VkBool32 TicVulkanFeatures::* feature_for(std::string_view capability) {

@@ -349,6 +349,9 @@ typedef struct TicBundleDesc {
   const char* path;                   // the bundle's folder, in UTF-8
   const TicEmbeddedBundle* embedded;  // used if `path` is null
   const TicInterface* expected;       // if given, the bundle must have each of these unchanged
+  // Code that is linked into the program, for a bundle in a folder. That is how its C runs.
+  const TicFunction* functions;
+  size_t function_count;
 } TicBundleDesc;
 
 // Reads and checks the whole bundle, and does not touch the folder again. Needs no device.
@@ -387,7 +390,7 @@ typedef struct TicJobSystem {
 
 typedef struct TicDeviceDesc {
   size_t struct_size;
-  const char* target;  // "cpu" (the default), "vulkan", "opengl", "cuda" or "gles"
+  const char* target;  // "cpu" (the default), "c", "vulkan", "opengl", "gles", "cuda", "d3d11" or "d3d12"
   // GPU: which device. Digits give its index in the driver's list; anything else is part of its name,
   // in either case. The default prefers discrete to integrated to software devices.
   const char* select;
@@ -411,8 +414,8 @@ typedef struct TicLimits {
 typedef struct TicDeviceInfo {
   const char* target;
   const char* name;
-  const char* cpu_variant;          // null unless the target is "cpu"
-  uint32_t threads;                 // 0 unless the target is "cpu"
+  const char* cpu_variant;          // null unless the target is "cpu" or "c"
+  uint32_t threads;                 // likewise 0
   const char* driver;               // its name and version; null for the CPU
   bool is_software;                 // a GPU API that runs on the CPU
   const char* const* capabilities;  // all that the device has, of those that a bundle can ask for
@@ -556,7 +559,7 @@ TIC_API TicStatus tic_instance_load(TicInstance* instance, const char* path);
 
 // Where a dense field lies, for drawing from it in place. docs/bundles.md gives the address of each scalar.
 typedef struct TicFieldStorage {
-  uint64_t buffer;  // a host address, VkBuffer, OpenGL buffer name or CUdeviceptr
+  uint64_t buffer;  // a host address, or the handle that the device's API has for it
   size_t offset;    // of the first element
   size_t size;      // from there to the end of the last
   size_t planes;    // 0 if elements are whole; otherwise each scalar has a plane of this many cells

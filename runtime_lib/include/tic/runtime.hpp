@@ -22,6 +22,7 @@ class [[nodiscard]] Status {
   Status(TicStatus code) : code_(code) {
     if (code != TIC_OK) message_ = tic_last_error();
   }
+  Status(TicStatus code, std::string message) : code_(code), message_(std::move(message)) {}
 
   bool ok() const { return code_ == TIC_OK; }
   explicit operator bool() const { return ok(); }

@@ -6,18 +6,28 @@
 #include <new>
 #include <tic/runtime.hpp>
 
-// Stops the host's build if one of the engine's types is not as the kernels saw it. All compilers can take the offsets
-// in a class without virtual bases.
-#define TIC_LAYOUT_ASSERTION(name, ...)                                                                \
-  static_assert(__VA_ARGS__, "'" name "' has another layout here than in the kernels; build both with the same " \
-                             "headers and macros");
+// Stops the host's build if one of the engine's types is not as the kernels saw it. All compilers can take
+// the offsets in a class without virtual bases.
+#define TIC_LAYOUT_MESSAGE(name) \
+  "'" name "' has another layout here than in the kernels; build both with the same headers and macros"
+#define TIC_LAYOUT_ASSERTION(name, ...) static_assert(__VA_ARGS__, TIC_LAYOUT_MESSAGE(name));
 #ifdef __GNUC__
-#define TIC_ASSERT_LAYOUT(name, ...)                                                        \
+#define TIC_QUIETLY(...)                                                                  \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"") \
-      TIC_LAYOUT_ASSERTION(name, __VA_ARGS__) _Pragma("GCC diagnostic pop")
+      _Pragma("GCC diagnostic ignored \"-Wdeprecated-declarations\"")                     \
+          __VA_ARGS__ _Pragma("GCC diagnostic pop")
+// An explicit instantiation may name private members.
+#define TIC_ASSERT_HIDDEN(check, ...) TIC_QUIETLY(extern template struct check<__VA_ARGS__>;)
 #else
-#define TIC_ASSERT_LAYOUT TIC_LAYOUT_ASSERTION
+#define TIC_QUIETLY(...) __VA_ARGS__
+#define TIC_ASSERT_HIDDEN(check, ...)
 #endif
+#define TIC_ASSERT_LAYOUT(name, ...) TIC_QUIETLY(TIC_LAYOUT_ASSERTION(name, __VA_ARGS__))
+// No constant can tell where a bit-field lies, so `load_bundle` does.
+#define TIC_CHECK_BITS(name, Type, member, first, width)                                                \
+  TIC_QUIETLY(if (!::tic::runtime::detail::has_bits_at<Type>(first, width, [](const Type& tic_object) { \
+                    return tic_object.member != decltype(tic_object.member){};                          \
+                  })) return {{TIC_BAD_BUNDLE, TIC_LAYOUT_MESSAGE(name)}, {}};)
 
 namespace tic::runtime {
 
@@ -147,7 +157,24 @@ T blank() {
   }
 }
 
-// The header has asserted a struct's layout, and what `scalar_of` guesses of a union or a bit-field could be wrong.
+template <class T, class IsSet>
+bool has_bits_at(size_t first, size_t width, const IsSet& is_set) {
+  struct alignas(T) Bytes {
+    unsigned char all[sizeof(T)];
+  };
+  const auto bytes = std::make_unique<Bytes>();
+  const auto is_set_with = [&](bool others, size_t from, size_t count) {
+    for (unsigned char& byte : bytes->all) byte = others ? 0xff : 0;
+    for (size_t bit = from; bit != from + count; ++bit)
+      bytes->all[bit / 8] = static_cast<unsigned char>(bytes->all[bit / 8] ^ (1U << bit % 8));
+    return is_set(*std::launder(reinterpret_cast<const T*>(bytes->all)));
+  };
+  return !is_set_with(true, first, width) && is_set_with(false, first, 1) &&
+         is_set_with(false, first + width - 1, 1);
+}
+
+// The header has asserted a struct's layout, and what `scalar_of` guesses of a union or a bit-field could be
+// wrong.
 template <class T>
 TicArgument typed_argument(TicArgumentKind kind, std::initializer_list<int64_t> shape) {
   struct Bytes {
@@ -162,7 +189,7 @@ TicArgument typed_argument(TicArgumentKind kind, std::initializer_list<int64_t> 
 template <class T>
 TicArgument typed_value(const T& source) {
   TicArgument result = typed_argument<T>(TIC_ARGUMENT_VALUE, {});
-  result.data = &source;
+  result.data = std::addressof(source);
   return result;
 }
 inline TicArgument typed_value(const TicArgument& argument) { return argument; }
@@ -176,10 +203,28 @@ inline constexpr bool may_be_alike =
 template <class Container>
 using ElementOf = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>;
 
+// Such as `long long` and `int64_t`, or `char` and a byte of either sign.
+template <class Given, class T>
+constexpr bool is_same_integer() {
+  using Plain = std::remove_const_t<Given>;
+  if constexpr (is_integer<Plain> && is_integer<std::remove_const_t<T>>) {
+    return sizeof(Plain) == sizeof(T) && (std::is_const_v<T> || !std::is_const_v<Given>) &&
+           (std::is_signed_v<Plain> == std::is_signed_v<T> || std::is_same_v<Plain, char>);
+  } else {
+    return false;
+  }
+}
+
+template <class T, class Container>
+T* data_of(Container& elements) {
+  return reinterpret_cast<T*>(std::data(elements));
+}
+
 // Whether a container's elements can stand for Ts. A temporary cannot be written to, unless it is a span,
 // whose elements are not its own.
 template <class Container, class T>
-using IfHolds = std::enable_if_t<std::is_convertible_v<ElementOf<Container> (*)[], T (*)[]> &&
+using IfHolds = std::enable_if_t<(std::is_convertible_v<ElementOf<Container> (*)[], T (*)[]> ||
+                                  is_same_integer<ElementOf<Container>, T>()) &&
                                  (std::is_const_v<T> || std::is_lvalue_reference_v<Container> ||
                                   !std::is_const_v<ElementOf<const std::remove_reference_t<Container>>>)>;
 
@@ -199,7 +244,7 @@ class View {
 
   template <class Container, class = IfHolds<Container, T>>
   View(Container&& elements)
-      : View(std::data(elements), std::size(elements)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+      : View(data_of<T>(elements), std::size(elements)) {}  // NOLINT(bugprone-forwarding-reference-overload)
 
   template <class First, class... Rest, class = IfIntegers<First, Rest...>>
   View(T* data, First first, Rest... rest) : argument_(shaped(TIC_ARGUMENT_HOST_ARRAY, first, rest...)) {
@@ -303,7 +348,8 @@ class [[nodiscard]] Launched : public Status {
     if (!ok()) return {*this, value};
     const TicKernel* kernel = nullptr;
     TicStatus code = tic_instance_kernel(instance_, symbol_, &kernel);
-    if (code == TIC_OK) code = tic_read_ticket(instance_, kernel, ticket_, &value, sizeof value);
+    if (code == TIC_OK)
+      code = tic_read_ticket(instance_, kernel, ticket_, std::addressof(value), sizeof value);
     return {code, value};
   }
 
@@ -354,11 +400,11 @@ class ResizableFieldOf {
 
   template <class Container, class = detail::IfHolds<Container, T>>
   Status read(InstanceOf<Header>& instance, Container&& elements) const {
-    return read(instance, std::data(elements), std::size(elements));
+    return read(instance, detail::data_of<T>(elements), std::size(elements));
   }
   template <class Container, class = detail::IfHolds<const Container&, const T>>
   Status write(InstanceOf<Header>& instance, const Container& elements) const {
-    return write(instance, std::data(elements), std::size(elements));
+    return write(instance, detail::data_of<const T>(elements), std::size(elements));
   }
 
   Result<const TicFieldStorage*> storage(InstanceOf<Header>& instance) const {
@@ -391,12 +437,12 @@ class FieldOf : public ResizableFieldOf<Header, T, sizeof...(Extents)> {
   Result<T> get(InstanceOf<Header>& instance) const {
     static_assert(count == 1, "'get' is for a field of one value; use 'read'");
     T value = detail::blank<T>();
-    Status status = this->read(instance, &value, 1);
+    Status status = this->read(instance, std::addressof(value), 1);
     return {std::move(status), value};
   }
   Status set(InstanceOf<Header>& instance, const T& value) const {
     static_assert(count == 1, "'set' is for a field of one value; use 'write'");
-    return this->write(instance, &value, 1);
+    return this->write(instance, std::addressof(value), 1);
   }
 };
 

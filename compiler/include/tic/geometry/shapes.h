@@ -7,7 +7,7 @@ namespace tic {
 namespace detail {
 
 // Not infinity, which --fast-math gives no meaning.
-inline constexpr float farthest = __FLT_MAX__;
+inline constexpr float farthest = 0x1.fffffep127f;
 
 }  // namespace detail
 

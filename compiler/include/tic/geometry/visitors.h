@@ -14,7 +14,7 @@ bool goes_on_after(Visit& visit, int index, const Item& item) {
     else
       return visit(index);
   };
-  if constexpr (__is_same(decltype(call()), bool)) {
+  if constexpr (detail::is_same<decltype(call()), bool>) {
     return call();
   } else {
     call();

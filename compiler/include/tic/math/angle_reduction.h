@@ -54,7 +54,7 @@ TIC_ORDERED constexpr ReducedAngle<T> reduce_angle(T angle) {
   // What is left of a far angle is noise, which must not take a sine out of [-1, 1].
   if constexpr (fast_math)
     reduced.radians = limit(reduced.radians, T(-1), T(1));
-  else if (__builtin_expect(to_bits(angle) > to_bits(K::largest_near_angle), 0))
+  else if (TIC_EXPECT(to_bits(angle) > to_bits(K::largest_near_angle), 0))
     reduced = reduce_far_angle(angle);
   return reduced;
 }

@@ -100,7 +100,7 @@ constexpr T frexp(T x, int& exponent) {
 
 template <class T>
 constexpr int ilogb(T x) {
-  if (!is_finite(x)) return is_nan(x) ? FP_ILOGBNAN : __INT_MAX__;
+  if (!is_finite(x)) return is_nan(x) ? FP_ILOGBNAN : 0x7fffffff;
   return is_zero(x) ? FP_ILOGB0 : factor(x).exponent;
 }
 

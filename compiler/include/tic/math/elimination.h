@@ -179,7 +179,7 @@ constexpr mat<T, N, C> solve_by_elimination(mat<T, N, N> m, mat<T, N, C> right) 
   }
   if constexpr (!fast_math) {
     for (int c = 0; c < C; ++c) is_sound = solves(m, x.column(c), right.column(c)) && is_sound;
-    if (__builtin_expect(!is_sound, 0))
+    if (TIC_EXPECT(!is_sound, 0))
       for (int c = 0; c < rolled(C, m(0, 0)); ++c) x.set_column(c, solve_unbounded(m, right.column(c)));
   }
   return x;

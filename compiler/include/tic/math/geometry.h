@@ -51,7 +51,7 @@ constexpr Measured<T, N> measure(vec<Source, N> source) {
   vec<T, N> v(source);
   Measured<T, N> measured{v, tic::dot(v, v), {1, 1}};
   if constexpr (!fast_math && sizeof(Source) > 2) {
-    if (__builtin_expect(!is_moderate(measured.square), 0)) {
+    if (TIC_EXPECT(!is_moderate(measured.square), 0)) {
       Scaling<T> scaling = scaling_for<T>(zip<N>([](T x) { return magnitude_bits(x); }, v).max());
       v = v * scaling.down;
       measured = {v, tic::dot(v, v), scaling};

@@ -50,6 +50,7 @@ constexpr T remainder_by_value(A a, B b) {
   return floored_remainder<T>(a, b);
 }
 
+#ifdef __GNUC__
 template <class T>
 constexpr int count_ones(T value) {
   if constexpr (sizeof(T) == 8)
@@ -75,6 +76,26 @@ constexpr int count_trailing_zeros(T value) {
   else
     return value == 0 ? width : __builtin_ctz(Unsigned<T>(value));
 }
+#else
+template <class T>
+constexpr int count_ones(T value) {
+  int count = 0;
+  for (u64 bits = Unsigned<T>(value); bits != 0; bits &= bits - 1) ++count;
+  return count;
+}
+
+template <class T>
+constexpr int count_leading_zeros(T value) {
+  int count = 8 * sizeof(T);
+  for (u64 bits = Unsigned<T>(value); bits != 0; bits >>= 1) --count;
+  return count;
+}
+
+template <class T>
+constexpr int count_trailing_zeros(T value) {
+  return count_ones(Unsigned<T>(~u64(value) & (u64(value) - 1)));
+}
+#endif
 
 }  // namespace detail
 

@@ -79,12 +79,12 @@ template <class T, int N>
 constexpr T float_determinant(mat<T, N, N> m) {
   if constexpr (N <= 4) {
     T quick = expand_determinant<T, N>(m);
-    if (__builtin_expect(stayed_in_range(m, quick), 1)) return quick;
+    if (TIC_EXPECT(stayed_in_range(m, quick), 1)) return quick;
   } else {
     mat<T, N, N> upper = m;
     vec<T, N> unused;
     Eliminated<T> quick = detail::eliminate(upper, unused);
-    if (__builtin_expect(fast_math || (quick.has_tame_pivots && quick.has_determinant), 1))
+    if (TIC_EXPECT(fast_math || (quick.has_tame_pivots && quick.has_determinant), 1))
       return quick.determinant;
   }
   T result = unbounded_determinant(m);
@@ -97,7 +97,7 @@ constexpr mat<T, N, N> float_inverse(mat<T, N, N> m) {
   mat<T, N, N> result;
   if constexpr (N == 2 || N == 3) {
     T determinant = expand_determinant<T, N>(m);
-    if (__builtin_expect(stayed_in_range(m, determinant), 1)) {
+    if (TIC_EXPECT(stayed_in_range(m, determinant), 1)) {
       for (int r = 0; r < N; ++r)
         for (int c = 0; c < N; ++c) result(r, c) = cofactor<T, N>(m, c, r) * (1 / determinant);
     } else {

@@ -4,6 +4,10 @@
 
 #include <tic/math/float_bits.h>
 
+#ifndef __GNUC__
+#include <cmath>
+#endif
+
 namespace tic::detail {
 namespace software {
 
@@ -60,6 +64,7 @@ constexpr T sqrt(T x) {
 
 }  // namespace software
 
+#ifdef __GNUC__
 #define TIC_PRIMITIVE(name, builtin)                                    \
   template <class T>                                                    \
   constexpr T name(T x) {                                               \
@@ -69,6 +74,13 @@ constexpr T sqrt(T x) {
     else                                                                \
       return __builtin_##builtin(x);                                    \
   }
+#else
+#define TIC_PRIMITIVE(name, builtin)                                                     \
+  template <class T>                                                                     \
+  constexpr T name(T x) {                                                                \
+    return __builtin_is_constant_evaluated() ? software::builtin(x) : ::std::builtin(x); \
+  }
+#endif
 
 TIC_PRIMITIVE(magnitude, fabs)
 TIC_PRIMITIVE(round_down, floor)

@@ -71,7 +71,7 @@ TIC_ORDERED constexpr Division<T> divide_whole(T x, T y, Quotient rounding) {
   bool is_smaller = to_bits(a) < to_bits(b);
   bool is_short = to_bits(a) < to_bits(b) + (Unsigned<T>(digit_bits<T>) << Encoding<T>::fraction_bits);
   Division<T> untouched{a, 0, 0};
-  if (__builtin_expect(is_short && is_moderate(b), 1)) {
+  if (TIC_EXPECT(is_short && is_moderate(b), 1)) {
     Division<T> division = divide_short(a, b, 1 / b);
     return settle(is_smaller ? untouched : division, b, rounding);
   }

@@ -11,9 +11,10 @@ class Scope {
  public:
   explicit Scope(std::set<std::string> taken = {}) : taken(std::move(taken)) {}
 
-  // `fluid::levels[2]` gives fluid_levels_2, with underscores added until it is free. The names that
-  // `suffixes` make of it are taken too.
+  // `fluid::levels[2]` gives fluid_levels_2, and `scale<-2>` scale_minus_2, with underscores added until it
+  // is free. The names that `suffixes` make of it are taken too.
   std::string claim(std::string_view wanted, const std::set<std::string>& suffixes = {});
+  bool has(const std::string& name) const { return taken.contains(name); }
 
  private:
   std::set<std::string> taken;

@@ -36,6 +36,15 @@ extern "C" void tic_switch_stack(const void* argument, void (*function)(const vo
   "ldp x29, x30, [sp], #16\n"   \
   ".cfi_def_cfa sp, 0\n"
 #endif
+#ifdef __APPLE__
+asm(".text\n"
+    ".p2align 4\n"
+    ".private_extern _tic_switch_stack\n"
+    "_tic_switch_stack:\n"
+    ".cfi_startproc\n" TIC_SWITCH_STACK
+    "ret\n"
+    ".cfi_endproc\n");
+#else
 asm(".pushsection .text\n"
     ".p2align 4\n"
     ".globl tic_switch_stack\n"
@@ -47,6 +56,7 @@ asm(".pushsection .text\n"
     ".cfi_endproc\n"
     ".size tic_switch_stack, . - tic_switch_stack\n"
     ".popsection\n");
+#endif
 
 namespace tic::rt::system {
 namespace {
@@ -59,6 +69,16 @@ struct Bounds {
   size_t size = 0;
 };
 
+#ifdef __APPLE__
+constexpr int stack_flags = 0;
+
+Bounds bounds_of_this_thread() {
+  const size_t size = pthread_get_stacksize_np(pthread_self());
+  return {reinterpret_cast<uintptr_t>(pthread_get_stackaddr_np(pthread_self())) - size, size};
+}
+#else
+constexpr int stack_flags = MAP_STACK;
+
 Bounds bounds_of_this_thread() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
@@ -68,17 +88,20 @@ Bounds bounds_of_this_thread() {
   pthread_attr_destroy(&attributes);
   return {reinterpret_cast<uintptr_t>(bottom), size};
 }
+#endif
 
 }  // namespace
 
 Stack::Stack() {
   void* mapping = mmap(nullptr, stack_size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | stack_flags, -1, 0);
   if (mapping == MAP_FAILED || mprotect(mapping, guard_size, PROT_NONE) != 0) {
     if (mapping != MAP_FAILED) munmap(mapping, stack_size);
     fail(TIC_OUT_OF_MEMORY, "cannot allocate ", stack_size, " bytes of address space for a stack");
   }
+#ifdef MADV_NOHUGEPAGE
   madvise(mapping, stack_size, MADV_NOHUGEPAGE);
+#endif
   memory_ = static_cast<std::byte*>(mapping);
 }
 

@@ -1,4 +1,4 @@
-#include "compiler/host/names.h"
+#include "compiler/names.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -55,7 +55,9 @@ std::string to_identifier(std::string_view text) {
 }  // namespace
 
 std::string Scope::claim(std::string_view wanted, const std::set<std::string>& suffixes) {
-  std::string name = to_identifier(wanted);
+  std::string name;
+  for (char c : wanted) name += c == '-' ? " minus " : std::string(1, c);
+  name = to_identifier(name);
   auto is_taken = [&](const std::string& suffix) { return taken.contains(name + suffix); };
   while (is_reserved(name) || is_taken("") || std::ranges::any_of(suffixes, is_taken)) name += '_';
   taken.insert(name);

@@ -1,3 +1,4 @@
+// Linux, Android and macOS.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -6,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
@@ -34,6 +36,19 @@ std::error_code write_all(int descriptor, std::string_view bytes) {
   return {};
 }
 
+#if defined(__APPLE__)
+constexpr const char* system_name = "macos";
+constexpr auto own_driver_name = &DriverNames::on_macos;
+#elif defined(__ANDROID__)
+constexpr const char* system_name = "android";
+constexpr auto own_driver_name = &DriverNames::on_android;
+#else
+#define TIC_HAS_MEMORY_FILES
+constexpr const char* system_name = "linux";
+constexpr auto own_driver_name = &DriverNames::on_linux;
+#endif
+
+#ifdef TIC_HAS_MEMORY_FILES
 // A path to an open file that dlopen has not cached.
 std::string fresh_path(int descriptor) {
   // By number, because a debugger would take /proc/self to mean itself.
@@ -48,34 +63,56 @@ std::string fresh_path(int descriptor) {
     dlclose(cached);
   }
 }
+#endif
 
 uint32_t generation = 1;
 const AfterFork count_generation([] { ++generation; });
 
 }  // namespace
 
-const char* name() { return "linux"; }
+const char* name() { return system_name; }
 
-DriverLibrary open_driver(const char* linux_name, const char*) {
-  void* handle = dlopen(linux_name, RTLD_NOW | RTLD_LOCAL);
+DriverLibrary open_driver(const DriverNames& names) {
+  if (!(names.*own_driver_name)) return {nullptr, concat(system_name, " has no such driver")};
+  void* handle = dlopen(names.*own_driver_name, RTLD_NOW | RTLD_LOCAL);
   return {handle, handle ? "" : dlerror()};
 }
 
 void* find_symbol(void* library, const char* name) { return dlsym(library, name); }
 
+#ifdef TIC_HAS_MEMORY_FILES
 struct Library::File {
   File() : descriptor(memfd_create("tic-kernels", MFD_CLOEXEC)) {
     if (descriptor < 0) fail_to_load(last_error());
   }
   ~File() { close(descriptor); }
 
+  std::string path() const { return fresh_path(descriptor); }
+
   int descriptor;
 };
+#else
+// An application that may not run code from a file of its own must embed the bundle.
+struct Library::File {
+  File() : name(std::filesystem::temp_directory_path() / "tic-XXXXXX"), descriptor(mkstemp(name.data())) {
+    if (descriptor < 0) fail_to_load(last_error());
+  }
+  ~File() {
+    close(descriptor);
+    unlink(name.c_str());
+  }
+
+  std::string path() const { return name; }
+
+  std::string name;
+  int descriptor;
+};
+#endif
 
 Library::Library(std::string_view image) {
   auto file = std::make_unique<File>();
   if (const std::error_code error = write_all(file->descriptor, image)) fail_to_load(error);
-  handle_ = dlopen(fresh_path(file->descriptor).c_str(), RTLD_NOW | RTLD_LOCAL);
+  handle_ = dlopen(file->path().c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!handle_) fail(TIC_BAD_BUNDLE, "cannot load the bundle's CPU code: ", dlerror());
   file_ = file.release();
 }
@@ -98,7 +135,9 @@ Pages::Pages(size_t size) {
   if (large) {
     const auto address = reinterpret_cast<uintptr_t>(mapping_);
     data_ += round_up(address, huge_page) - address;
+#ifdef MADV_HUGEPAGE
     madvise(data_, size, MADV_HUGEPAGE);  // only advice, so a refusal is no failure
+#endif
   }
 }
 
@@ -123,10 +162,10 @@ std::error_code rename_on_disk(const std::filesystem::path& from, const std::fil
 }
 
 uint32_t usable_cores() {
-  cpu_set_t cores;
-  const uint32_t allowed = sched_getaffinity(0, sizeof cores, &cores) == 0
-                               ? CPU_COUNT(&cores)
-                               : std::thread::hardware_concurrency();
+  uint32_t allowed = std::thread::hardware_concurrency();
+#ifndef __APPLE__
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) allowed = CPU_COUNT(&cores);
+#endif
   return std::max(std::min(allowed, cpu_quota()), 1u);
 }
 
@@ -144,14 +183,18 @@ int start_thread(Thread& thread, size_t stack_size) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_size);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-  const int error = pthread_create(&thread.handle, &attributes, run, &thread);
+  pthread_t handle{};
+  const int error = pthread_create(&handle, &attributes, run, &thread);
   pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   pthread_attr_destroy(&attributes);
-  if (error == 0) pthread_setname_np(thread.handle, "tic worker");
+  thread.handle = std::bit_cast<uintptr_t>(handle);
+#ifndef __APPLE__
+  if (error == 0) pthread_setname_np(handle, "tic worker");
+#endif
   return error;
 }
 
-void join_thread(const Thread& thread) { pthread_join(thread.handle, nullptr); }
+void join_thread(const Thread& thread) { pthread_join(std::bit_cast<pthread_t>(thread.handle), nullptr); }
 
 uint32_t process_generation() { return generation; }
 

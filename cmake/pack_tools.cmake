@@ -1,0 +1,62 @@
+# Puts into the tarball what codegen/packed_tools.h looks for: the compiler's libraries, LLD, and the headers that a
+# kernel may include. They are Debian's, and their licences go with them.
+cmake_policy(VERSION 3.25)
+set(prefix "${CPACK_TEMPORARY_DIRECTORY}")
+set(tools "${prefix}/lib/tic")
+
+function(run)
+  execute_process(COMMAND ${ARGN} OUTPUT_VARIABLE output OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\n" ";" output "${output}")
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(pack_licence package)
+  file(MAKE_DIRECTORY "${prefix}/share/doc/tic/licences")
+  file(COPY_FILE /usr/share/doc/${package}/copyright "${prefix}/share/doc/tic/licences/${package}")
+endfunction()
+
+function(pack_binary file destination)
+  file(REAL_PATH "${file}" real)
+  file(COPY_FILE "${real}" "${destination}")
+  run(patchelf --set-rpath "$ORIGIN/../lib" "${destination}")
+  cmake_path(GET real FILENAME name)
+  run(dpkg-query --search "*/${name}")
+  string(REGEX MATCH "^[^:]+" package "${output}")
+  pack_licence(${package})
+endfunction()
+
+# Debian keeps the headers that depend on the processor in a second tree, which is joined to the first.
+function(pack_headers package root destination)
+  run(dpkg-query --listfiles ${package})
+  foreach(file IN LISTS output)
+    string(REGEX REPLACE "^/usr/include/[^/]+-linux-gnu/" "/usr/include/" plain "${file}")
+    if(plain MATCHES "^${root}/(.*)" AND NOT IS_DIRECTORY "${file}")
+      cmake_path(GET CMAKE_MATCH_1 PARENT_PATH folder)
+      file(MAKE_DIRECTORY "${destination}/${folder}")
+      file(COPY_FILE "${file}" "${destination}/${CMAKE_MATCH_1}")
+    endif()
+  endforeach()
+  pack_licence(${package})
+endfunction()
+
+file(MAKE_DIRECTORY "${tools}/bin" "${tools}/lib")
+set(linker "${CPACK_TIC_LLVM_PREFIX}/bin/ld.lld")
+file(REAL_PATH "${linker}" linker)
+# A GPU's driver runs in the compiler's process, and needs the machine's own C and C++ libraries.
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${prefix}/bin/tic-aot" "${linker}" RESOLVED_DEPENDENCIES_VAR libraries
+  CONFLICTING_DEPENDENCIES_PREFIX twice PRE_EXCLUDE_REGEXES "^(ld-linux.*|lib(c|m|gcc_s|stdc[+][+]))[.]so")
+foreach(name IN LISTS twice_FILENAMES)
+  list(GET twice_${name} 0 library)
+  list(APPEND libraries "${library}")
+endforeach()
+foreach(library IN LISTS libraries)
+  cmake_path(GET library FILENAME name)
+  pack_binary("${library}" "${tools}/lib/${name}")
+endforeach()
+pack_binary("${linker}" "${tools}/bin/ld.lld")
+run(patchelf --set-rpath "$ORIGIN/../lib/tic/lib" "${prefix}/bin/tic-aot")
+
+pack_headers(libclang-common-22-dev "${CPACK_TIC_LLVM_PREFIX}/lib/clang/22/include" "${tools}/clang/include")
+pack_headers(libstdc++-12-dev "/usr/include/c[+][+]/12" "${tools}/include/c++")
+pack_headers(libc6-dev /usr/include "${tools}/include/c")
+pack_headers(linux-libc-dev /usr/include "${tools}/include/c")

@@ -1,0 +1,1 @@
+add_gpu_device(graphics)

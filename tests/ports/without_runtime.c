@@ -1,0 +1,46 @@
+// Calls a kernel's C with nothing of tic's. The macros are numbers and a name from the manifest.
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef void Task(void* captures, int32_t chunk);
+
+struct Launch {
+  void* const* buffers;
+  void* const* arrays;
+  const void* arguments;
+  void* pool;
+  void (*run_chunks)(void* pool, Task* task, void* captures, int32_t chunks, int32_t loop);
+  size_t threads;
+  int32_t (*watch)(void* pool, int32_t event, const int32_t* words, int32_t count);
+};
+
+void KERNEL(const void* launch);
+
+static void run_in_turn(void* pool, Task* task, void* captures, int32_t chunks, int32_t loop) {
+  (void)pool;
+  (void)loop;
+  for (int32_t chunk = 0; chunk < chunks; ++chunk) task(captures, chunk);
+}
+
+static int32_t word_at(const void* buffer, size_t offset) {
+  int32_t word;
+  memcpy(&word, (const char*)buffer + offset, sizeof word);
+  return word;
+}
+
+int main(void) {
+  int32_t values[] = {2, 0, 2, 5, 2};
+  void* buffer = calloc(SIZE, 1);
+  void* array = values;
+  // The second launch has an index out of bounds.
+  for (int32_t shift = 1; shift <= 2; ++shift) {
+    const int32_t arguments[] = {5, shift};
+    const struct Launch launch = {&buffer, &array, arguments, NULL, run_in_turn, 1, NULL};
+    KERNEL(&launch);
+    printf("result %d, fault %d\n", word_at(buffer, RESULT), word_at(buffer, FAULT) != 0);
+  }
+  free(buffer);
+  return 0;
+}
