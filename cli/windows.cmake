@@ -4,7 +4,8 @@ add_library(tic_cli STATIC ${portable_sources} commands/doctor/probe_windows.cpp
 target_include_directories(tic_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(tic_cli SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/runtime_lib/borrowed_headers)
 target_link_libraries(tic_cli PUBLIC tic_runtime)
-target_compile_options(tic_cli PRIVATE -O1)
+# Nothing here is worth the time of optimising.
+target_compile_options(tic_cli PRIVATE -O0)
 
 set(smoke ${CMAKE_CURRENT_BINARY_DIR}/smoke.tic)
 add_smoke_files(tic_smoke_bundle ${smoke} *

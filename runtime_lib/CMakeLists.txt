@@ -40,6 +40,11 @@ set_source_files_properties(${core_sources} ${gpu_sources} PROPERTIES COMPILE_OP
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-Oz>)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-O2>)
 
+if(MINGW)
+  # GCC takes MinGW's read of the thread's block for one through a null pointer.
+  set_property(SOURCE system/windows_stack.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-array-bounds)
+endif()
+
 # The shared library is optimised whole where the linker is LLD. The objects keep their machine code too, for the static
 # one.
 include(CheckLinkerFlag)

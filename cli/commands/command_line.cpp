@@ -347,6 +347,7 @@ std::optional<Command> parse(Program program, const char* program_name, std::vec
   CLI::App app("", program_name);
   app.get_formatter()->column_width(28);
   app.require_subcommand(1);
+  app.allow_windows_style_options(false);
   app.set_version_flag("--version", concat(program_name, " ", tic_version()), "Print the version and exit");
   (program == Program::tic ? describe_tic : describe_tic_run)(app, command);
 

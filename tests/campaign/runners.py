@@ -11,8 +11,8 @@ from harness import BIN, CUDA_DOUBLE, QUICK_MESA, ROOT, setting_flags
 HERE = Path(__file__).resolve().parent
 TIMEOUT = 600
 NATIVE_FLAGS = [
-    "clang++-22", "-std=c++23", "-DTIC_NATIVE", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off", "-fexcess-precision=16", "-w",
-    "-I", ROOT / "compiler/include", "-I", HERE,
+    "clang++-22", "-std=c++23", "-DTIC_NATIVE", "-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off",
+    "-fexcess-precision=16", "-w", "-I", ROOT / "compiler/include", "-I", HERE,
 ]  # fmt: skip
 ENVIRONMENT = os.environ | CUDA_DOUBLE | QUICK_MESA
 # What the programs say when the machine, not tic, lacks something.

@@ -19,7 +19,8 @@ class Form:
     is_parallel: bool
 
     def __str__(self):
-        return f"{'parallel' if self.is_parallel else 'serial'} {'noinline' if self.keeps_functions else 'inline'}"
+        loop = "parallel" if self.is_parallel else "serial"
+        return f"{loop} {'noinline' if self.keeps_functions else 'inline'}"
 
 
 POINTER_FORMS = [Form(keeps, is_parallel) for keeps in (False, True) for is_parallel in (False, True)]

@@ -37,7 +37,8 @@ struct Work { Inputs inputs; Array<game::Thing> things; Texture<Format::r32f, 2>
 Field<game::Flags> flags;
 [[tic::kernel]] game::Thing weigh(Work work, game::Mood mood) {
   for (int i : work.things) {
-    work.things[i].weight = work.inputs.weights[i % 2][i] + work.inputs.offsets[1] + work.image.load({1, 0}).x;
+    work.things[i].weight = work.inputs.weights[i % 2][i] + work.inputs.offsets[1] +
+                            work.image.load({1, 0}).x;
     work.things[i].mood = mood;
   }
   return work.things[1];
@@ -67,7 +68,8 @@ int main(int, char** arguments) {
   work.image = {texels, 2, 1};
   game::Thing second = *k::weigh(*instance, work, game::calm).result();
   std::printf("%g %g %d %d ", things[0].weight, second.weight, second.number(), second.mood);
-  std::printf("%d %g ", *k::total_int(*instance, std::vector{1, 2}).result(), *k::total_floats(*instance, odd).result());
+  std::printf("%d %g ", *k::total_int(*instance, std::vector{1, 2}).result(),
+              *k::total_floats(*instance, odd).result());
   std::printf("%d ", *k::spread(*instance, {-3, 200}).result());
   std::printf("%d\\n", k::flags.get(*instance)->low);
 }

@@ -11,7 +11,11 @@ HEADER = "#include <tic/lang.h>\nusing namespace tic;\n"
 LINES = "".join(
     f"  x = x * 0.99f + y * {k + 1}e-4f; y = y > x ? y * 0.999f : y + x * 1e-3f;\n" for k in range(90)
 )
-LONG = f"Field<float, 1> in{{19}}, out{{19}};\nfloat relax(float x, float y) {{\n{LINES}  return x + 0.01f * y;\n}}\n"
+LONG = f"""Field<float, 1> in{{19}}, out{{19}};
+float relax(float x, float y) {{
+{LINES}  return x + 0.01f * y;
+}}
+"""
 INVERSE = """Field<float, 1> traces{8};
 [[tic::kernel]] float run(float diagonal) {
   for (int i : traces) {
@@ -53,13 +57,15 @@ class OneCopy(InFolder):
         body = "in[i] = i; float x = in[i]; {} out[i] = x;"
         looped = "for (int k = 0; k < n; ++k) x = relax(x, k % 7 + 0.5f);"
         self.source.write_text(
-            f"{HEADER}{LONG}[[tic::kernel]] void written() {{ for (int i : in) {{ {body.format(chain(40))} }} }}\n"
+            f"{HEADER}{LONG}[[tic::kernel]] void written() {{"
+            f" for (int i : in) {{ {body.format(chain(40))} }} }}\n"
         )
         for target in ("vulkan", "cuda"):
             self.assertEqual(self.copies(target), [1], target)
         with self.source.open("a") as source:
             source.write(
-                f"[[tic::kernel]] float worst(int n) {{ written(); float worst = 0; for (int i : in) {{ float x = i; {looped}"
+                f"[[tic::kernel]] float worst(int n) {{ written(); float worst = 0;"
+                f" for (int i : in) {{ float x = i; {looped}"
                 " atomic_max(worst, abs(x / out[i] - 1)); } return worst; }\n"
             )
         for target in ("cpu", "vulkan", "cuda"):

@@ -65,7 +65,7 @@ def wine():
             "DISPLAY": f":{int(os.read(reader, 16))}",
             "WINEPREFIX": DOWNLOADS / "wine",
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "d3dcompiler_47=n;mscoree,mshtml=",
+            "WINEDLLOVERRIDES": "d3dcompiler_47=n;mscoree,mshtml,winedbg.exe=",
             "WINE_D3D_CONFIG": "renderer=vulkan",
             "VK_DRIVER_FILES": share / "vulkan/icd.d/lvp_icd.json",
         }

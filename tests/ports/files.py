@@ -11,7 +11,7 @@ from suite import BUILD, File
 
 DOWNLOADS = Path(os.environ.get("TIC_DRIVERS", BUILD / "drivers")).resolve()
 WORK = BUILD / "tests/ports"
-TIMEOUT = 600
+TIMEOUT = int(os.environ.get("TIC_PORT_TIMEOUT", "600"))
 
 
 def suite_files():
@@ -35,7 +35,7 @@ def suite_files():
 
 
 def outcome(command, env=None, cwd=None):
-    """Gives the exit status and all output. That goes to a file, since Wine's server would keep a pipe open."""
+    """Gives the exit status and all output. That goes to a file, as Wine's server keeps a pipe open."""
     environment = os.environ | {key: str(value) for key, value in (env or {}).items()}
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         try:

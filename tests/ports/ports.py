@@ -1,4 +1,7 @@
-"""Runs the suites on the targets that CI has no time or tools for. Downloads go to $TIC_DRIVERS, or build/drivers."""
+"""Runs the suites on the targets that CI has no time or tools for.
+
+Downloads go to $TIC_DRIVERS, or build/drivers.
+"""
 
 import argparse
 import os

@@ -1,4 +1,7 @@
-"""The example's adapter for SDL3's GPU API, on Vulkan with validation. It needs SDL 3.4, or micromamba to fetch that."""
+"""The example's adapter for SDL3's GPU API, on Vulkan with validation.
+
+It needs SDL 3.4, or micromamba to fetch that.
+"""
 
 import re
 import subprocess

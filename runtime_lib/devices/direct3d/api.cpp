@@ -10,7 +10,7 @@
 namespace tic::rt::direct3d {
 namespace {
 
-constexpr UINT microsoft = 0x1414;
+constexpr UINT microsoft = 0x1414, mesa = 0x10005;
 constexpr SIZE_T least_discrete_memory = SIZE_T{1} << 30;
 
 Adapter adapter_for(const ComPtr<IDXGIAdapter1>& handle) {
@@ -18,7 +18,7 @@ Adapter adapter_for(const ComPtr<IDXGIAdapter1>& handle) {
   check(handle->GetDesc1(&desc), "describe a device");
   char name[3 * std::size(desc.Description)] = {};
   WideCharToMultiByte(CP_UTF8, 0, desc.Description, -1, name, sizeof name, nullptr, nullptr);
-  const bool is_software = (desc.Flags & DXGI_ADAPTER_FLAG_SOFTWARE) != 0 || desc.VendorId == microsoft;
+  const bool is_software = (desc.Flags & DXGI_ADAPTER_FLAG_SOFTWARE) != 0 || desc.VendorId == microsoft || desc.VendorId == mesa;
   const int preference = is_software ? 1 : desc.DedicatedVideoMemory < least_discrete_memory ? 2 : 3;
   return {handle, name, is_software, preference, desc.AdapterLuid};
 }
@@ -52,6 +52,8 @@ std::vector<Adapter> list_adapters() {
   ComPtr<IDXGIFactory1> factory;
   std::vector<Adapter> adapters;
   if (SUCCEEDED(TIC_FIND("dxgi.dll", CreateDXGIFactory1)(IID_PPV_ARGS(factory.GetAddressOf())))) {
+    // Wine unloads the driver with the last factory, while a device still needs it.
+    [[maybe_unused]] static const ULONG first_is_kept = factory->AddRef();
     for (ComPtr<IDXGIAdapter1> each; SUCCEEDED(
              factory->EnumAdapters1(static_cast<UINT>(adapters.size()), each.ReleaseAndGetAddressOf()));)
       adapters.push_back(adapter_for(each));

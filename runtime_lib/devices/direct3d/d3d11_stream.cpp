@@ -64,17 +64,14 @@ class CommandStream final : public gpu::Stream {
     static_cast<const D3d11Texture&>(image).copy(device_, context_, texels, direction);
   }
 
-  // A raw view could start only at a multiple of 16 bytes.
+  // A buffer for reading back can have no view to clear.
   void fill(const gpu::Range& to, uint32_t word) override {
-    const UINT values[] = {word, word, word, word};
-    for (size_t done = 0; done < to.size; done += limits.buffer_size) {
-      D3D11_UNORDERED_ACCESS_VIEW_DESC desc{DXGI_FORMAT_R32_UINT, D3D11_UAV_DIMENSION_BUFFER};
-      desc.Buffer = {words_in(to.offset + done),
-                     words_in(std::min<size_t>(to.size - done, limits.buffer_size)), 0};
-      ComPtr<ID3D11UnorderedAccessView> view;
-      check(device_.CreateUnorderedAccessView(buffer_of(to), &desc, view.GetAddressOf()), "fill a buffer");
-      context_.ClearUnorderedAccessViewUint(view.Get(), values);
-    }
+    constexpr size_t pattern_size = size_t{1} << 20;
+    const std::vector<uint32_t> words(words_in(std::min(to.size, pattern_size)), word);
+    const auto pattern = backend_.allocate(words.size() * word_size, gpu::Residence::device);
+    upload(all_of(*pattern), words.data());
+    for (size_t done = 0; done < to.size; done += pattern->size)
+      copy(all_of(*pattern), to.part(done, std::min(pattern->size, to.size - done)));
   }
 
   void upload(const gpu::Range& to, const void* data) override {

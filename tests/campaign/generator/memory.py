@@ -41,7 +41,8 @@ def pointer_walk(choose, scope):
     name, change = choose.name("q"), value(choose, scope, item, 1)
     return (
         f"{{ auto& {name}_all = {array.text}; {item.name} {name}_change = {change};\n"
-        f"for (auto* {name} = ({item.name}*){name}_all; {name} != ({item.name}*)({name}_all + {array.kind.count}); "
+        f"for (auto* {name} = ({item.name}*){name}_all; "
+        f"{name} != ({item.name}*)({name}_all + {array.kind.count}); "
         f"++{name}) {{ fold({scope.hash}, *{name}); *{name} ^= {name}_change; }} }}"
     )
 
