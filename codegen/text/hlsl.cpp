@@ -34,11 +34,11 @@ constexpr Spelling spellings[] = {{.op = Op::smin, .pattern = "min(#0, #1)", .gi
                                   {Op::log2, "log2($0)"},
                                   {Op::rsqrt, "rsqrt($0)"}};
 
-// Left to itself, fxc spends minutes on trying to unroll loops.
+// Left to itself, fxc spends minutes on trying to unroll loops, and refuses some that it cannot.
 constexpr TextDialect hlsl_dialect{.types = {{"bool"}, {}, {}, {"uint", "int"}, {}, {}, {"float"}, {}},
                                    .spellings = spellings,
                                    .function_prefix = "",
-                                   .loop_opening = "[loop] for (;;) {",
+                                   .loop_opening = "[loop] [fastopt] for (;;) {",
                                    .exact_float = "precise ",
                                    .has_all_literals = false};
 
@@ -57,6 +57,8 @@ class HlslPrinter final : public Printer {
       : Printer(task, speller, {}), shader(shader), contents(shader.bindings.size()) {}
 
   std::string run() {
+    // y is 0. Without it fxc would know the number's range, and see through the zeros that passes hide in it.
+    if (contains_op(function.body, Op::group_id)) line("uint group_number = group.x | (group.y << 16);");
     std::string arguments = read_arguments();
     print(function.body);
     std::string text = "// Written by tic, from " + place_name(function.module, function.location) + ".\n";
@@ -200,7 +202,7 @@ class HlslPrinter final : public Printer {
       case Op::read_image:
       case Op::sample_image:
       case Op::write_image: print_texel_access(instruction); return true;
-      case Op::group_id: alias(instruction.result(), "group.x"); return true;
+      case Op::group_id: alias(instruction.result(), "group_number"); return true;
       case Op::local_id: alias(instruction.result(), "invocation.x"); return true;
       case Op::read:
       case Op::write:

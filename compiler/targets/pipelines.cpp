@@ -206,6 +206,7 @@ constexpr auto glsl = chain(shader, text_atomics, shader_drivers, std::array{exp
 constexpr auto loose_text =
     chain(shader, text_atomics, std::array{pin_float_order, flatten_around_barriers}, shader_drivers);
 constexpr std::array mesa_closing{report_cut_loops, drop_idle_variants};
+constexpr std::array fxc_closing{broadcast_barrier_exits, hide_shared_addresses, hide_wrapping_comparisons};
 
 static_assert(passes::is_in_order(chain(common, cpu, cpu_variant)));
 static_assert(passes::is_in_order(chain(common, c, cpu_variant)));
@@ -234,13 +235,14 @@ Pipeline each_once(PassList list) {
   return distinct;
 }
 
-constexpr auto listed = chain(common, cpu, cpu_variant, cuda, glsl, loose_text, mesa_closing);
+constexpr auto listed = chain(common, cpu, cpu_variant, cuda, glsl, loose_text, mesa_closing, fxc_closing);
 
 }  // namespace
 
 constexpr PassList common_passes = common, cpu_passes = cpu, c_passes = c, c_closing_passes = c_closing,
                    cpu_variant_passes = cpu_variant, cuda_passes = cuda, spirv_passes = spirv,
-                   glsl_passes = glsl, loose_text_passes = loose_text, mesa_closing_passes = mesa_closing;
+                   glsl_passes = glsl, loose_text_passes = loose_text, mesa_closing_passes = mesa_closing,
+                   fxc_closing_passes = fxc_closing;
 
 Pipeline pipeline_of(PassList list, bool optimize) {
   Pipeline pipeline;

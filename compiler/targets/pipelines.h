@@ -22,6 +22,8 @@ extern const PassList cuda_passes, spirv_passes, glsl_passes;
 extern const PassList loose_text_passes;
 // For shaders that may run on Mesa's software drivers.
 extern const PassList mesa_closing_passes;
+// For those that Microsoft's older compiler may get.
+extern const PassList fxc_closing_passes;
 
 // Those of the list that run at this level.
 Pipeline pipeline_of(PassList list, bool optimize);

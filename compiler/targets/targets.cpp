@@ -91,11 +91,12 @@ const TargetRow rows[] = {
                 .binding_limit = 8,
                 .whole_element_bytes = 16,
                 .max_group_size = 1024,
-                .shared_bytes = 32 << 10,
+                .shared_bytes = (32 << 10) - 16,  // the rest is for broadcast_barrier_exits
                 .has_images = 1,
                 .packs_texels = 1},
      .has_64_bits = false,
      .passes = loose_text_passes,
+     .closing = fxc_closing_passes,
      .emitter = Emitter::hlsl,
      .extension = ".hlsl"},
     // Metal has 31 slots, and the arguments take one.

@@ -210,4 +210,18 @@ TIC_PASS(flatten_deep_branches, .needs = split, .before = guarded);
 bool flatten_around_barriers(ir::Function& function);
 TIC_PASS(flatten_around_barriers, .needs = split, .before = guarded);
 
+// fxc refuses a barrier in a loop whose exit follows from a buffer or the invocation, though all invocations
+// agree on it. It trusts shared memory, so this passes such an exit's condition through a word of that.
+bool broadcast_barrier_exits(ir::Function& function);
+TIC_PASS(broadcast_barrier_exits, .needs = split);
+
+// fxc refuses a write that a whole group makes to one address. Where it might see one, this adds a zero that
+// seems to depend on the invocation.
+bool hide_shared_addresses(ir::Function& function);
+TIC_PASS(hide_shared_addresses, .needs = split);
+
+// fxc orders x + a and x + b as it does a and b, though either may wrap. This hides one side from it.
+bool hide_wrapping_comparisons(ir::Function& function);
+TIC_PASS(hide_wrapping_comparisons, .needs = split);
+
 }  // namespace tic::passes

@@ -67,6 +67,8 @@ def wine():
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "d3dcompiler_47=n;mscoree,mshtml,winedbg.exe=",
             "WINE_D3D_CONFIG": "renderer=vulkan",
+            # Otherwise a sampler takes Wine past the driver's eight descriptor sets.
+            "VKD3D_CONFIG": "virtual_heaps",
             "VK_DRIVER_FILES": share / "vulkan/icd.d/lvp_icd.json",
         }
 
@@ -102,8 +104,10 @@ def check(run, file):
                 left_out=left_out,
             ),
         )
-    if shaders := [str(path) for path in sorted(bundle.glob("hlsl/*.hlsl"))]:
-        yield "dxc", judge(shaders, *run("compile_with_dxc", *shaders))
+    shaders = [str(path) for path in sorted(bundle.glob("hlsl/*.hlsl"))]
+    # Windows limits a command's length.
+    for some in (shaders[start : start + 200] for start in range(0, len(shaders), 200)):
+        yield "dxc", judge(some, *run("compile_with_dxc", *some))
 
 
 def check_engine(run):

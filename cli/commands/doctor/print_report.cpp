@@ -25,10 +25,11 @@ void print_fault(std::ostream& out, int indent, const Json& entry) {
 
 std::string format_limits(const Json& limits) {
   const uint32_t alignment = limits.at("offset_alignment");
-  return concat(limits.at("buffer_count"), " buffers of ", format_size(limits.at("buffer_size")),
-                alignment == UINT32_MAX ? " at offset 0; " : concat(" at offsets aligned to ", alignment, " B; "), limits.at("push_size"),
-                " B of arguments\n", limits.at("group_count"), " groups of ", limits.at("group_size"),
-                " invocations");
+  return concat(
+      limits.at("buffer_count"), " buffers of ", format_size(limits.at("buffer_size")),
+      alignment == UINT32_MAX ? " at offset 0; " : concat(" at offsets aligned to ", alignment, " B; "),
+      limits.at("push_size"), " B of arguments\n", limits.at("group_count"), " groups of ",
+      limits.at("group_size"), " invocations");
 }
 
 const char* format_status(const Json& device) {

@@ -18,7 +18,8 @@ Adapter adapter_for(const ComPtr<IDXGIAdapter1>& handle) {
   check(handle->GetDesc1(&desc), "describe a device");
   char name[3 * std::size(desc.Description)] = {};
   WideCharToMultiByte(CP_UTF8, 0, desc.Description, -1, name, sizeof name, nullptr, nullptr);
-  const bool is_software = (desc.Flags & DXGI_ADAPTER_FLAG_SOFTWARE) != 0 || desc.VendorId == microsoft || desc.VendorId == mesa;
+  const bool is_software =
+      (desc.Flags & DXGI_ADAPTER_FLAG_SOFTWARE) != 0 || desc.VendorId == microsoft || desc.VendorId == mesa;
   const int preference = is_software ? 1 : desc.DedicatedVideoMemory < least_discrete_memory ? 2 : 3;
   return {handle, name, is_software, preference, desc.AdapterLuid};
 }

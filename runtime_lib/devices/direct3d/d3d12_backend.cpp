@@ -65,9 +65,11 @@ ComPtr<ID3D12RootSignature> make_root(ID3D12Device& device, const Task& task) {
   std::vector<D3D12_DESCRIPTOR_RANGE> images;
   std::vector<D3D12_STATIC_SAMPLER_DESC> samplers;
   for (const ImageBinding& image : task.images) {
-    const auto number = static_cast<UINT>(images.size());
-    images.push_back({image.is_storage() ? D3D12_DESCRIPTOR_RANGE_TYPE_UAV : D3D12_DESCRIPTOR_RANGE_TYPE_SRV,
-                      1, static_cast<UINT>(task.bindings.size()) + number, 0, number});
+    const auto number = static_cast<UINT>(&image - task.images.data());
+    const auto type = image.is_storage() ? D3D12_DESCRIPTOR_RANGE_TYPE_UAV : D3D12_DESCRIPTOR_RANGE_TYPE_SRV;
+    if (images.empty() || images.back().RangeType != type)
+      images.push_back({type, 0, static_cast<UINT>(task.bindings.size()) + number, 0, number});
+    ++images.back().NumDescriptors;
     if (image.use < ImageBinding::Use::fetch) samplers.push_back(sampler_for(image, number));
   }
   if (!images.empty()) {
