@@ -124,12 +124,12 @@ static void play_unattended(SDL_GPUDevice* gpu, rain_Instance rain, const char* 
 int main(int count, char** arguments) {
   if (count > 1) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "offscreen");
   SDL(SDL_Init(SDL_INIT_VIDEO));
-  SDL_GPUDevice* gpu = SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, false, NULL);
+  SDL_GPUDevice* gpu = sdl3_create_gpu(false, NULL);
   SDL(gpu);
   TicDevice* device;
   TicBundle* bundle;
   rain_Instance rain;
-  TIC(sdl3_device_create(gpu, &device));
+  TIC(sdl3_device_create(gpu, NULL, 0, &device));
   TIC(rain_load_bundle(NULL, &bundle));
   TIC(tic_instance_create(device, bundle, NULL, &rain.handle));
   TIC(rain_start(rain));

@@ -195,7 +195,21 @@ static void release(void* user) {
   SDL_free(layer);
 }
 
-TicStatus sdl3_device_create(SDL_GPUDevice* gpu, TicDevice** device) {
+SDL_GPUDevice* sdl3_create_gpu(bool debugs, void* features) {
+  enum { VULKAN_1_1 = 1 << 22 | 1 << 12 };
+  SDL_GPUVulkanOptions options = {.vulkan_api_version = VULKAN_1_1,
+                                  .vulkan_10_physical_device_features = features};
+  const SDL_PropertiesID wishes = SDL_CreateProperties();
+  SDL_SetBooleanProperty(wishes, SDL_PROP_GPU_DEVICE_CREATE_SHADERS_SPIRV_BOOLEAN, true);
+  SDL_SetBooleanProperty(wishes, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, debugs);
+  SDL_SetPointerProperty(wishes, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_OPTIONS_POINTER, &options);
+  SDL_GPUDevice* gpu = SDL_CreateGPUDeviceWithProperties(wishes);
+  SDL_DestroyProperties(wishes);
+  return gpu;
+}
+
+TicStatus sdl3_device_create(SDL_GPUDevice* gpu, const char* const* capabilities, size_t capability_count,
+                             TicDevice** device) {
   Layer* layer = SDL_calloc(1, sizeof *layer);
   if (!layer) return TIC_OUT_OF_MEMORY;
   layer->gpu = gpu;
@@ -207,6 +221,8 @@ TicStatus sdl3_device_create(SDL_GPUDevice* gpu, TicDevice** device) {
       .target = "vulkan",
       .name = name,
       .is_software = SDL_strstr(name, "llvmpipe") || SDL_strstr(name, "SwiftShader"),
+      .capabilities = capabilities,
+      .capability_count = capability_count,
       .limits = {.buffer_count = MAX_BUFFERS},
       .dispatches_indirectly = true,
       .create_buffer = create_buffer,

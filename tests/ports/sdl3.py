@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from functools import partial
 
 from files import DOWNLOADS, WORK, call, make_project, outcome
-from harness import BIN, ROOT
+from harness import BIN, QUICK_MESA, ROOT
 from suite import BUILD, tests_of
 from verdicts import expect, judge
 
 FOLDER = WORK / "sdl3"
-ENVIRONMENT = {
+ENVIRONMENT = QUICK_MESA | {
     "SDL_VIDEO_DRIVER": "offscreen",
     "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
     "VK_LAYER_SETTINGS_PATH": ROOT / "tests/compiler/vk_layer_settings.txt",

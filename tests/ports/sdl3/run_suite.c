@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <tic/runtime.h>
+#include <vulkan/vulkan_core.h>
 
 #include "sdl3_device.h"
 
@@ -52,10 +53,11 @@ static bool run_tests(TicDevice* device, const char* path) {
 int main(int count, char** arguments) {
   if (count != 2) return EXIT_FAILURE;
   TicDevice* device;
-  SDL_GPUDevice* gpu =
-      SDL_Init(SDL_INIT_VIDEO) ? SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, true, NULL) : NULL;
+  VkPhysicalDeviceFeatures features = {.shaderFloat64 = VK_TRUE, .shaderInt64 = VK_TRUE};
+  const char* capabilities[] = {"float64", "int64"};
+  SDL_GPUDevice* gpu = SDL_Init(SDL_INIT_VIDEO) ? sdl3_create_gpu(true, &features) : NULL;
   if (!gpu) return printf("%s\n", SDL_GetError()), EXIT_FAILURE;
-  require(sdl3_device_create(gpu, &device));
+  require(sdl3_device_create(gpu, capabilities, 2, &device));
   const bool has_passed = run_tests(device, arguments[1]);
   tic_device_destroy(device);
   SDL_DestroyGPUDevice(gpu);
