@@ -75,6 +75,10 @@ bool Printer::may_inline(const ir::Instruction& instruction, const Expression& e
   auto may_fuse = [](const ir::Instruction* each) {
     return each != nullptr && each->has_any(ir::rounds) && each->mode != ir::FloatMode::precise;
   };
+  // GCC turns 0.0f - (float)n into -(float)n, which loses the sign of zero.
+  if (own.user != nullptr && (own.user->op == Op::fsub || own.user->op == Op::fadd) &&
+      (own.user->left()->is(0) || own.user->right()->is(0)))
+    return false;
   bool is_guarded = instruction.has_any(speller.dialect.exact_float.empty() ? ir::rounds : ir::takes_floats);
   return own.count == 1 && own.region == instruction.parent && instruction.result()->name == 0 &&
          expression.text.size() <= max_inlined_length &&
