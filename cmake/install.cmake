@@ -13,7 +13,7 @@ configure_file(cmake/tic.pc.in tic.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tic.pc DESTINATION lib/pkgconfig)
 install(FILES schema/manifest.schema.json DESTINATION share/tic)
 install(DIRECTORY docs examples DESTINATION share/doc/tic PATTERN *.tic EXCLUDE PATTERN build EXCLUDE)
-install(FILES LICENSE README.md DESTINATION share/doc/tic)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/tic)
 
 if(TARGET tic-run)
   install(TARGETS tic-run DESTINATION bin)

@@ -227,6 +227,8 @@ void read_compiler_options(const CLI::App& verb, Command& command) {
     options.shader_compiler = CLI::detail::split_up(*text);
     if (text->find("{input}") == std::string::npos || text->find("{output}") == std::string::npos)
       throw UsageError("--shader-compiler needs a command that has {input} and {output}");
+    if (std::ranges::count(options.targets, compiler::Target::hlsl) == 0)
+      throw UsageError("--shader-compiler compiles HLSL; add d3d11, d3d12 or hlsl to --target");
   }
   options.triple = word_of(verb, "--triple").value_or("");
   options.allows_readback = words_of(verb, "--no-readback").empty();

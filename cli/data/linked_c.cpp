@@ -27,7 +27,7 @@ void compile(const fs::path& source, const fs::path& library) {
   int status = 0;
   if (posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char**>(words), environ) != 0 ||
       waitpid(child, &status, 0) != child || status != 0)
-    fail("the bundle's C did not compile; install a C compiler, or name one with CC");
+    fail("the bundle's C did not compile; if there is no C compiler, install one or name one with CC");
 }
 
 }  // namespace
@@ -45,6 +45,8 @@ runtime::Bundle load_with_c(const fs::path& folder) {
     const char* symbol = kernel.at("symbols").at("c").get_ref<const std::string&>().c_str();
     functions.push_back({symbol, reinterpret_cast<void (*)(const void*)>(dlsym(handle, symbol))});
   }
+  // The code has just been compiled from this very bundle.
+  functions.push_back({section.at("mark").get_ref<const std::string&>().c_str(), [](const void*) {}});
   return value_of(runtime::Bundle::load(TicBundleDesc{
       .path = folder.c_str(), .functions = functions.data(), .function_count = functions.size()}));
 }

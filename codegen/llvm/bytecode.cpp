@@ -26,8 +26,8 @@ std::string compile_hlsl(const std::vector<std::string>& command, const std::str
   std::string bytecode = status == 0 ? scratch.read("shader.cso") : "";
   if (!bytecode.empty()) return bytecode;
   if (fault.empty()) fault = llvm::StringRef(scratch.read("log")).trim();
-  throw std::runtime_error("--shader-compiler: '" + command[0] +
-                           "' gave no bytecode for the shader that starts '" +
+  throw std::runtime_error("--shader-compiler: '" + command[0] + "' ended with status " +
+                           std::to_string(status) + " and gave no bytecode for the shader that starts '" +
                            source.substr(0, source.find('\n')) + "'" + (fault.empty() ? "" : ":\n" + fault));
 }
 

@@ -163,6 +163,22 @@ class CPrinter final : public Printer {
                     std::to_string(watch.kind()) + ", " + list + ", " + std::to_string(words.size()) + ")");
   }
 
+  // A sum that may be reordered lets a compiler vectorise its loop.
+  bool print_total(const ir::Instruction& sum) {
+    auto is_carried = [](const ir::Value* value) {
+      return value->argument_of != nullptr && value->argument_of->owner != nullptr;
+    };
+    if (sum.mode != ir::FloatMode::fast || !is_used(sum.result()) ||
+        std::ranges::none_of(sum.operands, is_carried))
+      return false;
+    std::string type = speller.type_name(sum.result()->type);
+    std::string add = speller.define(
+        type, "add_in_any_order_" + Speller::suffix(sum.result()->type), type + " a, " + type + " b",
+        "#ifdef __clang__\n#pragma clang fp reassociate(on)\n#endif\n  return a + b;\n");
+    declare(sum.result(), add + "(" + comma_list(texts_of(sum.operands)) + ")");
+    return true;
+  }
+
   bool print_own(const ir::Instruction& instruction) override {
     switch (instruction.op) {
       case Op::array:
@@ -178,6 +194,7 @@ class CPrinter final : public Printer {
       case Op::rmw_cas: print_access(instruction); return true;
       case Op::compute: print_call(instruction); return true;
       case Op::launch: print_launch(instruction); return true;
+      case Op::fadd: return print_total(instruction);
       case Op::watch: print_watch(instruction); return true;
       default: return false;
     }

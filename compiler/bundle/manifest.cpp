@@ -305,7 +305,10 @@ class BundleAssembler {
 
   Json c_section(const CpuCode& code) {
     Json section = section_of_functions(code);
-    section["source"] = add_file(c_name, code.objects[0]);
+    const std::string mark = "code:" + hash_of(code.objects[0]);
+    section["source"] =
+        add_file(c_name, code.objects[0] + generate_function_list(options, code.all_symbols(), mark));
+    section["mark"] = mark;
     return section;
   }
 

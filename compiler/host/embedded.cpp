@@ -5,6 +5,22 @@
 
 namespace tic::compiler {
 
+std::string generate_function_list(const Options& options, const std::vector<std::string>& symbols,
+                                   const std::string& mark) {
+  std::string name = bundle_identifier(options.bundle_name()) + "_c_function";
+  std::ostringstream out;
+  out << "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
+      << "struct TicFunction {\n  const char* symbol;\n  void (*address)(const void* launch);\n};\n"
+      << "static void " << name << "_mark(const void* launch) { (void)launch; }\n"
+      << "extern const struct TicFunction " << name << "s[];\nconst struct TicFunction " << name
+      << "s[] = {\n";
+  for (const std::string& symbol : symbols) out << "    {\"" << symbol << "\", " << symbol << "},\n";
+  out << "    {\"" << mark << "\", " << name << "_mark}};\nextern const size_t " << name
+      << "_count;\nconst size_t " << name << "_count = " << symbols.size() + 1
+      << ";\n#ifdef __cplusplus\n}\n#endif\n";
+  return out.str();
+}
+
 std::string generate_embedded(const Options& options, const Files& files,
                               const std::vector<std::string>& symbols) {
   constexpr size_t bytes_per_line = 32;

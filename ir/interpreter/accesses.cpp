@@ -64,7 +64,7 @@ void Machine::update_atomically(const Step& step, Frame& frame) {
     updated = frame[source.body().yields[0]];
   } else if (step.arithmetic != nullptr) {
     updated = step.arithmetic(old, updated);
-  } else if (old != frame[source.expected()]) {
+  } else if (step.op != Op::store_piece && old != frame[source.expected()]) {
     updated = old;
   }
   store_bits(place, bytes, updated);

@@ -143,6 +143,7 @@ void Machine::run_other(const Step& step, Frame& frame) {
       break;
     case Op::atomic:
     case Op::cas:
+    case Op::store_piece:
     case Op::update:
     case Op::rmw:
     case Op::rmw_cas: return update_atomically(step, frame);

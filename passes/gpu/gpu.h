@@ -210,8 +210,9 @@ TIC_PASS(flatten_deep_branches, .needs = split, .before = guarded);
 bool flatten_around_barriers(ir::Function& function);
 TIC_PASS(flatten_around_barriers, .needs = split, .before = guarded);
 
-// fxc refuses a barrier in a loop whose exit follows from a buffer or the invocation, though all invocations
-// agree on it. It trusts shared memory, so this passes such an exit's condition through a word of that.
+// fxc refuses a barrier in a loop whose exit follows from memory or the invocation, though all invocations
+// agree on it. It trusts a word of shared memory that one invocation writes, so this passes such an exit's
+// condition through one.
 bool broadcast_barrier_exits(ir::Function& function);
 TIC_PASS(broadcast_barrier_exits, .needs = split);
 

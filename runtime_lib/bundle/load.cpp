@@ -96,6 +96,10 @@ std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
   check_manifest(manifest, text);
   if (bundle->format_version == 1) upgrade_format_1(manifest, *bundle);
   require_known_features(manifest);
+  if (desc.function_count > 0 && manifest["targets"].has("c") &&
+      !bundle->functions.contains(manifest["targets"]["c"]["mark"].text()))
+    fail(TIC_BAD_BUNDLE,
+         "the C that is linked into this program is of another build; compile its c/kernels.c again");
   bundle->name = bundle->arena.keep(manifest["name"].text());
   bundle->compiler = bundle->arena.keep(manifest["compiler"].text());
   bundle->fast_math = manifest["options"]["fast_math"].boolean();

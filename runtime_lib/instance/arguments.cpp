@@ -90,7 +90,8 @@ class ArgumentCheck {
     }
     if (shape.levels > most_levels(argument_.shape, argument_.rank) ||
         (shape.layers > 1 && argument_.rank != 2))
-      reject("cannot have ", shape.levels, " levels and ", shape.layers, " layers with its extents");
+      reject("cannot have ", shape.levels, " levels and ", shape.layers,
+             " layers with the extents that it was given");
     if (!parameter_.has_levels) shape.levels = 1;
     if (!parameter_.has_layers) shape.layers = 1;
     shape.is_layered = parameter_.has_layers;

@@ -59,7 +59,8 @@ void Instance::prepare(const TicKernel* kernel) {
 
 Recording& Instance::recording() {
   if (!recording_) {
-    if (!executor_->recorder()) fail(TIC_INVALID_ARGUMENT, "the instance is not on an adopted Vulkan device");
+    if (!executor_->recorder())
+      fail(TIC_INVALID_ARGUMENT, "the instance is not on an adopted Vulkan or Direct3D 12 device");
     recording_ = std::make_unique<Recording>(*executor_->recorder(), *bundle_, target_, desc_);
   }
   try {

@@ -5,6 +5,7 @@ No field can hold a pointer, so the globals become locals of each row, and the f
 
 import re
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 
 from rewriting import PRELUDE, row_loop, scalar_list
 
@@ -28,10 +29,11 @@ POINTER_FORMS = [Form(keeps, is_parallel) for keeps in (False, True) for is_para
 
 def as_kernel_with_locals(program, form, _rows):
     attribute = "__attribute__((noinline))" if form.keeps_functions else ""
-    # Each calls only later ones.
+    functions = {function[1]: function for function in FUNCTION.findall(program)}
+    callees = {name: re.findall(r"\bfunc_\d+", function[3]) for name, function in functions.items()}
     lambdas = [
         f"auto {name} = [&]({parameters}) {attribute} -> {result} {body};"
-        for result, name, parameters, body in reversed(FUNCTION.findall(program))
+        for result, name, parameters, body in map(functions.get, TopologicalSorter(callees).static_order())
     ]
     lines = [
         PRELUDE,

@@ -61,6 +61,7 @@ def wine():
     with subprocess.Popen(
         ["Xvfb", "-displayfd", str(writer)], pass_fds=[writer], stderr=subprocess.DEVNULL
     ) as screen:
+        # With 256-bit vectors, this Mesa loses half of the stores of any shader that Wine translates.
         environment = QUICK_MESA | {
             "DISPLAY": f":{int(os.read(reader, 16))}",
             "WINEPREFIX": DOWNLOADS / "wine",
@@ -111,7 +112,7 @@ def check(run, file):
 
 
 def check_engine(run):
-    yield "d3d11", judge(ENGINE_TESTS, *run("direct3d_engine", "d3d11"))
+    yield "d3d11", judge([*ENGINE_TESTS, "render_target"], *run("direct3d_engine", "d3d11"))
     yield "d3d12", judge([*ENGINE_TESTS, "recording"], *run("direct3d_engine", "d3d12"))
 
 

@@ -1,20 +1,23 @@
 """The target `c` on a few files, and with no runtime. `scripts/test-ports c` runs all the suites."""
 
-import json
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from harness import ROOT, build, run
+from harness import BIN, ROOT, build, run
 
 STRICT = "-std=c99 -pedantic-errors -Wall -Wextra -Werror"
-SOURCE = """#include <tic/lang.h>
-using namespace tic;
-Field<int, 1> counts{7};
-[[tic::kernel]] int tally(Array<const int> values, int shift) {
-  for (int i : values) counts[values[i] + shift] += 1;
-  return counts[3];
+EXAMPLE = ROOT / "examples/c_without_runtime"
+LOADER = """#include <stdio.h>
+#include <tic/runtime.h>
+extern const TicFunction tally_c_functions[];
+extern const size_t tally_c_function_count;
+int main(int count, char** arguments) {
+  TicBundleDesc desc = {.struct_size = sizeof desc, .path = arguments[count - 1],
+                        .functions = tally_c_functions, .function_count = tally_c_function_count};
+  TicBundle* bundle;
+  puts(tic_bundle_load(&desc, &bundle) == TIC_OK ? "loaded" : tic_last_error());
 }
 """
 
@@ -35,23 +38,32 @@ class PortableC(unittest.TestCase):
             )
             self.assertRegex(result.stdout, r"\n[1-9]\d* passed, 0 failed\n")
 
+    def call(self, *command):
+        return subprocess.check_output(command, cwd=self.folder, text=True)
+
     def test_a_missing_compiler_is_named(self):
-        (self.folder / "k.tk").write_text(SOURCE)
-        result = run("tic", "run", self.folder / "k.tk", "--target", "c", env={"CC": "no-such-cc"}, status=1)
+        result = run("tic", "run", EXAMPLE / "tally.tk", "--target", "c", env={"CC": "no-such-cc"}, status=1)
         self.assertIn("name one with CC", result.stderr)
 
     def test_it_runs_with_no_runtime(self):
-        (self.folder / "k.tk").write_text(SOURCE)
-        build(self.folder / "k.tk", self.folder / "k.tic", targets="c")
-        section = json.loads((self.folder / "k.tic/manifest.json").read_text())["targets"]["c"]
-        (size,) = section["buffers"]
-        numbers = {"SIZE": size, "KERNEL": section["kernels"][0]["symbols"]["c"]}
-        numbers |= {name.upper(): section["control"][name]["offset"] for name in ("result", "fault")}
-        macros = [f"-D{name}={value}" for name, value in numbers.items()]
-        host = Path(__file__).with_name("without_runtime.c")
-        command = ["gcc", *STRICT.split(), "-DTIC_ONE_THREAD", *macros, host, "k.tic/c/kernels.c", "-lm"]
-        subprocess.run(command, cwd=self.folder, check=True)
-        self.assertEqual(
-            subprocess.check_output(self.folder / "a.out", text=True),
-            "result 3, fault 0\nresult 3, fault 1\n",
+        self.call("cmake", "--install", BIN.parent, "--prefix", "tic")
+        options = (f"-DCMAKE_PREFIX_PATH={self.folder}/tic", f"-DCMAKE_C_FLAGS={STRICT}")
+        self.call("cmake", "-S", EXAMPLE, "-B", "build", "-G", "Ninja", *options)
+        self.call("cmake", "--build", "build")
+        self.assertEqual(self.call("build/tally"), "result 3, fault 0\nresult 3, fault 1\n")
+
+    def test_linked_code_of_another_build_is_refused(self):
+        build(EXAMPLE / "tally.tk", self.folder / "own", targets="c")
+        build(EXAMPLE / "tally.tk", self.folder / "other", "--unchecked", targets="c")
+        (self.folder / "main.c").write_text(LOADER)
+        library = BIN.parent / "lib"
+        flags = (
+            f"-I{ROOT}/runtime_lib/include",
+            f"-L{library}",
+            f"-Wl,-rpath,{library}",
+            "-ltic_runtime",
+            "-lm",
         )
+        self.call("gcc", "main.c", "own/c/kernels.c", *flags)
+        self.assertEqual(self.call("./a.out", "own"), "loaded\n")
+        self.assertIn("is of another build", self.call("./a.out", "other"))

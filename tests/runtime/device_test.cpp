@@ -48,7 +48,7 @@ TEST_CASE("the default thread count follows the affinity mask") {
 
 TEST_CASE("wrong device options are told apart from a missing device") {
   expect_error(Device::create("metal"), TIC_INVALID_ARGUMENT,
-               "unknown target 'metal'; this runtime has: cpu, cuda, opengl, gles, vulkan");
+               "unknown target 'metal'; this runtime has: cpu, c, cuda, opengl, gles, vulkan");
   expect_error(Device::create("hlsl"), TIC_INVALID_ARGUMENT, "target 'hlsl' only exports shaders");
   expect_error(Device::count("metal"), TIC_INVALID_ARGUMENT, "unknown target 'metal'");
   expect_error(Device::create({.cpu_variant = "mmx"}), TIC_INVALID_ARGUMENT, "unknown CPU variant 'mmx'");

@@ -1,8 +1,10 @@
 #include <cmath>
+
 #include "ir/rewriter.h"
 #include "passes/cpu/cpu.h"
 #include "passes/cpu/vectorize/costs.h"
 #include "passes/cpu/vectorize/inner_lanes.h"
+#include "passes/cpu/vectorize/interior.h"
 #include "passes/cpu/vectorize/lane_runner.h"
 #include "passes/cpu/vectorize/latency.h"
 #include "passes/cpu/vectorize/trusting_body.h"
@@ -30,7 +32,7 @@ Values run_cheapest_way(Builder& b, const Instruction& loop, Congruence extent) 
   const Region* trusting = build_trusting_body(b.function, loop);
   const Region& code = trusting != nullptr ? *trusting : loop.body();
   bool trusts = trusting != nullptr && count_instructions(code) <= max_trusted_scalars;
-  if (unit.lanes == 1) return run_one_by_one(b, loop, trusts ? code : loop.body(), trusts);
+  if (unit.lanes == 1) return trusts ? run_one_by_one(b, loop, code, true) : run_with_interior(b, loop);
   // Several vectors of arithmetic run together, which a short stretch would prevent.
   auto width = static_cast<int>(study_inner_loops(code).are_arithmetic ? max_lanes_in_flight : unit.lanes);
   VectorBody body{code, trusting != nullptr, LaneShapes(code), LaneShapes::speculated(code, width)};

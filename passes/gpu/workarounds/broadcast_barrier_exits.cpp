@@ -8,10 +8,8 @@ using namespace ir;
 
 bool broadcast_barrier_exits(Function& function) {
   if (function.kind != FunctionKind::task || !contains_op(function.body, Op::barrier)) return false;
-  std::unordered_set<const Value*> may_vary = followers_of(function, [](const Instruction& each) {
-    bool reads_shared = each.op == Op::read && Access(each).storage().op == Op::shared;
-    return each.op == Op::local_id || (each.has_any(reads) && !reads_shared);
-  });
+  std::unordered_set<const Value*> may_vary = followers_of(
+      function, [](const Instruction& each) { return each.op == Op::local_id || each.has_any(reads); });
   std::unordered_set<const Instruction*> exits;
   for (const Instruction* exit : find_all(function.body, Op::break_if))
     if (may_vary.contains(exit->condition()) && contains_op(*exit->parent, Op::barrier)) exits.insert(exit);

@@ -176,8 +176,8 @@ class CpuProgram final : public Program {
       return linked->second;
     if (is_c(target.name)) {
       fail(TIC_UNSUPPORTED, "the C of '", bundle.name,
-           "' is not linked into this program; build with --embed, compile c/kernels.c, and load the "
-           "embedded bundle");
+           "' is not linked into this program; compile c/kernels.c, and either embed the bundle or give "
+           "TicBundleDesc::functions");
     }
     if (!library_ && target.library.data()) library_.emplace(target.library);
     void* address = library_ ? system::find_symbol(library_->handle(), symbol.c_str()) : nullptr;

@@ -9,10 +9,27 @@ using direct3d::to_handle;
 
 namespace {
 
-void require_d3d11(const TicDevice* device) { gpu::adopted<direct3d::D3d11Backend>(device, "Direct3D 11"); }
+void require_owner(IUnknown* found, IUnknown* adopted) {
+  direct3d::ComPtr<IUnknown> first, second;
+  if (found) found->QueryInterface(IID_PPV_ARGS(first.GetAddressOf()));
+  adopted->QueryInterface(IID_PPV_ARGS(second.GetAddressOf()));
+  if (first.Get() != second.Get())
+    fail(TIC_INVALID_ARGUMENT, "the resource belongs to another Direct3D device");
+}
 
-direct3d::D3d12Backend& d3d12_backend(const TicDevice* device) {
-  return gpu::adopted<direct3d::D3d12Backend>(device, "Direct3D 12");
+void require_d3d11(const TicDevice* device, ID3D11Resource* handle) {
+  const auto& backend = gpu::adopted<direct3d::D3d11Backend>(device, "Direct3D 11");
+  direct3d::ComPtr<ID3D11Device> owner;
+  required(handle, "handle")->GetDevice(owner.GetAddressOf());
+  require_owner(owner.Get(), backend.device.Get());
+}
+
+direct3d::D3d12Backend& d3d12_backend(const TicDevice* device, ID3D12Resource* handle) {
+  auto& backend = gpu::adopted<direct3d::D3d12Backend>(device, "Direct3D 12");
+  direct3d::ComPtr<ID3D12Device> owner;
+  required(handle, "handle")->GetDevice(IID_PPV_ARGS(owner.GetAddressOf()));
+  require_owner(owner.Get(), backend.device.Get());
+  return backend;
 }
 
 }  // namespace
@@ -28,7 +45,7 @@ TicStatus tic_d3d11_device_adopt(ID3D11Device* handle, TicDevice** device) {
 TicStatus tic_d3d11_buffer_wrap(TicDevice* device, ID3D11Buffer* handle, TicBuffer** buffer) {
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
-    require_d3d11(device);
+    require_d3d11(device, handle);
     constexpr UINT views = D3D11_BIND_SHADER_RESOURCE | D3D11_BIND_UNORDERED_ACCESS;
     D3D11_BUFFER_DESC desc{};
     required(handle, "handle")->GetDesc(&desc);
@@ -44,7 +61,7 @@ TicStatus tic_d3d11_texture_wrap(TicDevice* device, ID3D11Resource* handle, TicF
                                  TicBuffer** buffer) {
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
-    require_d3d11(device);
+    require_d3d11(device, handle);
     result = gpu::wrap_image(*device, direct3d::D3d11Texture::wrap(*required(handle, "handle"), format));
   });
 }
@@ -60,7 +77,7 @@ TicStatus tic_d3d12_device_adopt(ID3D12CommandQueue* queue, TicDevice** device) 
 TicStatus tic_d3d12_buffer_wrap(TicDevice* device, ID3D12Resource* handle, TicBuffer** buffer) {
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
-    d3d12_backend(device);
+    d3d12_backend(device, handle);
     const D3D12_RESOURCE_DESC desc = required(handle, "handle")->GetDesc();
     if (desc.Dimension != D3D12_RESOURCE_DIMENSION_BUFFER ||
         (desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS) == 0)
@@ -73,7 +90,7 @@ TicStatus tic_d3d12_texture_wrap(TicDevice* device, ID3D12Resource* handle, TicF
                                  TicBuffer** buffer) {
   return guarded([&] {
     TicBuffer*& result = output(buffer, "buffer");
-    direct3d::D3d12Backend& backend = d3d12_backend(device);
+    direct3d::D3d12Backend& backend = d3d12_backend(device, handle);
     result =
         gpu::wrap_image(*device, direct3d::D3d12Texture::wrap(backend, *required(handle, "handle"), format,
                                                               static_cast<D3D12_RESOURCE_STATES>(state)));

@@ -44,6 +44,30 @@ struct Views {
   std::array<ID3D11SamplerState*, max_images> samplers{};
 };
 
+// A texture that is still a render target would read as zeros.
+class WithoutRenderTargets {
+ public:
+  explicit WithoutRenderTargets(ID3D11DeviceContext& context) : context_(context) {
+    context.OMGetRenderTargets(count_, colors_[0].GetAddressOf(), depth_.GetAddressOf());
+    while (count_ > 0 && !colors_.at(count_ - 1)) --count_;
+    set(0, nullptr);
+  }
+  WithoutRenderTargets(const WithoutRenderTargets&) = delete;
+  ~WithoutRenderTargets() { set(count_, depth_.Get()); }
+
+ private:
+  void set(UINT count, ID3D11DepthStencilView* depth) {
+    if (count_ > 0 || depth_)
+      context_.OMSetRenderTargetsAndUnorderedAccessViews(count, colors_[0].GetAddressOf(), depth, 0,
+                                                         D3D11_KEEP_UNORDERED_ACCESS_VIEWS, nullptr, nullptr);
+  }
+
+  ID3D11DeviceContext& context_;
+  UINT count_ = D3D11_SIMULTANEOUS_RENDER_TARGET_COUNT;
+  std::array<ComPtr<ID3D11RenderTargetView>, D3D11_SIMULTANEOUS_RENDER_TARGET_COUNT> colors_;
+  ComPtr<ID3D11DepthStencilView> depth_;
+};
+
 class CommandStream final : public gpu::Stream {
  public:
   explicit CommandStream(D3d11Backend& backend)
@@ -86,6 +110,8 @@ class CommandStream final : public gpu::Stream {
     std::ranges::copy(command.push, arguments.begin());
     if (!command.push.empty())
       context_.UpdateSubresource(arguments_.Get(), 0, nullptr, arguments.data(), 0, 0);
+    std::optional<WithoutRenderTargets> pause;
+    if (!command.images.empty()) pause.emplace(context_);
     ID3D11Buffer* counts = command.indirect.buffer ? copy_counts(command.indirect) : nullptr;
     bind(command, static_cast<const D3d11Pipeline&>(command.pipeline).shader.Get(), views, arguments_.Get());
     counts ? context_.DispatchIndirect(counts, 0) : context_.Dispatch(command.groups, 1, 1);

@@ -40,7 +40,10 @@ std::unique_ptr<D3d11Texture> wrap_as(ID3D11Resource& texture, TicFormat format)
   if constexpr (requires { desc.SampleDesc; }) samples = desc.SampleDesc.Count;
   shape.format = format_of(desc.Format, format, samples);
   gpu::check_shape(shape);
-  return std::make_unique<D3d11Texture>(texture, shape, desc.Format, desc.BindFlags);
+  auto wrapped = std::make_unique<D3d11Texture>(texture, shape, desc.Format, desc.BindFlags);
+  // A copy to a depth texture would also overwrite its stencil.
+  wrapped->takes_copies = desc.Usage != D3D11_USAGE_IMMUTABLE && shape.format != TIC_FORMAT_DEPTH24;
+  return wrapped;
 }
 
 // Calls `visit` with the bytes of each row, in a texture for the host and in `packed`.
@@ -126,6 +129,8 @@ ComPtr<ID3D11UnorderedAccessView> D3d11Texture::storage_view(ID3D11Device& devic
 
 void D3d11Texture::copy(ID3D11Device& device, ID3D11DeviceContext& context, const gpu::Range& texels,
                         gpu::Direction direction) const {
+  if (direction == gpu::Direction::to_image && !takes_copies)
+    fail(TIC_INVALID_ARGUMENT, "the texture cannot be written, since it is immutable or has a stencil");
   const ComPtr<ID3D11Resource> staging = create_texture(device, shape, format_, 0);
   std::vector<std::byte> packed(texels.size);
   if (direction == gpu::Direction::to_image) {

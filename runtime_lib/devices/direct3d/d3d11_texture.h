@@ -24,6 +24,8 @@ class D3d11Texture final : public gpu::Image {
   void copy(ID3D11Device& device, ID3D11DeviceContext& context, const gpu::Range& texels,
             gpu::Direction direction) const;
 
+  bool takes_copies = true;
+
  private:
   ComPtr<ID3D11Resource> texture_;
   DXGI_FORMAT format_;

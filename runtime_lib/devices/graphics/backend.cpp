@@ -1,5 +1,7 @@
 #include "devices/graphics/backend.h"
 
+#include <bit>
+
 #include "api/handles.h"
 
 namespace tic::rt::graphics {
@@ -23,6 +25,8 @@ void require_complete(const TicGraphicsDesc& desc) {
   TIC_REQUIRE(poll);
   if (desc.capability_count > 0) TIC_REQUIRE(capabilities);
 #undef TIC_REQUIRE
+  if (desc.limits.offset_alignment != 0 && !std::has_single_bit(desc.limits.offset_alignment))
+    fail(TIC_INVALID_ARGUMENT, "TicLimits::offset_alignment must be 0 or a power of two");
   constexpr std::string_view targets[] = {"vulkan", "hlsl", "msl", "opengl", "gles"};
   if (std::ranges::count(targets, desc.target) == 0)
     fail(TIC_INVALID_ARGUMENT, "a graphics layer cannot take the code of '", desc.target, "'; give one of ",

@@ -64,6 +64,7 @@ LayerBuffer::LayerBuffer(Layer& layer, size_t size, TicBufferUse use)
     : Buffer(0, size), use(use), layer_(layer) {
   layer.check(layer.calls.create_buffer(layer.calls.user, size, use, &handle),
               concat("allocate ", size, " bytes"));
+  if (handle == 0) fail(TIC_SYSTEM_ERROR, "'", layer.name, "' gave a buffer the handle 0");
 }
 
 LayerBuffer::~LayerBuffer() {

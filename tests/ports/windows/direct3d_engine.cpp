@@ -119,13 +119,44 @@ struct Eleven {
   }
 
   void wrap_a_texture(bool is_writable, DXGI_FORMAT format, TicFormat named) const {
-    const UINT uses = D3D11_BIND_SHADER_RESOURCE | (is_writable ? D3D11_BIND_UNORDERED_ACCESS : 0);
+    const UINT uses = D3D11_BIND_SHADER_RESOURCE | D3D11_BIND_RENDER_TARGET |
+                      (is_writable ? D3D11_BIND_UNORDERED_ACCESS : 0);
     const D3D11_TEXTURE2D_DESC desc{width, height, 2, 1, format, {1, 0}, D3D11_USAGE_DEFAULT, uses};
     ComPtr<ID3D11Texture2D> texture;
     own->CreateTexture2D(&desc, nullptr, texture.GetAddressOf());
     auto buffer = made_by<Buffer>(
         [&](TicBuffer** made) { return tic_d3d11_texture_wrap(device.get(), texture.Get(), named, made); });
     use_wrapped_texture(device, buffer);
+  }
+
+  void read_a_render_target() const {
+    const D3D11_TEXTURE2D_DESC desc{width,
+                                    height,
+                                    1,
+                                    1,
+                                    DXGI_FORMAT_R8G8B8A8_UNORM,
+                                    {1, 0},
+                                    D3D11_USAGE_DEFAULT,
+                                    D3D11_BIND_SHADER_RESOURCE | D3D11_BIND_RENDER_TARGET};
+    ComPtr<ID3D11Texture2D> texture;
+    ComPtr<ID3D11RenderTargetView> target, afterwards;
+    ComPtr<ID3D11DeviceContext> context;
+    own->CreateTexture2D(&desc, nullptr, texture.GetAddressOf());
+    own->CreateRenderTargetView(texture.Get(), nullptr, target.GetAddressOf());
+    own->GetImmediateContext(context.GetAddressOf());
+    const float white[] = {1, 1, 1, 1};
+    context->ClearRenderTargetView(target.Get(), white);
+    context->OMSetRenderTargets(1, target.GetAddressOf(), nullptr);
+    auto buffer = made_by<Buffer>([&](TicBuffer** made) {
+      return tic_d3d11_texture_wrap(device.get(), texture.Get(), TIC_FORMAT_NONE, made);
+    });
+    engine::Instance instance = instance_on(device);
+    EXPECT(*engine::redness(instance, {buffer, width, height}).result() == width * height);
+    context->OMGetRenderTargets(1, afterwards.GetAddressOf(), nullptr);
+    EXPECT(afterwards.Get() == target.Get());
+    TicBuffer* none = nullptr;
+    EXPECT(fails(tic_d3d11_texture_wrap(Eleven().device.get(), texture.Get(), TIC_FORMAT_NONE, &none),
+                 TIC_INVALID_ARGUMENT, "another Direct3D device"));
   }
 
   ComPtr<ID3D11Device> own;
@@ -243,6 +274,8 @@ void run_all(const Engine& engine) {
       [&] { engine.wrap_a_texture(true, DXGI_FORMAT_R8G8B8A8_TYPELESS, TIC_FORMAT_RGBA8); });
   run("bad_index", [&] { report_a_bad_index(engine.device); });
   run("rejected_shader", [&] { report_a_rejected_shader(engine.device); });
+  if constexpr (requires { engine.read_a_render_target(); })
+    run("render_target", [&] { engine.read_a_render_target(); });
   if constexpr (requires { engine.record_frames(); }) run("recording", [&] { engine.record_frames(); });
 }
 

@@ -32,15 +32,18 @@ static int32_t word_at(const void* buffer, size_t offset) {
 
 int main(void) {
   int32_t values[] = {2, 0, 2, 5, 2};
-  void* buffer = calloc(SIZE, 1);
+  static const size_t sizes[] = {SIZES};
+  enum { BUFFER_COUNT = sizeof sizes / sizeof sizes[0] };
+  void* buffers[BUFFER_COUNT];
+  for (int k = 0; k < BUFFER_COUNT; ++k) buffers[k] = calloc(sizes[k], 1);
   void* array = values;
   // The second launch has an index out of bounds.
   for (int32_t shift = 1; shift <= 2; ++shift) {
     const int32_t arguments[] = {5, shift};
-    const struct Launch launch = {&buffer, &array, arguments, NULL, run_in_turn, 1, NULL};
+    const struct Launch launch = {buffers, &array, arguments, NULL, run_in_turn, 1, NULL};
     KERNEL(&launch);
-    printf("result %d, fault %d\n", word_at(buffer, RESULT), word_at(buffer, FAULT) != 0);
+    printf("result %d, fault %d\n", word_at(buffers[0], RESULT), word_at(buffers[0], FAULT) != 0);
   }
-  free(buffer);
+  for (int k = 0; k < BUFFER_COUNT; ++k) free(buffers[k]);
   return 0;
 }
