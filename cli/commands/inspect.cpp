@@ -75,6 +75,8 @@ void print_textures(const runtime::Bundle& bundle) {
 // Each level is spelled as the layout call that would give it.
 std::string format_layout(const rt::Placement& placement, const TicField& field) {
   if (placement.levels.empty()) return "one value";
+  if (const rt::Code* code = placement.code)
+    return concat(code->spelling(), ", in cells of ", 8 * code->words->size / code->cells_per_word, " bits");
   if (rt::is_sparse(field)) return concat("a pool of ", placement.levels[0].extents[0], " elements");
   std::string text;
   for (const rt::Level& level : placement.levels)

@@ -16,11 +16,11 @@ struct Item {
 };
 
 std::string describe(const TicNode& node) {
-  constexpr const char* kinds[] = {"dense", "pointer", "bitmasked", "dynamic"};
+  constexpr const char* kinds[] = {"dense", "pointer", "bitmasked", "dynamic", "hash"};
   const std::span extents =
       std::span(node.extents, node.rank).last(node.kind == TIC_NODE_DYNAMIC ? 1 : node.rank);
   const std::string call = concat(kinds[node.kind], "(", join(extents), ")");
-  return node.kind == TIC_NODE_POINTER ? concat(call, ".capacity(", node.capacity, ")") : call;
+  return rt::internal(&node).has_pool() ? concat(call, ".capacity(", node.capacity, ")") : call;
 }
 
 class Forest {
@@ -37,7 +37,10 @@ class Forest {
     };
     for (const TicField* field : bundle.fields()) {
       if (node == nullptr || field->node != node) continue;
-      const size_t added = add(field->name, field->type->name, payloads * field->type->size);
+      const rt::Code* code = static_cast<const rt::Field*>(field)->code;
+      const size_t added = code ? add(field->name, concat(field->type->name, " as ", code->spelling()),
+                                      payloads * code->bits * code->positions.size() / 8)
+                                : add(field->name, field->type->name, payloads * field->type->size);
       items[item].bytes += items[added].bytes;
     }
     for (const TicNode* child : bundle.nodes()) {
@@ -46,9 +49,9 @@ class Forest {
       for (int64_t extent : std::span(child->extents, child->rank)) cells *= extent;
       const uint64_t pool = rt::internal(child).slots + 1;
       // The tables of each kind of node, as docs/bundles.md lists them.
-      const uint64_t words[] = {0, payloads * cells + 3 * pool + 1, payloads * ((cells + 31) / 32), payloads};
+      const uint64_t words[] = {0, payloads * cells + 3 * pool + 1, payloads * ((cells + 31) / 32), payloads, 5 * pool + 1};
       const size_t added = add(child->name, describe(*child), 4 * words[child->kind]);
-      add_contents(child, added, child->kind == TIC_NODE_POINTER ? pool : payloads * cells);
+      add_contents(child, added, rt::internal(child).has_pool() ? pool : payloads * cells);
       items[item].bytes += items[added].bytes;
     }
   }

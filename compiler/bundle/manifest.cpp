@@ -12,7 +12,7 @@ namespace {
 
 constexpr int format_version = 2;
 constexpr const char* message_kinds[] = {"print", "check", "assert", "bounds", "pool", "race"};
-constexpr const char* table_names[] = {"children", "owners", "list", "positions", "live", "state"};
+constexpr const char* table_names[] = {"children", "owners", "list", "positions", "live", "reach", "state"};
 constexpr const char* ptx_name = "cuda/kernels.ptx";
 constexpr const char* c_name = "c/kernels.c";
 
@@ -51,6 +51,17 @@ Json type_json(const DataType& type) {
     if (type.kind == Kind::matrix) json["rows"] = type.rows;
     json[type.kind == Kind::matrix ? "columns" : "count"] = type.count;
   }
+  return json;
+}
+
+Json code_json(const ir::Quantization& code) {
+  Json json{{"kind", ir::quantization_names[static_cast<int>(code.kind)]},
+            {"bits", code.bits},
+            {"cell_words", code.cell_words},
+            {"cells_per_word", code.cells_per_word},
+            {"positions", code.positions}};
+  if (code.kind == ir::Quantization::Kind::real) json["exponent"] = code.exponent;
+  if (code.kind == ir::Quantization::Kind::fixed) json["range"] = std::bit_cast<uint32_t>(code.range);
   return json;
 }
 
@@ -145,6 +156,10 @@ class BundleAssembler {
                                               {"levels", sizes(field.stack->levels)},
                                               {"layers", sizes(field.stack->layers)}};
       if (field.node != ir::no_node) manifest["fields"].back()["node"] = field.node;
+      if (field.quantization) {
+        manifest["fields"].back()["code"] = code_json(*field.quantization);
+        manifest["features"] = {"codes"};
+      }
     }
     for (const ir::LayoutNode& node : program.nodes) manifest["nodes"].push_back(node_json(node, sizes));
     for (const Kernel& kernel : program.kernels) manifest["kernels"].push_back(kernel_json(kernel));
@@ -202,7 +217,7 @@ class BundleAssembler {
 
   Json node_json(const ir::LayoutNode& node, SizeWriter& sizes) const {
     Json json{{"name", node.name},
-              {"kind", ir::node_kind_names[static_cast<int>(node.kind)]},
+              {"kind", node.is_hashed ? "hash" : ir::node_kind_names[static_cast<int>(node.kind)]},
               {"extents", sizes(node.extents)}};
     if (node.parent != ir::no_node) json["parent"] = node.parent;
     if (node.kind == ir::NodeKind::pointer)

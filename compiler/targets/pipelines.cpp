@@ -9,6 +9,7 @@
 #include "passes/inline/inline.h"
 #include "passes/lower/lower.h"
 #include "passes/optimize/optimize.h"
+#include "passes/quantize/quantize.h"
 #include "passes/safety/safety.h"
 #include "passes/sparse/sparse.h"
 #include "passes/storage/storage.h"
@@ -41,6 +42,7 @@ constexpr std::array common{
     watch_races,
     lower_random,
     differentiate,
+    encode_quantized,
     forward_memory,
     simplify,
     canonicalize,
@@ -54,6 +56,7 @@ constexpr std::array common{
     demote_atomics,
     demote_wide_atomics,
     lower_sparse,
+    pack_quantized,
     form_reductions,
     simplify,
     forward_memory,

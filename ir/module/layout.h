@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/diagnostic.h"
+#include "ir/module/quantization.h"
 #include "ir/module/size.h"
 #include "ir/type.h"
 
@@ -25,6 +26,7 @@ enum class NodeTable : uint8_t {
   list,
   positions,
   live,
+  reach,
   state,
   snapshot,          // of `state`, for a loop that changes it
   marks,             // a bit for each cell that the running loop has deactivated
@@ -45,6 +47,7 @@ struct LayoutNode {
   std::vector<Content> contents;  // of one cell, in the order declared
   Location location;
   NodeKind kind = NodeKind::dense;
+  bool is_hashed = false;  // a pointer node whose tables go by slot, and never by cell
   std::string name;
   Size capacity = 0;         // of a pointer node's pool; 0 for all its cells
   int64_t full_message = 0;  // reported when the pool runs out
@@ -57,6 +60,10 @@ struct LayoutNode {
 // Whether the node or one above it can have inactive cells.
 inline bool is_sparse(const std::vector<LayoutNode>& nodes, int node) {
   return node != no_node && (nodes[node].kind != NodeKind::dense || is_sparse(nodes, nodes[node].parent));
+}
+
+inline bool is_under_hash(const std::vector<LayoutNode>& nodes, int node) {
+  return node != no_node && (nodes[node].is_hashed || is_under_hash(nodes, nodes[node].parent));
 }
 
 inline int root_of(const std::vector<LayoutNode>& nodes, int node) {
@@ -81,7 +88,7 @@ struct Placement {
 };
 
 // Only `user` fields appear in the manifest's list. A `node` has indices to loop over and no data.
-// A `pool` holds a sparse field's elements, and a `structure` is a NodeTable. `scratch` serves gradients.
+// A `pool` holds a sparse field's elements or quantised fields' words, and a `structure` is a NodeTable. `scratch` serves gradients.
 // A `temporary` is declared in a kernel.
 enum class FieldRole : uint8_t {
   user,
@@ -122,9 +129,10 @@ struct Field {
   Location location;
   Placement placement;
   std::vector<std::pair<int64_t, Type>> scalars;  // of an element in a tree, by offset
-  std::optional<int> pool;
+  std::optional<int> pool;  // the field that holds its data
   std::optional<std::pair<int, Companion>> derivative_of;
   std::optional<Stack> stack;  // of a texture that is declared with levels or layers
+  std::optional<Quantization> quantization;
 };
 
 // Makes room in a field that has the shape of level 0 for its stack. It has at most a full chain of levels.

@@ -1,3 +1,4 @@
+#include <bit>
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -252,8 +253,20 @@ class Parser : Lexer {
     for (Companion kind : {Companion::gradient, Companion::tangent})
       if (accept(companion_names[static_cast<int>(kind)]))
         field.derivative_of = {static_cast<int>(number()), kind};
+    if (accept("quantized")) field.quantization = quantization();
     field.scalars = scalars();
     module->fields.push_back(std::move(field));
+  }
+
+  Quantization quantization() {
+    Location start = location();
+    Quantization code{named<Quantization::Kind>(quantization_names, peek(), "a kind of code")};
+    code.bits = static_cast<int>(number());
+    code.exponent = static_cast<int>(number("exponent"));
+    code.range = std::bit_cast<float>(static_cast<uint32_t>(number("range")));
+    code.group = static_cast<int>(number("group"));
+    if (code.bits < 1 || code.bits > 32) throw SourceError(start, "a code has from 1 to 32 bits");
+    return code;
   }
 
   std::vector<std::pair<int64_t, Type>> scalars() {
@@ -274,6 +287,7 @@ class Parser : Lexer {
     if (known == node_kind_names.end()) fail("a node's kind");
     node.kind = static_cast<NodeKind>(known - node_kind_names.begin());
     node.extents = sizes(kind);
+    node.is_hashed = accept("hashed");
     if (accept("capacity")) {
       node.capacity = size();
       node.full_message = number("message");

@@ -1,3 +1,4 @@
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <iomanip>
@@ -124,6 +125,9 @@ class Printer {
     if (field.derivative_of)
       out << ' ' << companion_names[static_cast<int>(field.derivative_of->second)] << ' '
           << field.derivative_of->first;
+    if (const std::optional<Quantization>& code = field.quantization)
+      out << " quantized " << quantization_names[static_cast<int>(code->kind)] << ' ' << code->bits << " exponent "
+          << code->exponent << " range " << std::bit_cast<uint32_t>(code->range) << " group " << code->group;
     print_scalars(field.scalars);
   }
 
@@ -137,6 +141,7 @@ class Printer {
     declare({node.capacity});
     out << "node " << id << " parent " << node.parent;
     numbers(node_kind_names[static_cast<int>(node.kind)], node.extents);
+    if (node.is_hashed) out << " hashed";
     if (node.capacity != 0) out << " capacity " << spell(node.capacity) << " message " << node.full_message;
     for (auto [part, content] : node.contents)
       out << ' ' << node_part_names[static_cast<int>(part)] << ' ' << content;

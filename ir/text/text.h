@@ -70,6 +70,7 @@ inline constexpr std::array<std::string_view, 5> pending_size_names = {"field", 
 inline constexpr std::array<std::string_view, 3> float_mode_names = {"fusable", "precise", "fast"};
 inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper", "kernel", "plan", "task"};
 inline constexpr std::array<std::string_view, 3> inlining_names = {"", "noinline", "cold"};
+inline constexpr std::array<std::string_view, 4> quantization_names = {"natural", "integer", "fixed", "real"};
 inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
 inline constexpr std::array<std::string_view, 14> field_role_names = {
     "user",  "node",   "seed",   "random_counter", "fault",     "result",  "log",

@@ -30,8 +30,28 @@ void clear_contents(Tree& tree, int node, const Cell& cell) {
 }
 
 void disown(Tree& tree, int node, const Cell& cell) {
-  tree.set(node, children, tree.number_of(node, cell), tree.b.word(0));
+  tree.b.store(tree.child_entry(node, cell), tree.b.word(0));
   tree.set(node, owners, cell.payload, tree.b.word(0));
+}
+
+// Otherwise searches would grow longer as cells come and go.
+void shrink_reach(Tree& tree, int node, Value* number) {
+  Builder& b = tree.b;
+  Word home = tree.home_of(node, number);
+  Values extent = b.loop({tree.get(node, reach, home)}, [&](const Values& tried) {
+    Word steps(b, tried[0]);
+    b.break_if(steps == 0, {steps});
+    Word owner = tree.get(node, owners, tree.slot_after(node, home, steps - 1));
+    Truth is_taken = owner != 0;
+    b.break_if(is_taken & (tree.home_of(node, owner - 1) == home), {steps});
+    return Values{steps - 1};
+  });
+  tree.set(node, reach, home, extent[0]);
+}
+
+void zero_by_slot(Tree& tree, int node, NodeTable table) {
+  parallel_range(tree, {tree.b.word(tree[node].slots + 1)},
+                 [&](const Values& index) { tree.set(node, table, index[0], tree.b.word(0)); });
 }
 
 // The last slot of the list takes this one's place.
@@ -39,6 +59,7 @@ void free_slot(Tree& tree, int node, const Cell& cell) {
   Builder& b = tree.b;
   clear_contents(tree, node, cell);
   disown(tree, node, cell);
+  if (tree[node].is_hashed) shrink_reach(tree, node, tree.number_of(node, cell));
   Value* left = tree.get(node, live, b.word(0)) - 1;
   Value* position = tree.get(node, positions, cell.payload);
   Value* last = tree.get(node, list, left);
@@ -50,9 +71,14 @@ void free_slot(Tree& tree, int node, const Cell& cell) {
 void rebuild_list(Tree& tree, int node) {
   Builder& b = tree.b;
   tree.set(node, live, b.word(0), b.word(0));
+  if (tree[node].is_hashed) zero_by_slot(tree, node, reach);
   parallel_range(tree, {b.word(tree[node].slots)}, [&](const Values& index) {
     Value* slot = Word(b, index[0]) + 1;
-    b.when(tree.get(node, owners, slot) != 0, [&] { tree.enlist(node, slot); });
+    Word owner = tree.get(node, owners, slot);
+    b.when(owner != 0, [&] {
+      tree.enlist(node, slot);
+      if (tree[node].is_hashed) tree.extend_reach(node, slot, owner - 1);
+    });
   });
 }
 
@@ -86,7 +112,9 @@ class Sweep {
     if (kind == NodeKind::pointer && only_marked) rebuild_list(tree, node);
     if (kind == NodeKind::pointer && !only_marked) tree.set(node, live, b.word(0), b.word(0));
     bool has_state = kind == NodeKind::bitmasked || kind == NodeKind::dynamic;
-    if (only_marked && node == top) {
+    if (tree[node].is_hashed) {
+      if (!only_marked || node == top) zero_by_slot(tree, node, only_marked ? marks : reach);
+    } else if (only_marked && node == top) {
       for_each_word(tree, node, [&](Value*, Value* word) {
         Word spared = ~tree.get(node, marks, word);
         if (has_state) tree.set(node, state, word, tree.get(node, state, word) & spared);
@@ -138,6 +166,13 @@ void clear_cell(Tree& tree, int node, const Cell& cell) {
 
 void clear_container(Tree& tree, int node, Value* container) {
   Builder& b = tree.b;
+  if (tree[node].is_hashed) {
+    return b.for_range(b.word(1), b.word(tree[node].slots + 1), [&](Value* slot) {
+      Truth is_taken = tree.get(node, owners, slot) != 0;
+      Cell cell = tree.cell_with(node, slot);
+      b.when(is_taken & (Word(b, cell.container) == container), [&] { free_slot(tree, node, cell); });
+    });
+  }
   bool is_list = tree[node].kind == NodeKind::dynamic;
   Value* count = is_list ? tree.length_of(node, container) : b.word(tree.cells_in(node));
   b.for_range(b.word(0), count, [&](Value* local) {
@@ -184,7 +219,7 @@ void clear_marked_cells(Tree& tree, int node) { Sweep(tree, node, true).run(node
 void free_reserved_slots(Tree& tree, int node) {
   Builder& b = tree.b;
   for_each_cell(tree, node, [&](const Cell& cell, const Values&) {
-    Word published = tree.get(node, children, tree.number_of(node, cell));
+    Word published(b, b.load(i32, tree.child_entry(node, cell)));
     b.when(published == 0, [&] { tree.set(node, owners, cell.payload, b.word(0)); });
   });
   rebuild_list(tree, node);

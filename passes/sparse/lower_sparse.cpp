@@ -159,19 +159,23 @@ class SparseLowering : public Rewriter {
     Cell cell = locator.visit.cell;
     if (!is_visited(locator.visit, place, module)) {
       std::vector<int> pools;
-      for (int above = tree[node].parent; above != no_node; above = tree[above].parent)
+      // A hash node's marks go by slot.
+      bool is_hashed = tree[node].is_hashed;
+      for (int above = is_hashed ? node : tree[node].parent; above != no_node; above = tree[above].parent)
         if (tree[above].kind == NodeKind::pointer) pools.push_back(above);
       bool reserves = !pools.empty() && pending.grown.contains(pools.front());
       // Reserving would use up a pool that can run out.
-      if (reserves && may_lose_writes(module, pools.front()) &&
+      if (reserves && may_lose_writes(module, pools.front()) && !is_under_hash(module.nodes, node) &&
           typical_whole_cell_count(module, node) <= max_coordinate_marks) {
         pending.marked_by_coordinate.insert(node);
         return mark_coordinates(tree, node, place.indices);
       }
       if (reserves) pending.reserved.insert(pools.begin(), pools.end());
       Values locals;
-      Cell parent = find_parent(place, node, reserves ? Walk::reserve : Walk::look, locals);
-      cell = {parent.payload, tree.flatten(node, locals), nullptr, parent.exists};
+      Walk walk = reserves ? Walk::reserve : Walk::look;
+      Cell parent = find_parent(place, node, walk, locals);
+      Value* local = tree.flatten(node, locals);
+      cell = is_hashed ? tree.step(node, parent, local, walk) : Cell{parent.payload, local, nullptr, parent.exists};
     }
     when(cell.exists, [&] { tree.mark(node, cell); });
   }

@@ -15,7 +15,8 @@ Size checked_product(Module& module, int id, const Size& a, const Size& b) {
   if (!fits.is_constant() || fits.constant() == 0)
     module.require(fits, node.location,
                    "the node '" + node.name + "' would store more than " + std::to_string(max_cells) +
-                       " cells; put a pointer node with a capacity above it");
+                       (node.is_hashed ? " cells, counting each that it could address; nest two smaller hash nodes"
+                                       : " cells; put a pointer node with a capacity above it"));
   return a * b;
 }
 
@@ -24,6 +25,8 @@ Size in_all_containers(Module& module, int node, const Size& in_each) {
 }
 
 Size table_length(Module& module, int node, NodeTable table) {
+  if (module.nodes[node].is_hashed && (table == NodeTable::children || table == NodeTable::marks))
+    return module.nodes[node].slots + 1;
   switch (table) {
     case NodeTable::children: return in_all_containers(module, node, cell_count(module, node));
     case NodeTable::coordinate_marks: {
@@ -44,9 +47,9 @@ Size table_length(Module& module, int node, NodeTable table) {
 // Where settings decide whether the capacity covers all cells, the code is that of a pool which can run out.
 void size_pool(Module& module, int id) {
   LayoutNode& node = module.nodes[id];
-  Size possible = table_length(module, id, NodeTable::children) - dead_cell_count(module, id);
+  Size possible = in_all_containers(module, id, cell_count(module, id)) - dead_cell_count(module, id);
   Size is_short = is_less(node.capacity, possible);
-  node.can_run_out = node.capacity != 0 && (!is_short.is_constant() || is_short.constant() != 0);
+  node.can_run_out = node.is_hashed || (node.capacity != 0 && (!is_short.is_constant() || is_short.constant() != 0));
   node.capacity = node.can_run_out ? min(node.capacity, possible) : possible;
   // A quarter spare keeps probes short.
   node.slots =
@@ -57,6 +60,7 @@ void add_pool(Module& module, int id) {
   Field pool = module.fields[id];
   pool.role = FieldRole::pool;
   pool.derivative_of.reset();
+  pool.quantization.reset();
   Size scratch = module.nodes[pool.node].kind == NodeKind::pointer ? 1 : dead_cell_count(module, pool.node);
   pool.shape = {checked_product(
       module, pool.node,
@@ -134,6 +138,7 @@ bool allocate_pools(Module& module) {
     if (module.nodes[id].kind == NodeKind::pointer) {
       size_pool(module, id);
       for (NodeTable table : {children, owners, list, positions, live}) table_field(module, id, table);
+      if (module.nodes[id].is_hashed) table_field(module, id, reach);
     } else if (module.nodes[id].kind != NodeKind::dense) {
       table_field(module, id, state);
     }

@@ -10,6 +10,7 @@ Value* Tree::entry(int node, NodeTable table, Value* index) {
 }
 
 Value* Tree::word_of(int node, NodeTable table, const Cell& cell) {
+  if ((*this)[node].is_hashed) return entry(node, table, cell.payload);
   Size words = word_count(module, node);
   if (words == 1) return entry(node, table, cell.container);
   Word first = word(cell.container) * words;
@@ -118,12 +119,16 @@ Cell Tree::step(int node, const Cell& parent, Value* local, Walk walk) {
   Value* number = cell.payload = number_of(node, cell);
   NodeKind kind = (*this)[node].kind;
   if (kind == NodeKind::pointer) {
-    cell.payload = get(node, children, number);
+    bool is_hashed = (*this)[node].is_hashed;
+    cell.payload = get(node, children, is_hashed ? search(node, number) : number);
     if (walk != Walk::look) {
       auto fill = [&] {
         Value* slot = claim(node, number);
         // Every contender that gets a slot gets the same one.
-        if (walk == Walk::activate) b.when(word(slot) != 0, [&] { set(node, children, number, slot); });
+        if (walk == Walk::activate) b.when(word(slot) != 0, [&] {
+            set(node, children, is_hashed ? slot : number, slot);
+            if (is_hashed) extend_reach(node, slot, number);
+          });
         return Values{slot};
       };
       Truth is_empty = (word(cell.payload) == 0) & parent.exists;
@@ -140,6 +145,36 @@ Cell Tree::step(int node, const Cell& parent, Value* local, Walk walk) {
     });
   }
   return cell;
+}
+
+Value* Tree::child_entry(int node, const Cell& cell) {
+  return entry(node, children, (*this)[node].is_hashed ? cell.payload : number_of(node, cell).value());
+}
+
+Word Tree::home_of(int node, Value* number) {
+  constexpr int64_t golden_ratio = 0x9e3779b1;
+  Word hash = word(number) * golden_ratio;
+  return (hash ^ (hash >> 15)) % (*this)[node].slots;
+}
+
+Word Tree::slot_after(int node, Value* home, Value* steps) { return (word(home) + steps) % (*this)[node].slots + 1; }
+
+void Tree::extend_reach(int node, Value* slot, Value* number) {
+  const Size& slots = (*this)[node].slots;
+  Word home = home_of(node, number);
+  Value* extent = entry(node, reach, home);
+  b.atomic(Op::umax, extent, (word(slot) - home + (slots - 1)) % slots + 1);
+}
+
+// Gives the number's slot, or 0. Freed slots leave gaps, so it is the home's reach that ends the search.
+Value* Tree::search(int node, Value* number) {
+  Word home = home_of(node, number), extent = get(node, reach, home);
+  return b.loop({b.word(0)}, [&](const Values& tried) {
+    b.break_if(word(tried[0]) >= extent, {b.word(0)});
+    Value* slot = slot_after(node, home, tried[0]);
+    b.break_if(get(node, owners, slot) == word(number) + 1, {slot});
+    return Values{word(tried[0]) + 1};
+  })[0];
 }
 
 Word Tree::enlist(int node, Value* slot) {
@@ -175,10 +210,8 @@ Value* Tree::claim(int node, Value* number) {
 
 // Gives 0 if the pool has run out.
 Value* Tree::probe(int node, Value* number) {
-  constexpr int64_t golden_ratio = 0x9e3779b1;
   const Size &slots = (*this)[node].slots, &capacity = (*this)[node].capacity;
-  Word hash = word(number) * golden_ratio;
-  Word start = (hash ^ (hash >> 15)) % slots;
+  Word start = home_of(node, number);
   Value* found = b.loop({b.word(0)}, [&](const Values& tried) {
     Word taken = get(node, live, b.word(0));
     // In a parallel loop the last slot within the capacity may be this very cell's.
@@ -186,7 +219,7 @@ Value* Tree::probe(int node, Value* number) {
                     : capacity.is_constant() ? taken > capacity - 1
                                              : taken >= capacity;
     b.break_if(is_over | (word(tried[0]) == slots), {b.word(0)});
-    Value* slot = (start + tried[0]) % slots + 1;
+    Value* slot = slot_after(node, start, tried[0]);
     b.break_if(take(node, slot, number), {slot});
     return Values{word(tried[0]) + 1};
   })[0];

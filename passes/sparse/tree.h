@@ -55,6 +55,13 @@ class Tree {
   // The cell of the node's parent that holds the container at these coordinates.
   Cell find_parent(int node, ir::Values of_container, Walk walk);
   Cell step(int node, const Cell& parent, ir::Value* local, Walk walk);
+  // Of a pointer cell: where `children` has its slot.
+  ir::Value* child_entry(int node, const Cell& cell);
+  // Of a hash node: where the search for a number starts, from 0, and the slot so many steps on.
+  ir::Word home_of(int node, ir::Value* number);
+  ir::Word slot_after(int node, ir::Value* home, ir::Value* steps);
+  // Makes searches for the slot's owner go as far as it.
+  void extend_reach(int node, ir::Value* slot, ir::Value* number);
   // Adds a slot to the pool's list, and returns its position.
   ir::Word enlist(int node, ir::Value* slot);
 
@@ -63,6 +70,7 @@ class Tree {
   bool is_parallel = false;
 
  private:
+  ir::Value* search(int node, ir::Value* number);
   ir::Value* claim(int node, ir::Value* number);
   ir::Value* probe(int node, ir::Value* number);
   ir::Value* take(int node, ir::Value* slot, ir::Value* number);

@@ -65,6 +65,7 @@ TreeCopies::TreeCopies(Module& module) {
       copies.role = FieldRole::scratch;
       copies.node = no_node;
       copies.derivative_of.reset();
+      copies.quantization.reset();
       copies.location = count.second;
       copies.shape.insert(copies.shape.begin(), count.first);
       copies.origin.insert(copies.origin.begin(), 0);

@@ -11,8 +11,8 @@ namespace {
 constexpr int64_t tree_alignment = 256, cache_way = 4096, cache_gap = 3 * tree_alignment;
 
 bool stands_alone(const Field& field) {
-  return field.role == FieldRole::pool || field.role == FieldRole::structure ||
-         ((field.role == FieldRole::user || field.role == FieldRole::scratch) && field.node == no_node);
+  return field.node == no_node && (field.role == FieldRole::pool || field.role == FieldRole::structure ||
+                                   field.role == FieldRole::user || field.role == FieldRole::scratch);
 }
 
 bool has_large_locals(const Function* kernel) {

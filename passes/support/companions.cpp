@@ -36,6 +36,7 @@ int add_twin(Module& module, int field, std::string name, FieldRole role) {
   twin.name = std::move(name);
   twin.role = role;
   twin.derivative_of.reset();
+  twin.quantization.reset();
   if (twin.node != no_node) {
     LayoutNode::Content content = *std::ranges::find_if(module.nodes[twin.node].contents, [&](auto each) {
       return each.part != LayoutNode::Part::child && each.id == field;

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "bundle/arena.h"
+#include "bundle/codes.h"
 #include "bundle/plan/formulas.h"
 #include "bundle/plan/plan.h"
 #include "bundle/textures.h"
@@ -47,6 +48,8 @@ struct Parameter : TicParameter {
 };
 
 struct Node : TicNode {
+  bool has_pool() const { return kind == TIC_NODE_POINTER || kind == TIC_NODE_HASH; }
+
   size_t cells = 1, words = 1;  // of one container
   size_t containers = 1, payloads = 0, slots = 0;
   size_t dead_cells = 0;  // the first ones, which are under slot 0 of a pool
@@ -57,6 +60,7 @@ inline bool is_sparse(const TicField& field) { return field.node && field.node->
 
 struct Field : TicField {
   uint64_t signature = 0;
+  const Code* code = nullptr;  // if it is quantised
 };
 
 struct Kernel : TicKernel {
@@ -104,6 +108,7 @@ struct Placement {
   size_t offset = 0;
   size_t planes = 0;
   std::vector<Level> levels;
+  const Code* code = nullptr;  // if so, the rest is about the words of the field's codes
   size_t span = 0;  // from `offset` to the end of the field's last byte
 };
 
@@ -113,7 +118,7 @@ struct Table {
 };
 
 struct NodeTables {
-  Table children, owners, list, positions, live, state;
+  Table children, owners, list, positions, live, reach, state;
 };
 
 // A parallel loop on the CPU, a shader on a GPU: what a profile counts.

@@ -95,7 +95,7 @@ std::shared_ptr<const Bundle> read_bundle(const TicBundleDesc& desc) {
   }
   check_manifest(manifest, text);
   if (bundle->format_version == 1) upgrade_format_1(manifest, *bundle);
-  require_known_features(manifest);
+  require_known_features(manifest, "codes");
   if (desc.function_count > 0 && manifest["targets"].has("c") &&
       !bundle->functions.contains(manifest["targets"]["c"]["mark"].text()))
     fail(TIC_BAD_BUNDLE,

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t max_depth = 64, word_bits = 32;
 
 TicNodeKind read_kind(const Json& json) {
-  constexpr std::string_view names[] = {"dense", "pointer", "bitmasked", "dynamic"};
+  constexpr std::string_view names[] = {"dense", "pointer", "bitmasked", "dynamic", "hash"};
   const auto* found = std::ranges::find(names, json.text());
   if (found == std::end(names)) json.reject("is not a kind of node");
   return static_cast<TicNodeKind>(found - names);
@@ -41,12 +41,12 @@ void read_node(const Json& json, Sizes& sizes, Node& node) {
     const Node& parent = internal(node.parent);
     node.containers = parent.payloads;
     node.dead_cells =
-        saturating_multiply(parent.kind == TIC_NODE_POINTER ? 1 : parent.dead_cells, node.cells);
+        saturating_multiply(parent.has_pool() ? 1 : parent.dead_cells, node.cells);
   }
   node.payloads = saturating_multiply(node.containers, node.cells);
   if (node.is_sparse && node.payloads >= INT32_MAX) json.reject("has too many cells");
   if (node.kind == TIC_NODE_BITMASKED) node.words = round_up(node.cells, word_bits) / word_bits;
-  if (node.kind != TIC_NODE_POINTER) return;
+  if (!node.has_pool()) return;
   node.slots = read_size(json["slots"], sizes, 1, INT32_MAX - 1);
   node.capacity = read_size(json["capacity"], sizes, 1, node.slots);
   node.payloads = node.slots + 1;
@@ -75,9 +75,11 @@ NodeTables read_tables(const Json& json, const Node& node, Target& target) {
     return Table{at.buffer, at.offset, length};
   };
   if (node.kind == TIC_NODE_DENSE) return {};
-  if (node.kind != TIC_NODE_POINTER) return {.state = read("state", node.containers * node.words)};
-  return {read("children", node.containers * node.cells), read("owners", node.payloads),
-          read("list", node.payloads), read("positions", node.payloads), read("live", 1)};
+  if (!node.has_pool()) return {.state = read("state", node.containers * node.words)};
+  const bool is_hashed = node.kind == TIC_NODE_HASH;
+  return {read("children", is_hashed ? node.payloads : node.containers * node.cells), read("owners", node.payloads),
+          read("list", node.payloads), read("positions", node.payloads), read("live", 1),
+          is_hashed ? read("reach", node.slots) : Table{}};
 }
 
 }  // namespace tic::rt

@@ -38,6 +38,7 @@ void read_shape(const Json& json, Bundle& bundle, Field& field) {
   field.level_extent = field.shape[0];
   if (field.format != TIC_FORMAT_NONE && json.has("stack")) read_stack(json["stack"], bundle, field);
   if (!json.has("node")) return;
+  if (json.has("code") && !field.code) field.code = &read_code(json["code"], *field.type, bundle.arena);
   field.node = bundle.nodes[json["node"].index(bundle.node_count)];
   if (field.rank != field.node->rank || !std::ranges::equal(field.shape, field.node->shape))
     json.reject("does not have the shape of its node");

@@ -54,16 +54,18 @@ size_t span_of(const Placement& placement, const TicField& field) {
 }
 
 // A sparse field lies as a field of rank 1, with an element for each payload of its node.
-TicField as_stored(const TicField& field) {
-  if (!is_sparse(field)) return field;
-  const size_t payloads = internal(field.node).payloads;
-  return {field.name,
-          field.index,
-          field.type,
-          1,
-          {static_cast<int64_t>(payloads)},
-          {},
-          payloads * field.type->size};
+// A quantised one lies as a field of its words.
+TicField as_stored(const Field& field) {
+  TicField stored = field;
+  if (is_sparse(field)) {
+    const size_t payloads = internal(field.node).payloads;
+    stored = {field.name, field.index, field.type, 1, {static_cast<int64_t>(payloads)}, {}, payloads * field.type->size};
+  }
+  if (!field.code) return stored;
+  int64_t& last = stored.shape[stored.rank - 1];
+  last = static_cast<int64_t>(round_up(last, field.code->cells_per_word) / field.code->cells_per_word);
+  stored.type = field.code->words;
+  return stored;
 }
 
 Placement read_placement(const Json& json, const TicField& field, Target& target) {
@@ -122,7 +124,8 @@ void read_storage(const Json& json, const Bundle& bundle, Target& target) {
   target.control = read_control(json["control"], bundle, target);
   for (const Json& item : json["fields"].list(bundle.field_count)) {
     target.placements.push_back(
-        read_placement(item, as_stored(*bundle.fields[target.placements.size()]), target));
+        read_placement(item, as_stored(bundle.field(target.placements.size())), target));
+    target.placements.back().code = bundle.field(target.placements.size() - 1).code;
   }
   for (const Json& item : json["nodes"].list(bundle.node_count))
     target.nodes.push_back(read_tables(item, internal(bundle.nodes[target.nodes.size()]), target));

@@ -43,6 +43,7 @@ bool is_packed_row_major(const TicField& field, const Placement& placement) {
 }
 
 void check_layout(const TicField& field, const Placement& placement) {
+  if (placement.code) refuse("is field '", field.name, "', which is quantised, and so is no array");
   if (!is_sparse(field) && is_packed_row_major(field, placement)) return;
   refuse("is field '", field.name, "', which ",
          is_sparse(field)       ? "is sparse"

@@ -316,9 +316,10 @@ TicBuffer& Instance::buffer(size_t index) {
 
 const TicFieldStorage& Instance::storage_of(const TicField& field) {
   const Placement& placement = target_.placements[own(field).index];
-  if (is_sparse(field))
+  if (is_sparse(field) || placement.code)
     fail(TIC_UNSUPPORTED, "field '", field.name,
-         "' is sparse, so its cells have no fixed place; copy it to a dense one");
+         placement.code ? "' is quantised, so its elements have no address; copy it to a plain one"
+                        : "' is sparse, so its cells have no fixed place; copy it to a dense one");
   executor_->buffer(placement.buffer).expose(placement.offset, placement.span);
   TicFieldStorage& storage = storage_[field.index];
   storage = {executor_->buffer(placement.buffer).native_handle(), placement.offset, placement.span,

@@ -27,6 +27,8 @@ source = Path(sys.argv[1])
 too_long = TOO_LONG.intersection(re.findall(r"test_\w+", source.read_text()))
 text = source.read_text()
 first = "differentiate" if "ad::" in text else "resolve_sizes" if "Setting<" in text else "frontend"
+if "quant::" in text:
+    first = "encode_quantized"
 targets = ["vulkan", "cpu", "cuda"]
 # What the math library's tests have to fear is a driver's liberties.
 targets = targets[: 1 if source.stem.startswith("math_") else 2 if source.stem in TOO_LONG_FOR_CUDA else 3]

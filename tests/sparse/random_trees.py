@@ -38,7 +38,7 @@ class Model:
     def __init__(self, rng):
         self.rank = rng.randint(1, 3)
         depth = rng.randint(1, 4 if self.rank < 3 else 3)
-        self.kinds = [rng.choice(("dense", "pointer", "pointer", "bitmasked")) for _ in range(depth)]
+        self.kinds = [rng.choice(("dense", "pointer", "pointer", "bitmasked", "hash")) for _ in range(depth)]
         sizes = ((1, 2, 3, 5, 8, 9), (1, 2, 3, 4), (1, 2, 3))[self.rank - 1]
         self.extents = [[rng.choice(sizes) for _ in range(self.rank)] for _ in range(depth)]
         if depth < 3:
@@ -176,6 +176,8 @@ def source_of(index, rng):
     ]
     for level, (kind, extents) in enumerate(zip(model.kinds, model.extents, strict=True)):
         pool = f".capacity({model.peaks[level]})" if kind == "pointer" and rng.random() < 0.7 else ""
+        if kind == "hash":
+            pool = f".capacity({max(model.peaks[level], 1)})"
         lines.append(f"auto n{level} = {['root', *nodes][level]}.{kind}({listed(extents)}){pool};")
     origin = listed(model.origin) if rank == 1 else f"ivec{rank}({listed(model.origin)})"
     lines += [

@@ -100,6 +100,8 @@ class Comparison {
       return function && (contains_op(function->body, ir::Op::differentiate) ||
                           contains_op(function->body, ir::Op::companion));
     });
+    if (std::ranges::any_of(module.fields, [](const ir::Field& field) { return field.quantization.has_value(); }))
+      return std::ranges::find(names, "encode_quantized") - names.begin();
     if (!differentiates && module.pending_sizes.empty()) return 0;
     return std::ranges::find(names, differentiates ? "differentiate" : "resolve_sizes") - names.begin();
   }

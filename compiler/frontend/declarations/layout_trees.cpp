@@ -3,6 +3,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler/frontend/clang/settings.h"
+#include "compiler/frontend/declarations/quantization.h"
 #include "compiler/frontend/unit.h"
 #include "ir/builder.h"
 #include "ir/text/text.h"
@@ -74,6 +75,8 @@ void LayoutTrees::name_path(int node, const std::string& name) {
 
 void LayoutTrees::finish() {
   for (ir::LayoutNode& node : unit.module.nodes) {
+    if (node.is_hashed && node.capacity == 0)
+      throw ir::SourceError(node.location, "a hash node needs a capacity; put '.capacity(n)' right after 'hash(...)'");
     if (node.capacity == 0) continue;
     node.full_message = std::ssize(unit.module.messages);
     unit.module.messages.push_back(
@@ -109,10 +112,14 @@ int LayoutTrees::node_of(const Expr& expression) {
   if (auto kind = llvm::find(ir::node_kind_names, std::string_view(method));
       kind != ir::node_kind_names.end())
     return add_node(node, *call, static_cast<ir::NodeKind>(kind - ir::node_kind_names.begin()));
-  if (method == "capacity")
+  if (method == "hash") {
+    node = add_node(node, *call, ir::NodeKind::pointer);
+    unit.module.nodes[node].is_hashed = true;
+  } else if (method == "capacity") {
     set_capacity(node, *call);
-  else
+  } else {
     place(node, *call, method);
+  }
   return node;
 }
 
@@ -141,7 +148,7 @@ void LayoutTrees::set_capacity(int node, const CallExpr& call) {
   int64_t capacity = size_in(*call.getArg(0), {.of = Of::capacity, .id = node});
   ir::LayoutNode& pointer = unit.module.nodes[node];
   if (pointer.kind != ir::NodeKind::pointer)
-    unit.refuse(call.getExprLoc(), "only a pointer node has a capacity; put this right after 'pointer(...)'");
+    unit.refuse(call.getExprLoc(), "only a pointer or hash node has a capacity; put this right after 'pointer(...)' or 'hash(...)'");
   if (pointer.capacity != 0) unit.refuse(call.getExprLoc(), "this node already has a capacity");
   if (capacity < 1)
     unit.refuse(call.getArg(0)->getExprLoc(),
@@ -194,9 +201,11 @@ void LayoutTrees::place(int node, const CallExpr& call, llvm::StringRef method) 
       unit.refuse(call.getExprLoc(), "with this origin the last index does not fit an int");
   if (unit.module.nodes[node].kind == ir::NodeKind::dynamic && origin.back() != 0)
     unit.refuse(call.getExprLoc(), "a list starts at index 0, so the origin's last component must be 0");
+  std::optional<int> group;
   for (const Expr* argument : llvm::drop_begin(call.arguments(), has_origin ? 1 : 0)) {
     SourceLocation where = argument->getExprLoc();
-    std::optional<int> id = unit.globals.field_named_by(*argument);
+    const CallExpr* quantizing = quantizing_call(*argument);
+    std::optional<int> id = unit.globals.field_named_by(quantizing != nullptr ? *quantizing->getArg(0) : *argument);
     if (!id) unit.refuse(where, "only a global field, named directly, can be placed");
     ir::Field& field = unit.module.fields[*id];
     if (!unit.fields.needs_placing(*id))
@@ -210,6 +219,10 @@ void LayoutTrees::place(int node, const CallExpr& call, llvm::StringRef method) 
     field.shape.assign(shape.begin(), shape.end());
     field.origin = origin;
     append_scalars(unit.module.field_types.at(*id), 0, field.scalars);
+    if (quantizing != nullptr) {
+      field.quantization = read_quantization(unit, *quantizing, field);
+      field.quantization->group = *(group = group.value_or(*id));
+    }
     unit.module.nodes[node].contents.push_back(
         {method == "place_split" ? Part::split_field : Part::field, *id});
   }

@@ -221,6 +221,7 @@ typedef enum TicNodeKind {
   TIC_NODE_POINTER = 1,
   TIC_NODE_BITMASKED = 2,
   TIC_NODE_DYNAMIC = 3,
+  TIC_NODE_HASH = 4,
   TIC_NODE_FORCE_32_BITS = 0x7fffffff
 } TicNodeKind;
 
@@ -233,7 +234,7 @@ typedef struct TicNode {
   size_t rank;
   int64_t extents[TIC_MAX_RANK];  // within one cell of its parent
   int64_t shape[TIC_MAX_RANK];
-  size_t capacity;  // of a pointer node's pool
+  size_t capacity;  // of a pointer or hash node's pool
   bool is_sparse;   // it or a node above it is not dense
 } TicNode;
 

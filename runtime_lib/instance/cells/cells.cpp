@@ -16,15 +16,23 @@ size_t checked(size_t index, size_t length) {
   return index;
 }
 
+// As the kernels compute it.
+size_t home_of(const Node& node, size_t number) {
+  const auto hash = static_cast<uint32_t>(number * 0x9e3779b1);
+  return (hash ^ hash >> 15) % node.slots;
+}
+
 }  // namespace
 
 Cells::Cells(Executor& executor, const Bundle& bundle, const Target& target, Writes writes)
-    : draft(executor, target, writes), executor_(executor), bundle_(bundle), target_(target) {}
+    : draft(executor, target, writes), executor_(executor), bundle_(bundle), target_(target), hashed_(bundle.node_count) {}
 
 void Cells::reserve() {
   size_t most_planes = 0;
   for (const TicField* field : std::span(bundle_.fields, bundle_.field_count))
-    if (is_sparse(*field)) most_planes = std::max(most_planes, scalars_of(*field).size());
+    if (!is_plain(*field)) most_planes = std::max(most_planes, scalars_of(*field).size());
+  for (const TicNode* node : std::span(bundle_.nodes, bundle_.node_count))
+    if (node->kind == TIC_NODE_HASH) hashed_[node->index].reserve(internal(node).payloads);
   // With fewer pages than one element has planes, each access would be a round trip.
   if (bundle_.node_count > 0) draft.cache.reserve(2 * most_planes * PageCache::page_size);
 }
@@ -48,6 +56,11 @@ std::optional<size_t> Cells::child(const Node& node, size_t container, size_t lo
   if (node.kind == TIC_NODE_POINTER) {
     payload = checked(get(tables.children, payload), node.payloads);
     is_active = payload != 0;
+  } else if (node.kind == TIC_NODE_HASH) {
+    const size_t home = home_of(node, payload), extent = checked(get(tables.reach, home), node.payloads);
+    for (size_t steps = 0; steps < extent; ++steps)
+      if (const size_t slot = (home + steps) % node.slots + 1; get(tables.owners, slot) == payload + 1) return slot;
+    return std::nullopt;
   } else if (node.kind == TIC_NODE_BITMASKED) {
     is_active = (get(tables.state, container * node.words + local / word_bits) >> local % word_bits) & 1;
   } else if (node.kind == TIC_NODE_DYNAMIC) {
@@ -57,23 +70,23 @@ std::optional<size_t> Cells::child(const Node& node, size_t container, size_t lo
 }
 
 std::optional<size_t> Cells::take_slot(const Node& node, size_t number) {
-  constexpr uint64_t golden_ratio = 0x9e3779b1;
   const NodeTables& tables = target_.nodes[node.index];
   const size_t live = get(tables.live, 0);
   if (live >= node.capacity) {
     full_ = &node;
     return std::nullopt;
   }
-  size_t slot = checked(number - node.dead_cells + 1, tables.children.length + 1);
+  const size_t home = home_of(node, number);
+  size_t slot = number - node.dead_cells + 1, tried = 0;
   if (node.capacity < node.slots) {
-    // Any free slot would do; spreading them keeps the kernels' probes short.
-    size_t tried = 0;
     do {
-      slot = 1 + (number * golden_ratio + checked(tried++, node.slots)) % node.slots;
+      slot = 1 + (home + checked(tried++, node.slots)) % node.slots;
     } while (get(tables.owners, slot) != 0);
   }
   set(tables.owners, slot, number + 1);
-  set(tables.children, number, slot);
+  set(tables.children, node.kind == TIC_NODE_HASH ? slot : number, slot);
+  if (node.kind == TIC_NODE_HASH) set(tables.reach, home, std::max<size_t>(get(tables.reach, home), tried));
+  hashed_[node.index].clear();
   set(tables.list, live, slot);
   set(tables.positions, slot, live);
   set(tables.live, 0, live + 1);
@@ -83,7 +96,7 @@ std::optional<size_t> Cells::take_slot(const Node& node, size_t number) {
 std::optional<size_t> Cells::activate_child(const Node& node, size_t container, size_t local) {
   if (const auto payload = child(node, container, local)) return payload;
   const size_t number = container * node.cells + local;
-  if (node.kind == TIC_NODE_POINTER) return take_slot(node, number);
+  if (node.has_pool()) return take_slot(node, number);
   const Table& state = target_.nodes[node.index].state;
   if (node.kind == TIC_NODE_DYNAMIC) {
     set(state, container, local + 1);
@@ -114,6 +127,19 @@ size_t Cells::require_room(std::optional<size_t> payload) const {
   return *payload;
 }
 
+std::span<const uint64_t> Cells::hashed_cells(const Node& node, size_t container) {
+  const NodeTables& tables = target_.nodes[node.index];
+  std::vector<uint64_t>& all = hashed_[node.index];
+  if (all.empty()) {
+    for (size_t slot = 1; slot <= node.slots; ++slot)
+      if (const uint64_t owner = get(tables.owners, slot)) all.push_back(owner - 1);
+    all.push_back(UINT64_MAX);
+    std::ranges::make_heap(all);
+    std::ranges::sort_heap(all);
+  }
+  return {std::ranges::lower_bound(all, container * node.cells), std::ranges::lower_bound(all, (container + 1) * node.cells)};
+}
+
 void Cells::walk(const TicNode* node, const Box& within,
                  const std::function<void(size_t, const Coordinates&)>& visit) {
   if (!node) return visit(0, {});
@@ -133,6 +159,18 @@ void Cells::walk(const TicNode* node, const Box& within,
           wanted.first[axis];
     }
     Coordinates at = wanted.first;
+    if (node->kind == TIC_NODE_HASH && wanted.count() > internal(node).slots / internal(node).containers) {
+      for (const uint64_t number : hashed_cells(internal(node), container)) {
+        const size_t local = number % internal(node).cells;
+        bool is_wanted = true;
+        for (size_t axis = node->rank, rest = local; axis-- > 0; rest /= node->extents[axis]) {
+          at[axis] = all.first[axis] + static_cast<int64_t>(rest % node->extents[axis]);
+          is_wanted &= at[axis] >= wanted.first[axis] && at[axis] < wanted.first[axis] + wanted.extents[axis];
+        }
+        if (const auto payload = child(internal(node), container, local); payload && is_wanted) visit(*payload, at);
+      }
+      return;
+    }
     do {
       const auto payload = child(internal(node), container, all.position_of(at));
       if (!payload && node->kind == TIC_NODE_DYNAMIC) return;
@@ -142,7 +180,7 @@ void Cells::walk(const TicNode* node, const Box& within,
 }
 
 size_t Cells::count_active(const TicNode& node) {
-  if (node.kind == TIC_NODE_POINTER) return get(target_.nodes[node.index].live, 0);
+  if (internal(&node).has_pool()) return get(target_.nodes[node.index].live, 0);
   size_t count = 0;
   for_each_active(&node, [&](size_t, const Coordinates&) { ++count; });
   return count;
@@ -150,8 +188,9 @@ size_t Cells::count_active(const TicNode& node) {
 
 void Cells::deactivate_all() {
   for (const NodeTables& tables : target_.nodes)
-    for (const Table& table : {tables.children, tables.owners, tables.live, tables.state})
+    for (const Table& table : {tables.children, tables.owners, tables.live, tables.reach, tables.state})
       for (size_t index = 0; index < table.length; ++index) set(table, index, 0);
+  for (std::vector<uint64_t>& numbers : hashed_) numbers.clear();
 }
 
 void Cells::zero_active() {
@@ -164,19 +203,24 @@ void Cells::zero_active() {
 const std::vector<ScalarSlot>& Cells::scalars_of(const TicField& field) {
   scalars_.resize(bundle_.field_count);
   std::vector<ScalarSlot>& scalars = scalars_[field.index];
-  if (scalars.empty()) scalars = flatten(*field.type);
+  const Code* code = code_of(field);
+  if (scalars.empty()) scalars = flatten(code ? *code->words : *field.type);
   return scalars;
 }
 
 // A null `element` is written as zeros.
-void Cells::copy(const TicField& field, size_t payload, std::byte* element, bool writes) {
+void Cells::copy_stored(const TicField& field, Coordinates at, std::byte* element, bool writes) {
   const Placement& placement = target_.placements[field.index];
+  const size_t rank = is_sparse(field) ? 1 : field.rank;
   size_t offset = placement.offset, in_plane = 0;
   for (size_t depth = placement.levels.size(); depth-- > 0;) {
     const Level& level = placement.levels[depth];
     size_t& sum = placement.planes > 0 && depth + 1 == placement.levels.size() ? in_plane : offset;
-    sum += (depth == 0 ? payload : payload % level.extents[0]) * level.strides[0];
-    if (depth > 0) payload /= level.extents[0];
+    for (size_t axis = 0; axis < rank; ++axis) {
+      const auto extent = static_cast<int64_t>(level.extents[axis]);
+      sum += (depth == 0 ? at[axis] : at[axis] % extent) * level.strides[axis];
+      if (depth > 0) at[axis] /= extent;
+    }
   }
   constexpr std::byte zero[sizeof(uint64_t)] = {};
   for (const ScalarSlot& slot : scalars_of(field)) {
@@ -189,13 +233,44 @@ void Cells::copy(const TicField& field, size_t payload, std::byte* element, bool
   }
 }
 
+size_t Cells::copy(const TicField& field, Coordinates at, size_t count, std::byte* elements, bool writes) {
+  const Code* code = code_of(field);
+  if (!code) {
+    copy_stored(field, at, elements, writes);
+    return 1;
+  }
+  int64_t& last = at[is_sparse(field) ? 0 : field.rank - 1];
+  const size_t first = last % code->cells_per_word;
+  count = std::min(count, code->cells_per_word - first);
+  last /= static_cast<int64_t>(code->cells_per_word);
+  uint32_t words[max_cell_words];
+  copy_stored(field, at, reinterpret_cast<std::byte*>(words), false);
+  for (size_t k = 0; k < count; ++k) {
+    std::byte* element = elements ? elements + k * field.type->size : nullptr;
+    writes ? code->pack(element, first + k, words) : code->unpack(words, first + k, element);
+  }
+  if (writes) copy_stored(field, at, reinterpret_cast<std::byte*>(words), true);
+  return count;
+}
+
+void Cells::copy_codes(const TicField& field, const Box& box, std::byte* packed, bool writes) {
+  const size_t last = field.rank - 1;
+  Coordinates at = box.first;
+  for (size_t left = box.count(); left > 0; box.advance(at)) {
+    const size_t count = copy(field, at, box.first[last] + box.extents[last] - at[last], packed, writes);
+    at[last] += static_cast<int64_t>(count) - 1;
+    packed += count * field.type->size;
+    left -= count;
+  }
+}
+
 void Cells::read(const TicField& field, size_t payload, std::byte* element) {
   std::fill_n(element, field.type->size, std::byte{});
-  copy(field, payload, element, false);
+  copy(field, {static_cast<int64_t>(payload)}, 1, element, false);
 }
 
 void Cells::write(const TicField& field, size_t payload, const std::byte* element) {
-  copy(field, payload, const_cast<std::byte*>(element), true);
+  copy(field, {static_cast<int64_t>(payload)}, 1, const_cast<std::byte*>(element), true);
 }
 
 FieldCopy Cells::dense(const TicField& field) {
@@ -204,17 +279,22 @@ FieldCopy Cells::dense(const TicField& field) {
 }
 
 void Cells::read(const TicField& field, const Box& box, std::byte* packed) {
-  if (!is_sparse(field)) return dense(field).read(box, packed);
+  if (is_plain(field)) return dense(field).read(box, packed);
   const size_t size = box.count() * field.type->size;
   draft.cache.reserve(2 * std::max(size, field.type->scalar_count * PageCache::page_size));
+  if (!is_sparse(field)) return copy_codes(field, box, packed, false);
   std::fill_n(packed, size, std::byte{});
   for_each_active(field.node, box, [&](size_t payload, const Coordinates& at) {
-    copy(field, payload, packed + box.position_of(at) * field.type->size, false);
+    copy(field, {static_cast<int64_t>(payload)}, 1, packed + box.position_of(at) * field.type->size, false);
   });
 }
 
 void Cells::write(const TicField& field, const Box& box, const std::byte* packed) {
-  if (!is_sparse(field)) return dense(field).write(box, packed);
+  if (is_plain(field)) return dense(field).write(box, packed);
+  if (!is_sparse(field)) {
+    copy_codes(field, box, const_cast<std::byte*>(packed), true);
+    return draft.commit();
+  }
   Coordinates at = box.first;
   for (size_t left = box.count(); left > 0; --left, box.advance(at), packed += field.type->size)
     write(field, require_room(activate(field.node, at)), packed);

@@ -25,6 +25,8 @@ class Cells {
     if (within.count() > 0) walk(node, within, std::cref(visit));
   }
   size_t count_active(const TicNode& node);
+  // The numbers of a hash node's active cells in one container, in order. Valid until the node changes.
+  std::span<const uint64_t> hashed_cells(const Node& node, size_t container);
   // The payload of a cell in an active container, if the cell is active.
   std::optional<size_t> child(const Node& node, size_t container, size_t local);
   // These two give nothing if a pool is full.
@@ -41,7 +43,10 @@ class Cells {
   // Of a sparse field.
   void read(const TicField& field, size_t payload, std::byte* element);
   void write(const TicField& field, size_t payload, const std::byte* element);
-  // Of a dense field. It goes past the draft, which must have been committed.
+  const Code* code_of(const TicField& field) const { return target_.placements[field.index].code; }
+  // Neither sparse nor quantised.
+  bool is_plain(const TicField& field) const { return !is_sparse(field) && !code_of(field); }
+  // Of a plain field. It goes past the draft, which must have been committed.
   FieldCopy dense(const TicField& field);
 
   // Of any field, as a packed row-major array. A write activates all of the box, and commits.
@@ -57,12 +62,17 @@ class Cells {
   void set(const Table& table, size_t index, size_t value);
   std::optional<size_t> take_slot(const Node& node, size_t number);
   const std::vector<ScalarSlot>& scalars_of(const TicField& field);
-  void copy(const TicField& field, size_t payload, std::byte* element, bool writes);
+  // For a sparse field, the one coordinate is a payload.
+  void copy_stored(const TicField& field, Coordinates at, std::byte* element, bool writes);
+  // Takes as many of a row's next `count` cells as lie together, and gives their number.
+  size_t copy(const TicField& field, Coordinates at, size_t count, std::byte* elements, bool writes);
+  void copy_codes(const TicField& field, const Box& box, std::byte* packed, bool writes);
 
   Executor& executor_;
   const Bundle& bundle_;
   const Target& target_;
   std::vector<std::vector<ScalarSlot>> scalars_;  // by field, once it is used
+  std::vector<std::vector<uint64_t>> hashed_;      // by node: all its numbers and a larger one, or none yet
   Staging staging_;
   const Node* full_ = nullptr;
 };

@@ -38,6 +38,7 @@ uint64_t signature_of(const Bundle& bundle, const TicField& field) {
   for (int64_t first : std::span(field.origin, field.rank)) text += concat("@", first);
   for (int64_t extent : std::span(field.shape, field.follows_settings ? field.rank : 0))
     text += concat("#", extent);
+  if (const Code* code = bundle.field(field.index).code) text += concat("~", code->spelling(), code->range_bits);
   return hash_of(text);
 }
 
@@ -230,7 +231,7 @@ RandomState read_header(Reader& in, const Bundle& bundle, const std::vector<cons
   for (const TicField* field : std::span(bundle.fields, bundle.field_count))
     if (in.number() != signature_of(bundle, *field))
       fail(TIC_BAD_STATE, "it does not have field '", field->name,
-           "' in this order, with this type, shape and sparse layout");
+           "' in this order, with this type, shape, sparse layout and code");
   const std::string paths = describe_paths(gates);
   // Release 0.1 did not tell twins apart.
   if (const uint64_t hash = in.number();
@@ -243,6 +244,14 @@ void read_structure(Reader& in, const std::vector<const Node*>& gates, Cells& ce
   cells.deactivate_all();
   for (const Node* node : gates) {
     cells.for_each_active(node->parent, [&](size_t container, const Coordinates&) {
+      if (node->kind == TIC_NODE_HASH) {
+        for (uint64_t left = in.number(); left > 0; --left) {
+          const uint64_t local = in.number();
+          if (local >= node->cells) fail(TIC_BAD_STATE, "it has a cell outside '", node->name, "'");
+          cells.require_room(cells.activate_child(*node, container, local));
+        }
+        return;
+      }
       int mask = 0;
       for (size_t local = 0; local < node->cells; ++local, mask >>= 1) {
         if (local % 8 == 0) mask = std::to_integer<int>(*in.take(1));
@@ -272,7 +281,7 @@ void restore(Instance& instance, Reader& in, const std::vector<const Node*>& gat
   cells.reserve();
   std::vector<FieldCopy> dense;
   for (const TicField* field : fields)
-    if (!is_sparse(*field)) dense.emplace_back(cells.dense(*field)).reserve();
+    if (cells.is_plain(*field)) dense.emplace_back(cells.dense(*field)).reserve();
   // The instance changes only from here on, and nothing more is allocated.
   try {
     cells.zero_active();
@@ -287,9 +296,12 @@ void restore(Instance& instance, Reader& in, const std::vector<const Node*>& gat
         continue;
       }
       cells.draft.commit();
-      for_each_slab(whole(*field), size,
-                    [&](const Box& slab) { copy->write(slab, in.take(slab.count() * size)); });
-      ++copy;
+      const bool is_plain = cells.is_plain(*field);
+      for_each_slab(whole(*field), size, [&](const Box& slab) {
+        const std::byte* elements = in.take(slab.count() * size);
+        is_plain ? copy->write(slab, elements) : cells.write(*field, slab, elements);
+      });
+      if (is_plain) ++copy;
     }
     cells.draft.commit();
     in.check_hash();
@@ -348,6 +360,12 @@ void save_state(Instance& instance, const char* path) {
   out.number(random.counter);
   for (const Node* node : gates) {
     cells.for_each_active(node->parent, [&](size_t container, const Coordinates&) {
+      if (node->kind == TIC_NODE_HASH) {
+        const std::span<const uint64_t> numbers = cells.hashed_cells(*node, container);
+        out.number(numbers.size());
+        for (const uint64_t number : numbers) out.number(number % node->cells);
+        return;
+      }
       std::byte* mask = nullptr;
       for (size_t local = 0; local < node->cells; ++local) {
         if (local % 8 == 0) *(mask = out.extend(1)) = {};

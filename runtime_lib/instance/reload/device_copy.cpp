@@ -7,7 +7,7 @@ namespace {
 constexpr size_t few_stretches = 64, short_stretch = 1024;
 
 bool lies_in_rows(const TicField& field, const Placement& placement) {
-  return field.rank > 0 && placement.levels.size() == 1 &&
+  return field.rank > 0 && !placement.code && placement.levels.size() == 1 &&
          placement.levels[0].strides[field.rank - 1] == (placement.planes > 0 ? 1 : field.type->size);
 }
 

@@ -163,6 +163,10 @@ class Carrier {
     conversion.apply(from, to);
     for (const std::string& loss : conversion.losses) losses_.push_back(describe_place(field, at) + loss);
     conversion.losses.clear();
+    if (!new_code_ || new_code_->can_hold(to)) return;
+    std::memset(to, 0, new_code_->positions.size() * scalar_size(new_code_->scalar));
+    if (!std::exchange(has_overflowed_, true))
+      losses_.push_back(concat(describe_place(field, at), ": its value does not fit ", new_code_->spelling()));
   }
 
   void fill_dense(const TicField& from, const TicField& to, const Box& kept, Conversion& conversion) {
@@ -173,7 +177,7 @@ class Carrier {
     std::vector<std::byte> converted;
     for_each_slab(kept, std::max(from.type->size, to.type->size), [&](Box slab) {
       std::span<const std::byte> elements = read_slab(from, slab);
-      if (!conversion.is_identity()) {
+      if (!conversion.is_identity() || new_code_) {
         converted.resize(slab.count() * to.type->size);
         Coordinates at = slab.first;
         for (size_t i = 0, count = slab.count(); i < count; ++i, slab.advance(at))
@@ -215,6 +219,8 @@ class Carrier {
       return;
     }
     Conversion conversion(old_bundle_, from, new_bundle_, *to);
+    new_code_ = new_.code_of(*to);
+    has_overflowed_ = false;
     for (uint32_t layer = 0; layer < from.layers; ++layer)
       for (uint32_t level = 0; level < from.levels; ++level)
         carry_part(from, cells_of_level(from, level, layer), *to, cells_of_level(*to, level, layer),
@@ -273,6 +279,8 @@ class Carrier {
   Instance &old_instance_, &new_instance_;
   const Bundle &old_bundle_, &new_bundle_;
   Cells old_, new_;
+  const Code* new_code_ = nullptr;  // these two are of the field that is being carried
+  bool has_overflowed_ = false;
   std::vector<std::byte> elements_;
   std::vector<std::string> losses_;
 };

@@ -12,6 +12,11 @@ struct IndexOf : Exactly<vec<int, Rank>> {};
 template <>
 struct IndexOf<1> : Exactly<int> {};
 
+// Of what <tic/quantized.h> makes of a field.
+struct QuantizedBase {};
+template <class... Placed>
+concept SomeQuantized = (__is_base_of(QuantizedBase, Placed) || ...);
+
 template <int Rank>
 class TIC_BUILTIN("node") Node : public Indexed<Rank> {
  public:
@@ -24,6 +29,9 @@ class TIC_BUILTIN("node") Node : public Indexed<Rank> {
   template <Integer... Extent>
   TIC_BUILTIN("layout")
   Node bitmasked(Extent... extent) const;
+  template <Integer... Extent>
+  TIC_BUILTIN("layout")
+  Node hash(Extent... extent) const;
   template <Integer Length>
   TIC_BUILTIN("layout")
   Node<Rank + 1> dynamic(Length length) const;
@@ -42,6 +50,19 @@ class TIC_BUILTIN("node") Node : public Indexed<Rank> {
   template <class... T, int... FieldRank>
   TIC_BUILTIN("layout")
   Node place_at(typename IndexOf<Rank>::Type origin, Field<T, FieldRank>&... fields) const;
+
+  template <class... Placed>
+    requires SomeQuantized<Placed...>
+  TIC_BUILTIN("layout")
+  Node place(const Placed&... fields) const;
+  template <class... Placed>
+    requires SomeQuantized<Placed...>
+  TIC_BUILTIN("layout")
+  Node place_split(const Placed&... fields) const;
+  template <class... Placed>
+    requires SomeQuantized<Placed...>
+  TIC_BUILTIN("layout")
+  Node place_at(typename IndexOf<Rank>::Type origin, const Placed&... fields) const;
 
   // Unlike the calls above, these run in kernels. They take the node's own coordinates, which start at 0.
   template <class... Index>
@@ -69,6 +90,9 @@ struct TIC_BUILTIN("root") Root {
   template <Integer... Extent>
   TIC_BUILTIN("layout")
   Node<sizeof...(Extent)> bitmasked(Extent... extent) const;
+  template <Integer... Extent>
+  TIC_BUILTIN("layout")
+  Node<sizeof...(Extent)> hash(Extent... extent) const;
   template <Integer Length>
   TIC_BUILTIN("layout")
   Node<1> dynamic(Length length) const;

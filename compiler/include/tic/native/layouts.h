@@ -115,6 +115,7 @@ void note_texture_use(const Handle&, Index...) {}
 TIC_NODE_KIND(dense)
 TIC_NODE_KIND(pointer)
 TIC_NODE_KIND(bitmasked)
+TIC_NODE_KIND(hash)
 #undef TIC_NODE_KIND
 
 template <int Rank>

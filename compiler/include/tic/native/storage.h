@@ -12,6 +12,8 @@ struct Handle {
   serial::Level* level = nullptr;  // in the cells of this node
   size_t offset_in_cell = 0;       // 0 for the node itself
   int stack[3] = {};               // of a texture, by StackSize
+  void (*round)(char* element, float range) = nullptr;  // of a quantised field
+  float range = 0;
 };
 
 namespace serial {
@@ -96,6 +98,7 @@ inline char* locate(const Handle& storage, const int* index, size_t size, bool w
     return out_of_bounds(storage, index, " is past the end of its list in shape ", size);
   // Now, because the caller may be about to set the element back to zero.
   if (!cell.is_active && !all_zero(bytes_of(cell) + storage.offset_in_cell, size)) activate_path(&cell);
+  if (storage.round != nullptr) storage.round(bytes_of(cell) + storage.offset_in_cell, storage.range);
   return bytes_of(cell) + storage.offset_in_cell;
 }
 

@@ -11,7 +11,7 @@ namespace tic::detail::serial {
 
 constexpr int most_axes = 8;
 
-enum class Kind { dense, pointer, bitmasked, dynamic };
+enum class Kind { dense, pointer, bitmasked, dynamic, hash };
 struct Block;
 struct Level;
 
@@ -49,7 +49,14 @@ struct Block {
   Cell* above;
   int first[most_axes];  // the coordinates of cell 0
   char* cells;           // null until one is indexed
-  int length;            // of a list
+  int length;            // of a list, or the entries that a hash node has used
+  size_t room;           // for those
+};
+
+// What a hash node's block has in place of cells.
+struct Entry {
+  size_t number;
+  Cell* cell;
 };
 
 inline Level* trees;
@@ -79,7 +86,7 @@ inline Level* add_level(Level* parent, Kind kind, int rank, const int* extent) {
   if (parent != nullptr) {
     level->offset_in_parent = add_member(*parent, sizeof(Block*), alignof(Block*), level);
   } else {
-    level->only_block = new Block{level, nullptr, {}, nullptr, 0};
+    level->only_block = new Block{level, nullptr, {}, nullptr, 0, 0};
     level->next_tree = trees;
     trees = level;
   }
@@ -95,6 +102,42 @@ inline Cell& cell_of(Block& block, size_t number) {
 }
 inline size_t number_of(Cell& cell) {
   return size_t(bytes_of(cell) - cell.block->cells) / cell.block->level->cell_size;
+}
+
+// Calls function(cell, number) for each cell that the block has made.
+template <class Function>
+void for_each_cell(Block& block, const Function& function) {
+  if (block.level->kind == Kind::hash) {
+    for (size_t k = 0; k < block.room; ++k)
+      if (Entry entry = reinterpret_cast<Entry*>(block.cells)[k]; entry.cell != nullptr) function(*entry.cell, entry.number);
+    return;
+  }
+  for (size_t number = 0; block.cells != nullptr && number < block.level->cell_count; ++number)
+    function(cell_of(block, number), number);
+}
+
+// The number's own entry, or else a free one.
+inline Entry& entry_for(Block& block, size_t number) {
+  Entry* entries = reinterpret_cast<Entry*>(block.cells);
+  size_t k = (number * 0x9e3779b97f4a7c15 >> 32) % block.room;
+  while (entries[k].cell != nullptr && entries[k].number != number) k = (k + 1) % block.room;
+  return entries[k];
+}
+
+inline Cell* find_hashed(Block& block, size_t number, bool may_make) {
+  if (may_make && 2 * size_t(block.length) >= block.room) {
+    Block old = block;
+    block.room = 2 * block.room + 16;
+    block.cells = zeroed(block.room, sizeof(Entry));
+    for_each_cell(old, [&](Cell& cell, size_t own) { entry_for(block, own) = {own, &cell}; });
+    __builtin_free(old.cells);
+  }
+  Entry& entry = entry_for(block, number);
+  if (entry.cell != nullptr || !may_make) return entry.cell;
+  ++block.length;
+  entry = {number, reinterpret_cast<Cell*>(zeroed(1, block.level->cell_size))};
+  entry.cell->block = &block;
+  return entry.cell;
 }
 
 // Takes coordinates within the level's shape. Gives null if the cell is not there and `may_make` is false.
@@ -114,12 +157,13 @@ inline Cell* find(Level& level, const int* index, bool may_make) {
     Block*& child = block_in(*above, level.offset_in_parent);
     if (child == nullptr && !may_make) return nullptr;
     if (child == nullptr) {
-      child = new Block{&level, above, {}, nullptr, 0};
+      child = new Block{&level, above, {}, nullptr, 0, 0};
       for (int axis = 0; axis < level.rank; ++axis) child->first[axis] = outer[axis] * level.extent[axis];
     }
     block = child;
   }
   if (block->cells == nullptr && !may_make) return nullptr;
+  if (level.kind == Kind::hash) return find_hashed(*block, number, may_make);
   if (block->cells == nullptr) block->cells = zeroed(level.cell_count, level.cell_size);
   Cell& cell = cell_of(*block, number);
   cell.block = block;
@@ -155,16 +199,12 @@ inline void notice_writes(Cell& cell) {
 
 // The same for all cells of a block, and for all below them.
 inline void notice_writes(Block& block) {
-  for (size_t number = 0; block.cells != nullptr && number < block.level->cell_count; ++number) {
-    Cell& cell = cell_of(block, number);
-    if (!cell.is_active) {
-      notice_writes(cell);
-      continue;
-    }
+  for_each_cell(block, [&](Cell& cell, size_t) {
+    if (!cell.is_active) return notice_writes(cell);
     for (Member* member = block.level->members; member != nullptr; member = member->next)
       if (member->child != nullptr && block_in(cell, member->offset) != nullptr)
         notice_writes(*block_in(cell, member->offset));
-  }
+  });
 }
 
 // Takes coordinates within the level's shape.
@@ -198,9 +238,8 @@ inline void clear(Cell& cell) {
 }
 
 inline void clear(Block& block) {
-  block.length = 0;
-  for (size_t number = 0; block.cells != nullptr && number < block.level->cell_count; ++number)
-    clear(cell_of(block, number));
+  if (block.level->kind == Kind::dynamic) block.length = 0;
+  for_each_cell(block, [](Cell& cell, size_t) { clear(cell); });
 }
 
 // Calls function(block) for each block of the level that has cells.
@@ -210,9 +249,9 @@ void for_each_block(Level& level, Block& block, const Function& function) {
   if (block.level == &level) return function(block);
   Level* next = &level;
   while (next->parent != block.level) next = next->parent;
-  for (size_t number = 0; number < block.level->cell_count; ++number)
-    if (Block* child = block_in(cell_of(block, number), next->offset_in_parent))
-      for_each_block(level, *child, function);
+  for_each_cell(block, [&](Cell& cell, size_t) {
+    if (Block* child = block_in(cell, next->offset_in_parent)) for_each_block(level, *child, function);
+  });
 }
 
 // Cells above stay active, so the writes that activated them are noticed first.
@@ -232,16 +271,15 @@ inline Level& list_active_cells(Level& sparse_level, Buffer& coordinates) {
   Level* level = &sparse_level;
   while (level->kind == Kind::dense) level = level->parent;
   for_each_block(*level, *top_of(*level).only_block, [&](Block& block) {
-    for (size_t number = 0; number < level->cell_count; ++number) {
-      Cell& cell = cell_of(block, number);
+    for_each_cell(block, [&](Cell& cell, size_t number) {
       notice_writes(cell);
-      if (level->kind == Kind::dynamic ? number >= size_t(block.length) : !cell.is_active) continue;
+      if (level->kind == Kind::dynamic ? number >= size_t(block.length) : !cell.is_active) return;
       int index[most_axes] = {};
       size_t rest = number;
       for (int axis = level->rank - 1; axis >= 0; rest /= size_t(level->extent[axis--]))
         index[axis] = block.first[axis] + int(rest % size_t(level->extent[axis]));
       coordinates.append(index, sizeof index);
-    }
+    });
   });
   return *level;
 }

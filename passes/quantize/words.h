@@ -1,0 +1,14 @@
+// Where codes lie in words.
+#pragma once
+
+#include "ir/ir.h"
+
+namespace tic::passes {
+
+// The user's quantised fields, by the id of the field that kernels access for each.
+using CodedFields = std::map<int64_t, int>;
+
+// Gives each group of quantised fields one field of words, which becomes their `pool`.
+CodedFields lay_out_words(ir::Module& module);
+
+}  // namespace tic::passes
