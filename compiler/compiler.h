@@ -51,6 +51,7 @@ struct Options {
   bool debug = false;
   bool unchecked = false;
   bool fast_math = false;
+  bool exact = false;
   bool optimize = true;
   bool remarks = false;
   bool allows_readback = true;

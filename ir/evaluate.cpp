@@ -44,6 +44,12 @@ constexpr Fold folds[] = {
 #undef NO_FOLD
 };
 
+double magnitude(Type type, uint64_t bits) { return std::abs(float_value(type, bits)); }
+
+uint64_t flushed(Type type, uint64_t bits) {
+  return magnitude(type, bits) < least_normal(type) ? bits & type.sign_bit() : bits;
+}
+
 }  // namespace
 
 std::optional<uint64_t> evaluate(Op op, Type type, Type result, uint64_t a, uint64_t b) {
@@ -53,6 +59,22 @@ std::optional<uint64_t> evaluate(Op op, Type type, Type result, uint64_t a, uint
   std::optional<uint64_t> bits = folds[static_cast<int>(op)]({type, result, a, b});
   if (bits) *bits &= result.all_ones();
   return bits;
+}
+
+std::optional<uint64_t> evaluate_flushing(Op op, Type type, Type result, uint64_t a, uint64_t b) {
+  if (!has_any(op, takes_floats) || type.scalar == Scalar::f16) return evaluate(op, type, result, a, b);
+  a = flushed(type, a);
+  b = flushed(type, b);
+  std::optional<uint64_t> bits = evaluate(op, type, result, a, b);
+  if (!bits || !result.is_float()) return bits;
+  if (std::isnan(magnitude(result, *bits))) return quiet_nan_bits(result);
+  // It may have been rounded up as a subnormal, which has fewer bits. Twice the result shows that.
+  if ((op == Op::fmul || op == Op::fdiv || op == Op::fconvert) &&
+      magnitude(result, *bits) == least_normal(result)) {
+    uint64_t twice = evaluate(op, type, result, float_bits(type, 2 * float_value(type, a)), b).value_or(0);
+    if (magnitude(result, twice) < 2 * least_normal(result)) return *bits & result.sign_bit();
+  }
+  return flushed(result, *bits);
 }
 
 }  // namespace tic::ir

@@ -114,6 +114,8 @@ bool is_combiner_at(Op op, size_t position);
 
 // The bits that `op` gives for constant operands of type `type`, if the table says how to fold it.
 std::optional<uint64_t> evaluate(Op op, Type type, Type result, uint64_t a, uint64_t b);
+// The same under --exact, where arithmetic has no subnormals and one NaN.
+std::optional<uint64_t> evaluate_flushing(Op op, Type type, Type result, uint64_t a, uint64_t b);
 
 // The value e for which op(x, e) is x, if `op` may combine the iterations of a parallel loop.
 std::optional<uint64_t> reduction_identity(Op op, Type type);

@@ -49,6 +49,8 @@ constexpr int64_t sign_extend(Type type, uint64_t bits) {
 // Conversions between the bits of an f32 or f64 and its value.
 double float_value(Type type, uint64_t bits);
 uint64_t float_bits(Type type, double value);
+constexpr double least_normal(Type type) { return type.bytes() == 4 ? 0x1p-126 : 0x1p-1022; }
+constexpr uint64_t quiet_nan_bits(Type type) { return type.bytes() == 4 ? 0x7fc00000 : 0x7ff8000000000000; }
 
 std::string to_string(Type type);
 std::optional<Type> parse_type(std::string_view text);

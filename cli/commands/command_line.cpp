@@ -75,6 +75,8 @@ void add_compiler_options(CLI::App& app, Command& command) {
   add_list(app, "--disable", "Do without those, or float64, int64 or int64_atomics");
   add_list(app, "--cuda-arch", "Add cubins, such as sm_75,sm_90; needs ptxas");
   app.add_flag("--fast-math", command.compiler_options.fast_math, "Let floating point depart from IEEE");
+  app.add_flag("--exact", command.compiler_options.exact, "Give the same bits on every target")
+      ->excludes("--fast-math");
   app.add_option("--checkpoint-memory", command.compiler_options.checkpoint_mebibytes,
                  "The most storage for each gradient's checkpoints")
       ->type_name("MIB")

@@ -49,7 +49,8 @@ class Forest {
       for (int64_t extent : std::span(child->extents, child->rank)) cells *= extent;
       const uint64_t pool = rt::internal(child).slots + 1;
       // The tables of each kind of node, as docs/bundles.md lists them.
-      const uint64_t words[] = {0, payloads * cells + 3 * pool + 1, payloads * ((cells + 31) / 32), payloads, 5 * pool + 1};
+      const uint64_t words[] = {0, payloads * cells + 3 * pool + 1, payloads * ((cells + 31) / 32), payloads,
+                                5 * pool + 1};
       const size_t added = add(child->name, describe(*child), 4 * words[child->kind]);
       add_contents(child, added, rt::internal(child).has_pool() ? pool : payloads * cells);
       items[item].bytes += items[added].bytes;

@@ -26,4 +26,5 @@ target_compile_options(${name}_for_editors PRIVATE
   "$<IF:$<IN_LIST:--debug,${given}>,-D__TIC_DEBUG__,-DNDEBUG>"
   "$<$<IN_LIST:--unchecked,${given}>:-D__TIC_UNCHECKED__>"
   "$<$<IN_LIST:--fast-math,${given}>:-D__TIC_FAST_MATH__>"
+  "$<$<IN_LIST:--exact,${given}>:-D__TIC_EXACT__>"
   "$<FILTER:${given},INCLUDE,^-[DI].>")

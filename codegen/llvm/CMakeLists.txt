@@ -10,7 +10,7 @@ target_link_libraries(tic_llvm INTERFACE ${TIC_LLVM_LIBRARY})
 
 target_sources(tic_codegen PRIVATE back_end.cpp bytecode.cpp cubin.cpp function_emitter.cpp link.cpp nvptx_emitter.cpp nvptx_images.cpp ptx.cpp
   scratch_folder.cpp cpu.cpp cpu_emitter.cpp long_functions.cpp costly_passes.cpp wide_masks.cpp avx512_faults.cpp
-  member_accesses.cpp aligned_arrays.cpp object_symbols.cpp passed_values.cpp)
+  member_accesses.cpp aligned_arrays.cpp object_symbols.cpp passed_values.cpp flushing_mode.cpp)
 target_link_libraries(tic_codegen PRIVATE tic_llvm)
 target_precompile_headers(tic_codegen PRIVATE <deque> <set> <llvm/IR/IRBuilder.h> <llvm/IR/Module.h>)
 set_source_files_properties(link.cpp TARGET_DIRECTORY tic_codegen

@@ -97,6 +97,7 @@ std::string emit_cpu_object(const ir::Module& module, const Platform& platform, 
       function.setDoesNotThrow();
       function.setUWTableKind(llvm::UWTableKind::Default);
       function.addFnAttr("no-builtins");
+      if (module.target.flushes_subnormals != 0) function.addFnAttr("denormal-fp-math", "dynamic,dynamic");
       // Apple's ABI asks for it.
       if (platform.format == ObjectFormat::mach_o) function.addFnAttr("frame-pointer", "non-leaf");
       function.addFnAttr("probe-stack", is_windows ? windows_probe_name : "inline-asm");

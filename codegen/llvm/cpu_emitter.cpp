@@ -4,6 +4,7 @@
 
 #include "codegen/llvm/emit.h"
 #include "codegen/llvm/fence.h"
+#include "codegen/llvm/flushing_mode.h"
 #include "codegen/llvm/function_emitter.h"
 #include "codegen/llvm/member_accesses.h"
 #include "codegen/llvm/passed_values.h"
@@ -268,6 +269,8 @@ void emit_for_cpu(const ir::Module& module, const CpuNames& names, llvm::Module&
   for (; !functions.waiting.empty(); functions.waiting.pop_front()) {
     const ir::Function& source = *functions.waiting.front();
     CpuEmitter(source, *functions[source], functions).emit_body_in_parts();
+    if (module.target.flushes_subnormals != 0 && source.kind != ir::FunctionKind::helper)
+      run_in_flushing_mode(*functions[source]);
   }
 }
 

@@ -198,7 +198,11 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
     case Op::fmin: return b.CreateSelect(b.CreateFCmpOLT(x[1], x[0]), x[1], x[0]);
     case Op::fmax: return b.CreateSelect(b.CreateFCmpOLT(x[0], x[1]), x[1], x[0]);
     case Op::fneg: return b.CreateFNeg(x[0]);
-    case Op::fconvert: return b.CreateFPCast(x[0], type);
+    case Op::fconvert: {
+      // LLVM would compare the double in place of the float, which is wrong if that is flushed.
+      llvm::Value* converted = b.CreateFPCast(x[0], type);
+      return source.module.target.flushes_subnormals != 0 ? b.CreateArithmeticFence(converted, type) : converted;
+    }
     // The fences keep LLVM from joining these to other ops, for which it would call a library.
     case Op::from_half: {
       llvm::Value* half = b.CreateBitCast(x[0], type->getWithNewType(b.getHalfTy()));

@@ -1,3 +1,4 @@
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -73,6 +74,8 @@ class NvptxEmitter final : public FunctionEmitter {
     if (llvm::Value* own =
             instruction.has_any(ir::takes_floats) ? emit_own_arithmetic(instruction, x) : nullptr)
       return give(own);
+    if (instruction.op == Op::bitcast && instruction.operand()->type.is_float() && source.module.options.exact != 0)
+      return give(hidden_bits_of(x[0]));
     if (instruction.has_any(ir::on_texels)) {
       for (auto [result, value] : llvm::zip(instruction.results, emit_texel_access(b, instruction, x)))
         define(result, value);
@@ -117,6 +120,16 @@ class NvptxEmitter final : public FunctionEmitter {
     if (is_fast && op == Op::fmax) return b.CreateMaxNum(x[0], x[1]);
     // LLVM trusts its own fabs to clear the sign of a NaN, and PTX's need not.
     return op == Op::fabs ? b.CreateUnaryIntrinsic(Intrinsic::nvvm_fabs, x[0]) : nullptr;
+  }
+
+  // LLVM would make `neg` and `abs` of work on the sign bit, and those need not keep a NaN's bits.
+  llvm::Value* hidden_bits_of(llvm::Value* real) {
+    bool is_wide = real->getType()->isDoubleTy();
+    auto* type = llvm::FunctionType::get(b.getIntNTy(is_wide ? 64 : 32), {real->getType()}, false);
+    llvm::CallInst* bits = b.CreateCall(
+        llvm::InlineAsm::get(type, is_wide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;", is_wide ? "=l,d" : "=r,f", false), {real});
+    bits->setDoesNotAccessMemory();
+    return bits;
   }
 
   llvm::Value* local_id() {

@@ -126,6 +126,7 @@ class BundleAssembler {
                   {"compiler", "tic " TIC_VERSION},
                   {"options",
                    {{"fast_math", options.fast_math},
+                    {"exact", options.exact},
                     {"optimize", options.optimize},
                     {"debug", options.debug},
                     {"unchecked", options.unchecked}}},

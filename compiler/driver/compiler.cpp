@@ -105,7 +105,8 @@ class Compilation {
     std::span<const codegen::CpuVariant>& variants = cpu.platform.variants;
     auto only = std::ranges::find(variants, options.only_cpu_variant, &codegen::CpuVariant::name);
     if (only != variants.end()) variants = {only, 1};
-    for (Target target : options.targets) program.options.wants_images |= row_of(target).traits.has_images;
+    for (Target target : options.targets)
+      program.options.wants_images |= options.exact ? 0 : row_of(target).traits.has_images;
     Report& shared = new_report("");
     ir::run_activity("the front end", [&] { ir::verify(program); });
     print_after(front_end, program, shared);

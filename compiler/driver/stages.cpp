@@ -27,6 +27,7 @@ ir::VectorUnit vectors_of(const Options& options, const std::string& cpu_variant
 Pipeline whole_pipeline(const Options& options, const std::string& cpu_variant, ir::Module& module) {
   const TargetRow& row = row_of(options.targets.at(0));
   module.target = traits_for(options, row.target);
+  module.target.flushes_subnormals = 0;  // the interpreter has no such mode
   if (row.target == Target::cpu) module.target.vectors = vectors_of(options, cpu_variant);
   if (row.target == Target::c) module.target.vectors = codegen::any_platform.variants[0].vectors;
   Pipeline whole;

@@ -93,6 +93,7 @@ std::vector<std::string> clang_arguments(const Options& options) {
       "-Wno-division-by-zero", "-Wno-shift-count-overflow", "-Wno-shift-count-negative",
       "-Wno-integer-overflow", "-Wno-shift-overflow", "-Wno-shift-negative-value"};
   if (options.unchecked) arguments.emplace_back("-D__TIC_UNCHECKED__");
+  if (options.exact) arguments.emplace_back("-D__TIC_EXACT__");
   if (options.fast_math) arguments.emplace_back("-D__TIC_FAST_MATH__");
   std::vector<std::string> start = parsing_arguments(options);
   arguments.insert(arguments.begin(), start.begin(), start.end());

@@ -4,6 +4,7 @@
 
 #include "passes/check/check.h"
 #include "passes/cpu/cpu.h"
+#include "passes/exact/exact.h"
 #include "passes/gpu/gpu.h"
 #include "passes/gradients/gradients.h"
 #include "passes/inline/inline.h"
@@ -55,15 +56,18 @@ constexpr std::array common{
     simplify,
     demote_atomics,
     demote_wide_atomics,
+    order_updates,
     lower_sparse,
     pack_quantized,
     form_reductions,
+    order_sums,
     simplify,
     forward_memory,
     hoist_invariants,
     lower_half,
     lower_messages,
     simplify,
+    settle_floats,
     sink_exit_code,
     simplify,
     check_read_only_storage,
@@ -71,6 +75,7 @@ constexpr std::array common{
 
 constexpr std::array cpu_loops{
     choose_algorithms,
+    flush_subnormals,
     drop_image_forms,
     drop_estimates,
     assign_storage,
@@ -118,6 +123,7 @@ constexpr std::array cpu_variant{
 constexpr std::array gpu_storage{
     inline_computations,
     choose_algorithms,
+    flush_subnormals,
     drop_image_forms,
     drop_watches,
     use_hardware_functions,

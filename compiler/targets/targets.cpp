@@ -142,6 +142,13 @@ ir::TargetTraits traits_for(const Options& options, Target target) {
     traits.optional_features &= ~feature;
     if (!is_enabled(options, name)) traits.*extent = 0;
   }
+  if (options.exact) {
+    // Texture units round in their own ways, and CUDA has its own NaN of 16 bits.
+    traits.has_images = traits.rounds_halves = 0;
+    if (target == Target::cpu &&
+        std::string_view(codegen::find_platform(options.triple).name).starts_with("x86_64"))
+      traits.flushes_subnormals = 1;
+  }
   if (!options.allows_indirect) traits.dispatches_indirectly = 0;
   if (options.binding_sets && (target == Target::vulkan || target == Target::hlsl)) {
     traits.read_set = options.binding_sets->read;

@@ -88,8 +88,8 @@ struct Placement {
 };
 
 // Only `user` fields appear in the manifest's list. A `node` has indices to loop over and no data.
-// A `pool` holds a sparse field's elements or quantised fields' words, and a `structure` is a NodeTable. `scratch` serves gradients.
-// A `temporary` is declared in a kernel.
+// A `pool` holds a sparse field's elements or quantised fields' words, and a `structure` is a NodeTable.
+// `scratch` serves gradients. A `temporary` is declared in a kernel.
 enum class FieldRole : uint8_t {
   user,
   node,
@@ -129,7 +129,7 @@ struct Field {
   Location location;
   Placement placement;
   std::vector<std::pair<int64_t, Type>> scalars;  // of an element in a tree, by offset
-  std::optional<int> pool;  // the field that holds its data
+  std::optional<int> pool;                        // the field that holds its data
   std::optional<std::pair<int, Companion>> derivative_of;
   std::optional<Stack> stack;  // of a texture that is declared with levels or layers
   std::optional<Quantization> quantization;

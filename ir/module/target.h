@@ -78,6 +78,7 @@ struct TargetTraits {
   int64_t saturates_floats = 0;  // converts an f32 to a word as the language does
   // A GPU converts f16 as IEEE does. The others may round toward zero, and flush subnormals.
   int64_t rounds_halves = 0;
+  int64_t flushes_subnormals = 0;  // under --exact its emitter puts the processor in a mode that does
 
   VectorUnit vectors;
 
@@ -91,6 +92,7 @@ struct BuildOptions {
   int64_t names_lines = 0;           // in shaders, for debuggers
   int64_t optimizes = 1;             // otherwise passes do only what the target needs
   int64_t fast_math = 0;             // also for the ops that passes make
+  int64_t exact = 0;                 // the same bits on every target
   int64_t wants_images = 0;          // some target has them
   int64_t has_gradients = 0;         // if not, the rules and marks for derivatives are left out
   int64_t checkpoint_mebibytes = 0;  // for each `differentiate`; 0 lets the pass choose

@@ -126,8 +126,9 @@ class Printer {
       out << ' ' << companion_names[static_cast<int>(field.derivative_of->second)] << ' '
           << field.derivative_of->first;
     if (const std::optional<Quantization>& code = field.quantization)
-      out << " quantized " << quantization_names[static_cast<int>(code->kind)] << ' ' << code->bits << " exponent "
-          << code->exponent << " range " << std::bit_cast<uint32_t>(code->range) << " group " << code->group;
+      out << " quantized " << quantization_names[static_cast<int>(code->kind)] << ' ' << code->bits
+          << " exponent " << code->exponent << " range " << std::bit_cast<uint32_t>(code->range) << " group "
+          << code->group;
     print_scalars(field.scalars);
   }
 

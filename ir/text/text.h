@@ -24,6 +24,7 @@ void for_each_option(auto& module, auto visit) {
   visit("names_lines", module.options.names_lines);
   visit("optimizes", module.options.optimizes);
   visit("fast_math", module.options.fast_math);
+  visit("exact", module.options.exact);
   visit("wants_images", module.options.wants_images);
   visit("has_gradients", module.options.has_gradients);
   visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);
@@ -61,6 +62,7 @@ void for_each_option(auto& module, auto visit) {
   visit("keeps_nans", module.target.keeps_nans);
   visit("saturates_floats", module.target.saturates_floats);
   visit("rounds_halves", module.target.rounds_halves);
+  visit("flushes_subnormals", module.target.flushes_subnormals);
 }
 
 // Spellings, in the order of their enumerators.

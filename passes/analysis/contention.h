@@ -2,11 +2,13 @@
 
 #include <unordered_set>
 
-#include "ir/ir.h"
+#include "passes/analysis/ranges.h"
 
 namespace tic::passes {
 
-// The atomic accesses whose scalar another iteration of a parallel loop may write.
+// The atomic accesses whose scalar another iteration of this parallel loop may write, in program order.
+std::vector<ir::Instruction*> contended_in(const ir::Instruction& loop, Ranges& ranges);
+// Those of any parallel loop.
 std::unordered_set<const ir::Instruction*> contended_atomics(const ir::Function& function);
 
 }  // namespace tic::passes

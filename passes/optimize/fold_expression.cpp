@@ -30,8 +30,10 @@ class ExpressionFolder {
       return fold_select(instruction.condition(), instruction.if_true(), instruction.if_false());
     if (instruction.has_any(field_stage)) return fold_place();
     if (!instruction.has_any(pure)) return nullptr;
-    if (a->is_constant() && b->is_constant())
-      if (auto bits = evaluate(op, a->type, type, a->bits, b->bits)) return build.constant(type, *bits);
+    if (a->is_constant() && b->is_constant()) {
+      auto compute = build.function.module.options.exact != 0 ? evaluate_flushing : evaluate;
+      if (auto bits = compute(op, a->type, type, a->bits, b->bits)) return build.constant(type, *bits);
+    }
     if (op == Op::second) return b;
     if (op == Op::any_lane && a->is_constant()) return constant(a->bits);
     if (instruction.operands.size() == 1) return fold_unary();

@@ -77,7 +77,8 @@ Value* decode(Builder& b, const Quantization& code, Value* bits, Type type) {
     case Kind::integer: return with_sign(b, code, bits).resized(type);
     case Kind::real: return converted(b, decode_real(b, SmallFloat(code), Word(b, bits)), type);
     default:
-      return Real(b, b.make(Op::stof, type, {with_sign(b, code, bits)})) * (code.range / static_cast<double>(top_step(code)));
+      return Real(b, b.make(Op::stof, type, {with_sign(b, code, bits)})) *
+             (code.range / static_cast<double>(top_step(code)));
   }
 }
 

@@ -71,12 +71,14 @@ class Packer : public Rewriter {
     int64_t size = field.element_size / std::ssize(positions);
     if (place.steps.empty()) return word(positions[place.offset / size]);
     Word scalar(*this, word(place.offset / size)), position(*this, word(positions[0]));
-    for (const Instruction* step : place.steps) scalar = scalar + Word(*this, step->index()) * (step->stride() / size);
+    for (const Instruction* step : place.steps)
+      scalar = scalar + Word(*this, step->index()) * (step->stride() / size);
     for (size_t k = 1; k < positions.size(); ++k) position = ir::select(scalar == k, positions[k], position);
     return position;
   }
 
-  // Gives the word and the cell in it. A word loop's own index stays a term of the first, for the analyses to see.
+  // Gives the word and the cell in it. A word loop's own index stays a term of the first, for the analyses to
+  // see.
   std::pair<Value*, Value*> split(Value* index, int64_t origin, int64_t cells) {
     Affine form = affine_of(index) - origin;
     auto own = std::ranges::find_if(form.terms, [&](const Term& term) {
@@ -97,11 +99,15 @@ class Packer : public Rewriter {
     const Quantization& code = *field.quantization;
     Value* position = position_of(place, field);
     bool is_known = position->is_constant();
-    Site site{*field.pool, place.indices,
-              is_known ? word(position->signed_bits() / word_bits) : (Word(*this, position) / word_bits).value(), place.guard};
-    Word shift(*this, is_known ? word(position->signed_bits() % word_bits) : (Word(*this, position) % word_bits).value());
+    Site site{
+        *field.pool, place.indices,
+        is_known ? word(position->signed_bits() / word_bits) : (Word(*this, position) / word_bits).value(),
+        place.guard};
+    Word shift(*this, is_known ? word(position->signed_bits() % word_bits)
+                               : (Word(*this, position) % word_bits).value());
     if (code.cells_per_word == 1) return {site, shift};
-    auto [own, cell] = split(place.indices.back(), field_of(place, function.module)->origin.back(), code.cells_per_word);
+    auto [own, cell] =
+        split(place.indices.back(), field_of(place, function.module)->origin.back(), code.cells_per_word);
     site.indices.back() = own;
     return {site, shift + Word(*this, cell) * (word_bits / code.cells_per_word)};
   }
@@ -155,8 +161,9 @@ class Packer : public Rewriter {
     auto earlier = std::ranges::find(changes, site, &Change::site);
     if (earlier == changes.end()) return changes.push_back({site, mask, bits, location});
     earlier->bits = (Word(*this, earlier->bits) & ~Word(*this, mask)) | bits;
-    earlier->mask = mask->is_constant() && earlier->mask->is_constant() ? word(static_cast<int64_t>(mask->bits | earlier->mask->bits))
-                                                                        : (Word(*this, mask) | earlier->mask).value();
+    earlier->mask = mask->is_constant() && earlier->mask->is_constant()
+                        ? word(static_cast<int64_t>(mask->bits | earlier->mask->bits))
+                        : (Word(*this, mask) | earlier->mask).value();
   }
 
   Value* read_word(const Site& site) {
@@ -173,7 +180,8 @@ class Packer : public Rewriter {
     Place place = accessed_place(access);
     const auto [site, shift] = locate(place, field);
     flush([&](const Site& other) {
-      bool are_apart = other.number != site.number && other.number->is_constant() && site.number->is_constant();
+      bool are_apart =
+          other.number != site.number && other.number->is_constant() && site.number->is_constant();
       return other.words == site.words && !are_apart && (other != site || access.op == Op::update);
     });
     if (access.op == Op::load) return replace(access, {extract(read_word(site), shift, code, place.type)});

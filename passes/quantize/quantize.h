@@ -5,13 +5,13 @@
 
 namespace tic::passes {
 
-// Makes each scalar of such a field hold its code as an integer, so that other passes see the rounding. Gradients
-// come first, and so pass straight through it.
+// Makes each scalar of such a field hold its code as an integer, so that other passes see the rounding.
+// Gradients come first, and so pass straight through it.
 bool encode_quantized(ir::Module& module);
 TIC_PASS(encode_quantized, .needs = differentiated, .before = dense);
 
-// Puts the codes of one `place` into shared words. A write is atomic unless its iteration owns the word, and a loop
-// that fills words of several cells gets one iteration for each word.
+// Puts the codes of one `place` into shared words. A write is atomic unless its iteration owns the word, and
+// a loop that fills words of several cells gets one iteration for each word.
 bool pack_quantized(ir::Module& module);
 TIC_PASS(pack_quantized, .needs = dense, .before = logged);
 

@@ -39,7 +39,9 @@ Value* cut_into_words(Rewriter& b, Instruction& instruction, Strip strip) {
   size_t last = loop.rank() - 1;
   int64_t log = std::countr_zero(static_cast<uint64_t>(strip.cells));
   Int low(b, loop.low(last)), high = max(Int(b, loop.high(last)), low);
-  auto is_aligned = [&](const Value* end) { return end->is_constant() && (end->signed_bits() + strip.shift) % strip.cells == 0; };
+  auto is_aligned = [&](const Value* end) {
+    return end->is_constant() && (end->signed_bits() + strip.shift) % strip.cells == 0;
+  };
   bool has_whole_words = is_aligned(loop.low(last)) && is_aligned(loop.high(last));
   Word count(high - low);
   loop.low(last) = (low + strip.shift) >> log;

@@ -24,7 +24,8 @@ void assign_positions(Module& module, const std::vector<int>& group) {
   for (int id : group) {
     Quantization& code = *module.fields[id].quantization;
     code.cell_words = static_cast<int>(used.size());
-    if (used.size() == 1) code.cells_per_word = word_bits / static_cast<int>(std::bit_ceil<unsigned>(used[0]));
+    if (used.size() == 1)
+      code.cells_per_word = word_bits / static_cast<int>(std::bit_ceil<unsigned>(used[0]));
   }
 }
 
@@ -64,7 +65,8 @@ CodedFields lay_out_words(Module& module) {
       if (field.pool) module.fields[*field.pool].role = FieldRole::node;
       field.pool = words;
       std::vector<LayoutNode::Content>& contents = module.nodes[field.node].contents;
-      auto own = std::ranges::find_if(contents, [&](auto each) { return each.part != LayoutNode::Part::child && each.id == id; });
+      auto own = std::ranges::find_if(
+          contents, [&](auto each) { return each.part != LayoutNode::Part::child && each.id == id; });
       if (id == leader && module.fields[words].node != no_node)
         own->id = words;
       else

@@ -175,7 +175,8 @@ class SparseLowering : public Rewriter {
       Walk walk = reserves ? Walk::reserve : Walk::look;
       Cell parent = find_parent(place, node, walk, locals);
       Value* local = tree.flatten(node, locals);
-      cell = is_hashed ? tree.step(node, parent, local, walk) : Cell{parent.payload, local, nullptr, parent.exists};
+      cell = is_hashed ? tree.step(node, parent, local, walk)
+                       : Cell{parent.payload, local, nullptr, parent.exists};
     }
     when(cell.exists, [&] { tree.mark(node, cell); });
   }

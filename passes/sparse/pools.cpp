@@ -13,10 +13,11 @@ Size checked_product(Module& module, int id, const Size& a, const Size& b) {
   const LayoutNode& node = module.nodes[id];
   Size fits = is_at_most(a, max_cells / max(b, 1));
   if (!fits.is_constant() || fits.constant() == 0)
-    module.require(fits, node.location,
-                   "the node '" + node.name + "' would store more than " + std::to_string(max_cells) +
-                       (node.is_hashed ? " cells, counting each that it could address; nest two smaller hash nodes"
-                                       : " cells; put a pointer node with a capacity above it"));
+    module.require(
+        fits, node.location,
+        "the node '" + node.name + "' would store more than " + std::to_string(max_cells) +
+            (node.is_hashed ? " cells, counting each that it could address; nest two smaller hash nodes"
+                            : " cells; put a pointer node with a capacity above it"));
   return a * b;
 }
 
@@ -49,7 +50,8 @@ void size_pool(Module& module, int id) {
   LayoutNode& node = module.nodes[id];
   Size possible = in_all_containers(module, id, cell_count(module, id)) - dead_cell_count(module, id);
   Size is_short = is_less(node.capacity, possible);
-  node.can_run_out = node.is_hashed || (node.capacity != 0 && (!is_short.is_constant() || is_short.constant() != 0));
+  node.can_run_out =
+      node.is_hashed || (node.capacity != 0 && (!is_short.is_constant() || is_short.constant() != 0));
   node.capacity = node.can_run_out ? min(node.capacity, possible) : possible;
   // A quarter spare keeps probes short.
   node.slots =

@@ -125,7 +125,8 @@ Cell Tree::step(int node, const Cell& parent, Value* local, Walk walk) {
       auto fill = [&] {
         Value* slot = claim(node, number);
         // Every contender that gets a slot gets the same one.
-        if (walk == Walk::activate) b.when(word(slot) != 0, [&] {
+        if (walk == Walk::activate)
+          b.when(word(slot) != 0, [&] {
             set(node, children, is_hashed ? slot : number, slot);
             if (is_hashed) extend_reach(node, slot, number);
           });
@@ -157,7 +158,9 @@ Word Tree::home_of(int node, Value* number) {
   return (hash ^ (hash >> 15)) % (*this)[node].slots;
 }
 
-Word Tree::slot_after(int node, Value* home, Value* steps) { return (word(home) + steps) % (*this)[node].slots + 1; }
+Word Tree::slot_after(int node, Value* home, Value* steps) {
+  return (word(home) + steps) % (*this)[node].slots + 1;
+}
 
 void Tree::extend_reach(int node, Value* slot, Value* number) {
   const Size& slots = (*this)[node].slots;

@@ -109,7 +109,7 @@ struct Placement {
   size_t planes = 0;
   std::vector<Level> levels;
   const Code* code = nullptr;  // if so, the rest is about the words of the field's codes
-  size_t span = 0;  // from `offset` to the end of the field's last byte
+  size_t span = 0;             // from `offset` to the end of the field's last byte
 };
 
 // An array of words that holds part of a node's structure.

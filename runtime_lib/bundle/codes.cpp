@@ -23,7 +23,9 @@ int32_t with_sign(const Code& code, uint32_t bits) {
 double range_of(const Code& code) { return std::bit_cast<float>(code.range_bits); }
 
 // In the field's own precision, as the kernels compute it.
-double rounded(const Code& code, double value) { return code.scalar == TIC_F32 ? static_cast<float>(value) : value; }
+double rounded(const Code& code, double value) {
+  return code.scalar == TIC_F32 ? static_cast<float>(value) : value;
+}
 
 double value_of_steps(const Code& code, double steps) {
   return rounded(code, rounded(code, steps) * rounded(code, range_of(code) / (mask_of(code) >> 1)));
@@ -36,20 +38,25 @@ uint32_t encode_fixed(const Code& code, double value) {
   // Past 22 bits that may miss the code which gave this very float, and a saved state must come back whole.
   const double nearest = steps, stride = std::max(1.0, std::floor(std::abs(steps) / (1 << 24)));
   for (int k = -4; k <= 4 && value_of_steps(code, steps) != value; ++k)
-    if (const double other = std::clamp(nearest + k * stride, -top, top); value_of_steps(code, other) == value) steps = other;
+    if (const double other = std::clamp(nearest + k * stride, -top, top);
+        value_of_steps(code, other) == value)
+      steps = other;
   return static_cast<uint32_t>(static_cast<int32_t>(steps));
 }
 
 struct SmallFloat {
   explicit SmallFloat(const Code& code)
-      : fraction(static_cast<int>(code.bits - 1 - code.exponent)), least(2 - (1 << (code.exponent - 1))),
-        infinity(((1U << code.exponent) - 1) << fraction), sign(1U << (code.bits - 1)) {}
+      : fraction(static_cast<int>(code.bits - 1 - code.exponent)),
+        least(2 - (1 << (code.exponent - 1))),
+        infinity(((1U << code.exponent) - 1) << fraction),
+        sign(1U << (code.bits - 1)) {}
 
   uint32_t encode(float value) const {
     const uint32_t own_sign = std::signbit(value) ? sign : 0;
     if (!std::isfinite(value)) return own_sign | infinity | (std::isnan(value) ? 1U << (fraction - 1) : 0);
     const int power = value == 0 ? least : std::max(std::ilogb(value), least);
-    const double code = std::rint(std::ldexp(double{std::abs(value)}, fraction - power)) + std::ldexp(power - least, fraction);
+    const double code = std::rint(std::ldexp(double{std::abs(value)}, fraction - power)) +
+                        std::ldexp(power - least, fraction);
     return own_sign | static_cast<uint32_t>(std::min<double>(code, infinity));
   }
 
@@ -57,7 +64,8 @@ struct SmallFloat {
     const uint32_t size = code & ~sign, power = std::max(size >> fraction, 1U) - 1;
     const double value = size > infinity    ? NAN
                          : size == infinity ? INFINITY
-                                            : std::ldexp(size - (power << fraction), static_cast<int>(power) + least - fraction);
+                                            : std::ldexp(size - (power << fraction),
+                                                         static_cast<int>(power) + least - fraction);
     return (code & sign) != 0 ? -value : value;
   }
 
@@ -65,7 +73,9 @@ struct SmallFloat {
   uint32_t infinity, sign;
 };
 
-double real_at(const Code& code, const std::byte* at) { return code.scalar == TIC_F32 ? load<float>(at) : load<double>(at); }
+double real_at(const Code& code, const std::byte* at) {
+  return code.scalar == TIC_F32 ? load<float>(at) : load<double>(at);
+}
 
 uint32_t encode(const Code& code, const std::byte* at) {
   if (code.kind == Kind::fixed) return encode_fixed(code, real_at(code, at)) & mask_of(code);
@@ -81,7 +91,8 @@ void decode(const Code& code, uint32_t bits, std::byte* at) {
     std::memcpy(at, &value, scalar_size(code.scalar));
     return;
   }
-  const double value = code.kind == Kind::real ? SmallFloat(code).decode(bits) : value_of_steps(code, with_sign(code, bits));
+  const double value =
+      code.kind == Kind::real ? SmallFloat(code).decode(bits) : value_of_steps(code, with_sign(code, bits));
   code.scalar == TIC_F32 ? store(at, static_cast<float>(value)) : store(at, value);
 }
 
@@ -109,9 +120,10 @@ bool Code::can_hold(const std::byte* element) const {
   for (const std::byte* end = element + size * positions.size(); element != end; element += size) {
     std::byte kept[sizeof(double)];
     decode(*this, encode(*this, element), kept);
-    const bool fits = kind == Kind::fixed  ? std::abs(real_at(*this, element)) <= range_of(*this) * (1 + 1e-6)
-                      : kind == Kind::real ? std::isfinite(real_at(*this, element)) == std::isfinite(real_at(*this, kept))
-                                           : std::memcmp(kept, element, size) == 0;
+    const bool fits = kind == Kind::fixed ? std::abs(real_at(*this, element)) <= range_of(*this) * (1 + 1e-6)
+                      : kind == Kind::real
+                          ? std::isfinite(real_at(*this, element)) == std::isfinite(real_at(*this, kept))
+                          : std::memcmp(kept, element, size) == 0;
     if (!fits) return false;
   }
   return true;
@@ -128,20 +140,24 @@ const Code& read_code(const Json& json, const TicType& element, Arena& arena) {
   while (scalar->element) scalar = scalar->element;
   Code& code = arena.make<Code>() = {static_cast<Kind>(name - kind_names), scalar->scalar};
   const bool is_real = code.scalar == TIC_F32 || code.scalar == TIC_F64;
-  if (name == std::end(kind_names) || scalar->kind != TIC_TYPE_SCALAR || is_real != (code.kind >= Kind::fixed))
+  if (name == std::end(kind_names) || scalar->kind != TIC_TYPE_SCALAR ||
+      is_real != (code.kind >= Kind::fixed))
     json.reject("is no code for its field");
   code.bits = static_cast<uint32_t>(json["bits"].integer(is_real ? 2 : 1, word_bits));
   if (code.kind == Kind::real)
-    code.exponent = static_cast<uint32_t>(json["exponent"].integer(std::max<int64_t>(2, int64_t{code.bits} - 24), std::min(8U, code.bits - 2)));
+    code.exponent = static_cast<uint32_t>(
+        json["exponent"].integer(std::max<int64_t>(2, int64_t{code.bits} - 24), std::min(8U, code.bits - 2)));
   if (code.kind == Kind::fixed)
-    code.range_bits = static_cast<uint32_t>(json["range"].integer(std::bit_cast<uint32_t>(1e-20F), std::bit_cast<uint32_t>(1e20F)));
+    code.range_bits = static_cast<uint32_t>(
+        json["range"].integer(std::bit_cast<uint32_t>(1e-20F), std::bit_cast<uint32_t>(1e20F)));
   code.cells_per_word = static_cast<size_t>(json["cells_per_word"].integer(1, word_bits));
   const auto count = static_cast<size_t>(json["cell_words"].integer(1, max_cell_words));
 
   auto& positions = arena.make<std::vector<uint32_t>>();
   for (const Json& item : json["positions"].list(element.scalar_count)) {
     positions.push_back(static_cast<uint32_t>(item.index(count * word_bits)));
-    if (positions.back() % word_bits + code.bits > word_bits / code.cells_per_word) item.reject("is outside its cell");
+    if (positions.back() % word_bits + code.bits > word_bits / code.cells_per_word)
+      item.reject("is outside its cell");
   }
   code.positions = positions;
 

@@ -40,8 +40,7 @@ void read_node(const Json& json, Sizes& sizes, Node& node) {
   if (node.parent) {
     const Node& parent = internal(node.parent);
     node.containers = parent.payloads;
-    node.dead_cells =
-        saturating_multiply(parent.has_pool() ? 1 : parent.dead_cells, node.cells);
+    node.dead_cells = saturating_multiply(parent.has_pool() ? 1 : parent.dead_cells, node.cells);
   }
   node.payloads = saturating_multiply(node.containers, node.cells);
   if (node.is_sparse && node.payloads >= INT32_MAX) json.reject("has too many cells");
@@ -77,8 +76,11 @@ NodeTables read_tables(const Json& json, const Node& node, Target& target) {
   if (node.kind == TIC_NODE_DENSE) return {};
   if (!node.has_pool()) return {.state = read("state", node.containers * node.words)};
   const bool is_hashed = node.kind == TIC_NODE_HASH;
-  return {read("children", is_hashed ? node.payloads : node.containers * node.cells), read("owners", node.payloads),
-          read("list", node.payloads), read("positions", node.payloads), read("live", 1),
+  return {read("children", is_hashed ? node.payloads : node.containers * node.cells),
+          read("owners", node.payloads),
+          read("list", node.payloads),
+          read("positions", node.payloads),
+          read("live", 1),
           is_hashed ? read("reach", node.slots) : Table{}};
 }
 

@@ -59,7 +59,13 @@ TicField as_stored(const Field& field) {
   TicField stored = field;
   if (is_sparse(field)) {
     const size_t payloads = internal(field.node).payloads;
-    stored = {field.name, field.index, field.type, 1, {static_cast<int64_t>(payloads)}, {}, payloads * field.type->size};
+    stored = {field.name,
+              field.index,
+              field.type,
+              1,
+              {static_cast<int64_t>(payloads)},
+              {},
+              payloads * field.type->size};
   }
   if (!field.code) return stored;
   int64_t& last = stored.shape[stored.rank - 1];

@@ -7,8 +7,8 @@ namespace tic::rt::gpu {
 void FieldUploads::write(const Storage& storage, const TicField& field, const Box& box,
                          const std::byte* packed, HostArena& arena) {
   if (is_sparse(field) || target_.placements[field.index].code) {
-    fail(TIC_UNSUPPORTED, "a write to field '", field.name,
-         "' cannot be recorded: it is ", is_sparse(field) ? "sparse" : "quantised", "; pass the values to a kernel that stores them");
+    fail(TIC_UNSUPPORTED, "a write to field '", field.name, "' cannot be recorded: it is ",
+         is_sparse(field) ? "sparse" : "quantised", "; pass the values to a kernel that stores them");
   }
   if (box.count() == 0) return;
   const Placement& placement = target_.placements[field.index];

@@ -14,7 +14,7 @@ MAY_USE = {
 }
 PASS_LAYERS = [
     ["analysis"], ["support"], ["optimize"], ["check"], ["inline"], ["safety"], ["lower"], ["sparse"],
-    ["quantize"], ["gradients"], ["storage"], ["textures"], ["cpu", "gpu"],
+    ["quantize"], ["exact"], ["gradients"], ["storage"], ["textures"], ["cpu", "gpu"],
 ]  # fmt: skip
 
 

@@ -94,13 +94,15 @@ class Comparison {
     if (calls.empty()) fail("there is no test to run; a test is a kernel named test_* with no parameters");
   }
 
-  // Sizes and gradients mean nothing until their passes have run.
+  // Sizes, gradients, codes and --exact mean nothing until their passes have run.
   size_t first_stage(const std::vector<std::string>& names) const {
+    if (module.options.exact != 0) return std::ranges::find(names, "flush_subnormals") - names.begin();
     bool differentiates = std::ranges::any_of(module.functions, [](const auto& function) {
       return function && (contains_op(function->body, ir::Op::differentiate) ||
                           contains_op(function->body, ir::Op::companion));
     });
-    if (std::ranges::any_of(module.fields, [](const ir::Field& field) { return field.quantization.has_value(); }))
+    if (std::ranges::any_of(module.fields,
+                            [](const ir::Field& field) { return field.quantization.has_value(); }))
       return std::ranges::find(names, "encode_quantized") - names.begin();
     if (!differentiates && module.pending_sizes.empty()) return 0;
     return std::ranges::find(names, differentiates ? "differentiate" : "resolve_sizes") - names.begin();

@@ -34,6 +34,7 @@ struct CommandLine {
     app.add_flag("--debug", options.debug, "As for 'tic build'");
     app.add_flag("--unchecked", options.unchecked, "As for 'tic build'");
     app.add_flag("--fast-math", options.fast_math, "As for 'tic build'");
+    app.add_flag("--exact", options.exact, "As for 'tic build'")->excludes("--fast-math");
     repeated("-D", options.defines, "Define a macro");
     repeated("-I", options.include_folders, "Search a folder for headers");
     repeated("--enable", enabled, "As for 'tic build'")

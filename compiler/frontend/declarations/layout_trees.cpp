@@ -76,7 +76,8 @@ void LayoutTrees::name_path(int node, const std::string& name) {
 void LayoutTrees::finish() {
   for (ir::LayoutNode& node : unit.module.nodes) {
     if (node.is_hashed && node.capacity == 0)
-      throw ir::SourceError(node.location, "a hash node needs a capacity; put '.capacity(n)' right after 'hash(...)'");
+      throw ir::SourceError(node.location,
+                            "a hash node needs a capacity; put '.capacity(n)' right after 'hash(...)'");
     if (node.capacity == 0) continue;
     node.full_message = std::ssize(unit.module.messages);
     unit.module.messages.push_back(
@@ -148,7 +149,9 @@ void LayoutTrees::set_capacity(int node, const CallExpr& call) {
   int64_t capacity = size_in(*call.getArg(0), {.of = Of::capacity, .id = node});
   ir::LayoutNode& pointer = unit.module.nodes[node];
   if (pointer.kind != ir::NodeKind::pointer)
-    unit.refuse(call.getExprLoc(), "only a pointer or hash node has a capacity; put this right after 'pointer(...)' or 'hash(...)'");
+    unit.refuse(
+        call.getExprLoc(),
+        "only a pointer or hash node has a capacity; put this right after 'pointer(...)' or 'hash(...)'");
   if (pointer.capacity != 0) unit.refuse(call.getExprLoc(), "this node already has a capacity");
   if (capacity < 1)
     unit.refuse(call.getArg(0)->getExprLoc(),
@@ -205,7 +208,8 @@ void LayoutTrees::place(int node, const CallExpr& call, llvm::StringRef method) 
   for (const Expr* argument : llvm::drop_begin(call.arguments(), has_origin ? 1 : 0)) {
     SourceLocation where = argument->getExprLoc();
     const CallExpr* quantizing = quantizing_call(*argument);
-    std::optional<int> id = unit.globals.field_named_by(quantizing != nullptr ? *quantizing->getArg(0) : *argument);
+    std::optional<int> id =
+        unit.globals.field_named_by(quantizing != nullptr ? *quantizing->getArg(0) : *argument);
     if (!id) unit.refuse(where, "only a global field, named directly, can be placed");
     ir::Field& field = unit.module.fields[*id];
     if (!unit.fields.needs_placing(*id))

@@ -21,7 +21,8 @@ std::string fault_of(const ir::Quantization& code, const ir::Field& field) {
   const ir::Type type = field.scalars[0].second;
   bool is_for_floats = code.kind == Kind::fixed || code.kind == Kind::real;
   if (is_for_floats && type != ir::f32 && type != ir::f64)
-    return "'fixed' and 'real' store floats and doubles, which " + name + " lacks; integers take 'natural' or 'integer'";
+    return "'fixed' and 'real' store floats and doubles, which " + name +
+           " lacks; integers take 'natural' or 'integer'";
   if (!is_for_floats && type.is_float())
     return "'natural' and 'integer' store integers, but " + name + " has floats; use 'fixed' or 'real'";
   if (type.is_bool() && (code.kind != Kind::natural || code.bits != 1)) return "a bool takes 'natural<1>'";
@@ -46,14 +47,18 @@ bool has_struct(const DataType& type) {
 
 const CallExpr* quantizing_call(const Expr& argument) {
   const auto* call = dyn_cast<CallExpr>(argument.IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts());
-  return call != nullptr && call->getDirectCallee() != nullptr && annotation_of(call->getDirectCallee()) == "quantize"
+  return call != nullptr && call->getDirectCallee() != nullptr &&
+                 annotation_of(call->getDirectCallee()) == "quantize"
              ? call
              : nullptr;
 }
 
 ir::Quantization read_quantization(Unit& unit, const CallExpr& call, const ir::Field& field) {
-  const auto& given = cast<ClassTemplateSpecializationDecl>(call.getType()->getAsCXXRecordDecl())->getTemplateArgs();
-  auto number = [&](unsigned position) { return static_cast<int>(given[position].getAsIntegral().getExtValue()); };
+  const auto& given =
+      cast<ClassTemplateSpecializationDecl>(call.getType()->getAsCXXRecordDecl())->getTemplateArgs();
+  auto number = [&](unsigned position) {
+    return static_cast<int>(given[position].getAsIntegral().getExtValue());
+  };
   ir::Quantization code{.kind = static_cast<Kind>(number(0)), .bits = number(1), .exponent = number(2)};
   if (code.kind == Kind::fixed) {
     APValue range;
@@ -62,7 +67,9 @@ ir::Quantization read_quantization(Unit& unit, const CallExpr& call, const ir::F
     code.range = range.getFloat().convertToFloat();
   }
   if (has_struct(unit.module.field_types.at(static_cast<int>(&field - unit.module.fields.data()))))
-    unit.refuse(call.getExprLoc(), "'" + field.name + "' holds structs, whose members need codes of their own; make a field of each");
+    unit.refuse(
+        call.getExprLoc(),
+        "'" + field.name + "' holds structs, whose members need codes of their own; make a field of each");
   if (std::string fault = fault_of(code, field); !fault.empty()) unit.refuse(call.getExprLoc(), fault);
   return code;
 }

@@ -47,7 +47,8 @@ detail::Quantized<detail::Code::fixed, Bits, 0, T, Rank> fixed(Field<T, Rank>& f
 // A float like IEEE's, with one more bit for its sign.
 template <int Exponent, int Fraction, class T, int Rank>
 TIC_BUILTIN("quantize")
-detail::Quantized<detail::Code::real, 1 + Exponent + Fraction, Exponent, T, Rank> real(Field<T, Rank>& field) {
+detail::Quantized<detail::Code::real, 1 + Exponent + Fraction, Exponent, T, Rank> real(
+    Field<T, Rank>& field) {
   return {{}, &field, 0};
 }
 

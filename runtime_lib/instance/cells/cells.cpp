@@ -25,7 +25,11 @@ size_t home_of(const Node& node, size_t number) {
 }  // namespace
 
 Cells::Cells(Executor& executor, const Bundle& bundle, const Target& target, Writes writes)
-    : draft(executor, target, writes), executor_(executor), bundle_(bundle), target_(target), hashed_(bundle.node_count) {}
+    : draft(executor, target, writes),
+      executor_(executor),
+      bundle_(bundle),
+      target_(target),
+      hashed_(bundle.node_count) {}
 
 void Cells::reserve() {
   size_t most_planes = 0;
@@ -59,7 +63,8 @@ std::optional<size_t> Cells::child(const Node& node, size_t container, size_t lo
   } else if (node.kind == TIC_NODE_HASH) {
     const size_t home = home_of(node, payload), extent = checked(get(tables.reach, home), node.payloads);
     for (size_t steps = 0; steps < extent; ++steps)
-      if (const size_t slot = (home + steps) % node.slots + 1; get(tables.owners, slot) == payload + 1) return slot;
+      if (const size_t slot = (home + steps) % node.slots + 1; get(tables.owners, slot) == payload + 1)
+        return slot;
     return std::nullopt;
   } else if (node.kind == TIC_NODE_BITMASKED) {
     is_active = (get(tables.state, container * node.words + local / word_bits) >> local % word_bits) & 1;
@@ -137,7 +142,8 @@ std::span<const uint64_t> Cells::hashed_cells(const Node& node, size_t container
     std::ranges::make_heap(all);
     std::ranges::sort_heap(all);
   }
-  return {std::ranges::lower_bound(all, container * node.cells), std::ranges::lower_bound(all, (container + 1) * node.cells)};
+  return {std::ranges::lower_bound(all, container * node.cells),
+          std::ranges::lower_bound(all, (container + 1) * node.cells)};
 }
 
 void Cells::walk(const TicNode* node, const Box& within,
@@ -167,7 +173,8 @@ void Cells::walk(const TicNode* node, const Box& within,
           at[axis] = all.first[axis] + static_cast<int64_t>(rest % node->extents[axis]);
           is_wanted &= at[axis] >= wanted.first[axis] && at[axis] < wanted.first[axis] + wanted.extents[axis];
         }
-        if (const auto payload = child(internal(node), container, local); payload && is_wanted) visit(*payload, at);
+        if (const auto payload = child(internal(node), container, local); payload && is_wanted)
+          visit(*payload, at);
       }
       return;
     }

@@ -72,7 +72,7 @@ class Cells {
   const Bundle& bundle_;
   const Target& target_;
   std::vector<std::vector<ScalarSlot>> scalars_;  // by field, once it is used
-  std::vector<std::vector<uint64_t>> hashed_;      // by node: all its numbers and a larger one, or none yet
+  std::vector<std::vector<uint64_t>> hashed_;     // by node: all its numbers and a larger one, or none yet
   Staging staging_;
   const Node* full_ = nullptr;
 };

@@ -38,7 +38,8 @@ uint64_t signature_of(const Bundle& bundle, const TicField& field) {
   for (int64_t first : std::span(field.origin, field.rank)) text += concat("@", first);
   for (int64_t extent : std::span(field.shape, field.follows_settings ? field.rank : 0))
     text += concat("#", extent);
-  if (const Code* code = bundle.field(field.index).code) text += concat("~", code->spelling(), code->range_bits);
+  if (const Code* code = bundle.field(field.index).code)
+    text += concat("~", code->spelling(), code->range_bits);
   return hash_of(text);
 }
 

@@ -166,7 +166,8 @@ class Carrier {
     if (!new_code_ || new_code_->can_hold(to)) return;
     std::memset(to, 0, new_code_->positions.size() * scalar_size(new_code_->scalar));
     if (!std::exchange(has_overflowed_, true))
-      losses_.push_back(concat(describe_place(field, at), ": its value does not fit ", new_code_->spelling()));
+      losses_.push_back(
+          concat(describe_place(field, at), ": its value does not fit ", new_code_->spelling()));
   }
 
   void fill_dense(const TicField& from, const TicField& to, const Box& kept, Conversion& conversion) {

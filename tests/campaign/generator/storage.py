@@ -143,7 +143,8 @@ def sparse_nodes(choose, rank, most_cells):
         if kind == "pointer" and (depth == 0 or not is_whole) and choose.chance(0.5):
             # A pool that is just large enough for the cells in use, among many more.
             extents = spell(extent * (1 if depth else 3) for extent in level)
-            call = f"{choose.choice(('pointer', 'hash'))}({extents}).capacity({choose.settings.size(math.prod(shape))})"
+            kind = choose.choice(("pointer", "hash"))
+            call = f"{kind}({extents}).capacity({choose.settings.size(math.prod(shape))})"
             is_whole = False
         name = choose.name("n")
         text += f"auto {name} = {nodes[-1].name if nodes else 'root'}.{call};\n"

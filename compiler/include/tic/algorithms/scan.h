@@ -56,13 +56,22 @@ T scan_over_group(int count, Read read, Write write) {
   return sums[latest & 1][runs - 1];
 }
 
+// The two forms add in different orders.
+template <class T>
+bool scans_as_on_cpu() {
+#ifdef __TIC_EXACT__
+  if constexpr (!is_integer<T>) return false;
+#endif
+  return on_cpu();
+}
+
 template <bool IsInclusive, class Items>
 auto scan_local(Items& items, int count) {
   using T = ItemOf<Items>;
   auto read = [&](int i) { return items[i]; };
   auto write = [&](int i, T before, T item) { items[i] = IsInclusive ? T(before + item) : before; };
   if (in_group())
-    if (!on_cpu()) return scan_over_group<T, local_length<Items>>(count, read, write);
+    if (!scans_as_on_cpu<T>()) return scan_over_group<T, local_length<Items>>(count, read, write);
   return scan_in_order(0, count, T(), read, write);
 }
 
@@ -170,7 +179,7 @@ T scan_on_cpu(int capacity, int count, Read read, Write write) {
 // The host must know `capacity`, which `count` does not pass.
 template <class T, class Read, class Write>
 T scan(int capacity, int count, Read read, Write write) {
-  if (on_cpu()) return scan_on_cpu<T>(capacity, count, read, write);
+  if (scans_as_on_cpu<T>()) return scan_on_cpu<T>(capacity, count, read, write);
   return scan_on_gpu<T>(capacity, count, read, write);
 }
 

@@ -1,4 +1,5 @@
-// Quantised fields. C++ cannot see a write through a reference, so an element is rounded when it is next indexed.
+// Quantised fields. C++ cannot see a write through a reference, so an element is rounded when it is next
+// indexed.
 #pragma once
 
 namespace tic::detail {
@@ -19,7 +20,8 @@ void round_to_code(T& value, float range) {
     for (auto& item : value) round_to_code<Kind, Bits, Exponent>(item, range);
   } else if constexpr (__is_class(T)) {
     using Part = decltype(auto(value[0]));
-    for (size_t k = 0; k < sizeof(T) / sizeof(Part); ++k) round_to_code<Kind, Bits, Exponent>(value[int(k)], range);
+    for (size_t k = 0; k < sizeof(T) / sizeof(Part); ++k)
+      round_to_code<Kind, Bits, Exponent>(value[int(k)], range);
   } else if constexpr (Kind == Code::natural) {
     value = T(u64(value) << (64 - Bits) >> (64 - Bits));
   } else if constexpr (Kind == Code::integer) {
@@ -39,7 +41,8 @@ void place_any(const Handle& node, vec<int, Rank> origin, const Field<T, Rank>& 
 }
 
 template <Code Kind, int Bits, int Exponent, class T, int Rank>
-void place_any(const Handle& node, vec<int, Rank> origin, const Quantized<Kind, Bits, Exponent, T, Rank>& placed) {
+void place_any(const Handle& node, vec<int, Rank> origin,
+               const Quantized<Kind, Bits, Exponent, T, Rank>& placed) {
   Handle rounding = node;
   rounding.range = placed.range;
   rounding.round = [](char* element, float range) {

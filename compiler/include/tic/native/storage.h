@@ -8,10 +8,10 @@ namespace tic::detail {
 struct Handle {
   int rank = 0;
   int origin[serial::most_axes] = {}, extent[serial::most_axes] = {};
-  char* data = nullptr;            // packed and row-major, or
-  serial::Level* level = nullptr;  // in the cells of this node
-  size_t offset_in_cell = 0;       // 0 for the node itself
-  int stack[3] = {};               // of a texture, by StackSize
+  char* data = nullptr;                                 // packed and row-major, or
+  serial::Level* level = nullptr;                       // in the cells of this node
+  size_t offset_in_cell = 0;                            // 0 for the node itself
+  int stack[3] = {};                                    // of a texture, by StackSize
   void (*round)(char* element, float range) = nullptr;  // of a quantised field
   float range = 0;
 };

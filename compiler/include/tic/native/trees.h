@@ -109,7 +109,8 @@ template <class Function>
 void for_each_cell(Block& block, const Function& function) {
   if (block.level->kind == Kind::hash) {
     for (size_t k = 0; k < block.room; ++k)
-      if (Entry entry = reinterpret_cast<Entry*>(block.cells)[k]; entry.cell != nullptr) function(*entry.cell, entry.number);
+      if (Entry entry = reinterpret_cast<Entry*>(block.cells)[k]; entry.cell != nullptr)
+        function(*entry.cell, entry.number);
     return;
   }
   for (size_t number = 0; block.cells != nullptr && number < block.level->cell_count; ++number)

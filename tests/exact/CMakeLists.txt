@@ -1,0 +1,5 @@
+set(files ${PROJECT_SOURCE_DIR}/testdata/exact)
+foreach(stem particles sums order rules)
+  add_python_test(exact/${stem} same_bits.py ${files}/${stem}.tk)
+endforeach()
+add_python_test(exact/float_programs same_bits.py --seeds 1 2)
