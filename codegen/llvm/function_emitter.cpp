@@ -201,7 +201,8 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
     case Op::fconvert: {
       // LLVM would compare the double in place of the float, which is wrong if that is flushed.
       llvm::Value* converted = b.CreateFPCast(x[0], type);
-      return source.module.target.flushes_subnormals != 0 ? b.CreateArithmeticFence(converted, type) : converted;
+      return source.module.target.flushes_subnormals != 0 ? b.CreateArithmeticFence(converted, type)
+                                                          : converted;
     }
     // The fences keep LLVM from joining these to other ops, for which it would call a library.
     case Op::from_half: {

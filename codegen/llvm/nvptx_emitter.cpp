@@ -74,7 +74,8 @@ class NvptxEmitter final : public FunctionEmitter {
     if (llvm::Value* own =
             instruction.has_any(ir::takes_floats) ? emit_own_arithmetic(instruction, x) : nullptr)
       return give(own);
-    if (instruction.op == Op::bitcast && instruction.operand()->type.is_float() && source.module.options.exact != 0)
+    if (instruction.op == Op::bitcast && instruction.operand()->type.is_float() &&
+        source.module.options.exact != 0)
       return give(hidden_bits_of(x[0]));
     if (instruction.has_any(ir::on_texels)) {
       for (auto [result, value] : llvm::zip(instruction.results, emit_texel_access(b, instruction, x)))
@@ -126,8 +127,10 @@ class NvptxEmitter final : public FunctionEmitter {
   llvm::Value* hidden_bits_of(llvm::Value* real) {
     bool is_wide = real->getType()->isDoubleTy();
     auto* type = llvm::FunctionType::get(b.getIntNTy(is_wide ? 64 : 32), {real->getType()}, false);
-    llvm::CallInst* bits = b.CreateCall(
-        llvm::InlineAsm::get(type, is_wide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;", is_wide ? "=l,d" : "=r,f", false), {real});
+    llvm::CallInst* bits =
+        b.CreateCall(llvm::InlineAsm::get(type, is_wide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;",
+                                          is_wide ? "=l,d" : "=r,f", false),
+                     {real});
     bits->setDoesNotAccessMemory();
     return bits;
   }

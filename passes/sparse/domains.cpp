@@ -77,7 +77,9 @@ void refuse_growth_while_testing(const Function& kernel) {
         throw SourceError(guard->location ? guard->location : kernel.location,
                           "this inner loop may activate cells that it has yet to reach; only a parallel loop "
                           "keeps to the cells that were active at its start" +
-                              std::string(kernel.module.options.exact != 0 ? ", and with --exact only one whose order cannot show" : ""));
+                              std::string(kernel.module.options.exact != 0
+                                              ? ", and with --exact only one whose order cannot show"
+                                              : ""));
   }
 }
 

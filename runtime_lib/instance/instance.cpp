@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "bundle/capabilities.h"
 #include "bytes.h"
 #include "error.h"
 #include "instance/messages.h"
@@ -11,50 +10,11 @@
 #include "log.h"
 
 namespace tic::rt {
-namespace {
-
-void print_to_log(void*, const char* line) { log(TIC_LOG_PRINT, line); }
-
-}  // namespace
-
-Instance::Instance(std::shared_ptr<Device> device, std::shared_ptr<const Bundle> bundle,
-                   const TicInstanceDesc& desc)
-    : device_(std::move(device)),
-      bundle_(std::move(bundle)),
-      target_(find_target(*bundle_, device_->info().target)),
-      settings_(bundle_->values),
-      sizes_(target_.sizes.values),
-      codes_(fit_to_device(*bundle_, target_, device_->info())),
-      executor_(device_->program_for(bundle_->loaded ? bundle_->loaded : bundle_).instantiate(target_)),
-      control_(executor_->control()),
-      packer_(*bundle_, target_),
-      desc_(desc) {
-  if (device_->is_gpu()) host_writes_ = std::make_unique<HostWrites>(*device_, *executor_);
-  if (!desc.print) desc_.print = print_to_log;
-  for (const InitialData& data : target_.initial) {
-    executor_->buffer(data.at.buffer).write(data.at.offset, data.bytes.data(), data.bytes.size());
-  }
-  for (size_t i = 0; i < codes_.size(); ++i)
-    setup_registers_.resize(std::max(setup_registers_.size(), target_.code(i).setup.registers));
-  if (desc.profile) profile_.emplace(*bundle_, codes_, desc);
-  if (desc.seed != 0) set_random_state({desc.seed});
-}
 
 const KernelCode& Instance::code_for(const TicKernel& kernel) const {
   const Kernel& owned = own(kernel);
   if (!can_run(owned)) refuse_kernel(owned);
   return *codes_[owned.index];
-}
-
-void Instance::refuse_kernel(const Kernel& kernel) const {
-  fail(TIC_UNSUPPORTED, "kernel '", kernel.name, "' cannot run on '", device_->info().name,
-       "': ", find_obstacle(target_.code(kernel.index), target_, device_->info()));
-}
-
-void Instance::prepare(const TicKernel* kernel) {
-  if (kernel) return executor_->prepare(own(*kernel), code_for(*kernel));
-  for (size_t i = 0; i < codes_.size(); ++i)
-    if (codes_[i]) executor_->prepare(bundle_->kernel(i), *codes_[i]);
 }
 
 Recording& Instance::recording() {
@@ -267,96 +227,4 @@ void Instance::read_result(const TicKernel& kernel, uint64_t ticket, void* data,
 }
 
 // A bundle shares its types and its nodes' names with itself under any settings, and with no other.
-const Field& Instance::own(const TicField& field) const {
-  if (field.index >= bundle_->field_count || bundle_->fields[field.index]->type != field.type)
-    fail(TIC_INVALID_ARGUMENT, "field '", field.name, "' belongs to another bundle than the instance");
-  return bundle_->field(field.index);
-}
-
-const Node& Instance::own(const TicNode& node) const {
-  if (node.index >= bundle_->node_count || bundle_->nodes[node.index]->name != node.name)
-    fail(TIC_INVALID_ARGUMENT, "node '", node.name, "' belongs to another bundle than the instance");
-  return internal(bundle_->nodes[node.index]);
-}
-
-Cells Instance::cells(Writes writes) {
-  wait();
-  return {*executor_, *bundle_, target_, writes};
-}
-
-const Field& Instance::own(const TicField& field, size_t size) const {
-  const Field& owned = own(field);
-  if (size != owned.size) {
-    fail(TIC_INVALID_ARGUMENT, "field '", field.name, "' has ", owned.size, " bytes",
-         owned.follows_settings ? " in this instance" : "", ", not ", size);
-  }
-  return owned;
-}
-
-void Instance::read_field(const TicField& field, void* data, size_t size) {
-  const Field& owned = own(field, size);
-  cells().read(owned, whole(owned), static_cast<std::byte*>(data));
-}
-
-void Instance::write_field(const TicField& field, const void* data, size_t size) {
-  const Field& owned = own(field, size);
-  write_box(owned, whole(owned), static_cast<const std::byte*>(data));
-}
-
-void Instance::write_box(const TicField& field, const Box& box, const std::byte* packed) {
-  is_recording() ? executor_->recorder()->write(field, box, packed) : cells().write(field, box, packed);
-}
-
-TicBuffer& Instance::buffer(size_t index) {
-  buffers_.resize(target_.buffers.size());
-  TicBuffer& buffer = buffers_[index];
-  if (!buffer.memory) buffer = {device_, executor_->shared_buffer(index), target_.buffers[index]};
-  return buffer;
-}
-
-const TicFieldStorage& Instance::storage_of(const TicField& field) {
-  const Placement& placement = target_.placements[own(field).index];
-  if (is_sparse(field) || placement.code)
-    fail(TIC_UNSUPPORTED, "field '", field.name,
-         placement.code ? "' is quantised, so its elements have no address; copy it to a plain one"
-                        : "' is sparse, so its cells have no fixed place; copy it to a dense one");
-  executor_->buffer(placement.buffer).expose(placement.offset, placement.span);
-  TicFieldStorage& storage = storage_[field.index];
-  storage = {executor_->buffer(placement.buffer).native_handle(), placement.offset, placement.span,
-             placement.planes, placement.levels.size()};
-  if (!placement.levels.empty()) std::ranges::copy(placement.levels.back().strides, storage.strides);
-  return storage;
-}
-
-bool Instance::has_ended_test() {
-  constexpr uint32_t mark = 0x74657374;
-  wait();
-  const std::optional<Address> at = target_.control.test_end;
-  if (!at) fail(TIC_UNSUPPORTED, "'", bundle_->name, "' has no test that marks its end");
-  uint32_t word = 0;
-  executor_->buffer(at->buffer).read(at->offset, &word, sizeof word);
-  return word == mark;
-}
-
-RandomState Instance::random_state() {
-  wait();
-  RandomState state;
-  const Address seed = target_.control.seed, counter = target_.control.random_counter;
-  executor_->buffer(seed.buffer).read(seed.offset, &state.seed, sizeof state.seed);
-  executor_->buffer(counter.buffer).read(counter.offset, &state.counter, sizeof state.counter);
-  return state;
-}
-
-void Instance::set_random_state(RandomState state) {
-  wait();
-  const Address seed = target_.control.seed, counter = target_.control.random_counter;
-  executor_->buffer(seed.buffer).write(seed.offset, &state.seed, sizeof state.seed);
-  executor_->buffer(counter.buffer).write(counter.offset, &state.counter, sizeof state.counter);
-}
-
-std::span<const TicProfileEntry* const> Instance::profile() {
-  if (!profile_) fail(TIC_INVALID_ARGUMENT, "the instance was made without TicInstanceDesc::profile");
-  return profile_->entries();
-}
-
 }  // namespace tic::rt

@@ -5,6 +5,7 @@
 
 #include "bytes.h"
 #include "error.h"
+#include "log.h"
 
 namespace tic::rt {
 namespace {
@@ -93,5 +94,7 @@ void deliver_log(const Bundle& bundle, std::span<const uint32_t> log, bool overf
   if (overflowed || !log.empty())
     print(user, "note: some output was dropped, because the print log was full");
 }
+
+void print_to_log(void*, const char* line) { log(TIC_LOG_PRINT, line); }
 
 }  // namespace tic::rt

@@ -14,4 +14,7 @@ std::string describe_fault(const Bundle& bundle, const std::byte* fault);
 void deliver_log(const Bundle& bundle, std::span<const uint32_t> log, bool overflowed, TicPrintCallback print,
                  void* user);
 
+// The print callback of an instance that was given none.
+void print_to_log(void*, const char* line);
+
 }  // namespace tic::rt

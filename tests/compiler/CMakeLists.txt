@@ -97,6 +97,9 @@ add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/mpm/mpm.tk ON ${devic
 add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/sparse/*.tk ON ${devices} validators ptxas QUICK
   FLAGS -DPARTICLES=1000)
 add_language_tests(examples-dense ${PROJECT_SOURCE_DIR}/examples/sparse/mpm3d.tk ON sse4.2 FLAGS -DPARTICLES=1000 -DDENSE)
+foreach(file sparse/mpm3d gallery/life)
+  add_language_tests(examples-packed ${PROJECT_SOURCE_DIR}/examples/${file}.tk ON sse4.2 FLAGS -DPARTICLES=1000 -DPACKED)
+endforeach()
 add_language_tests(examples ${PROJECT_SOURCE_DIR}/examples/jelly/jelly.tk ON vulkan opengl cuda_double validators ONE_CPU avx2
   QUICK FLAGS -DSIDE=11 -DCELLS=32)
 foreach(files *.tk heat_mpi/*.tk)

@@ -75,9 +75,6 @@ void LayoutTrees::name_path(int node, const std::string& name) {
 
 void LayoutTrees::finish() {
   for (ir::LayoutNode& node : unit.module.nodes) {
-    if (node.is_hashed && node.capacity == 0)
-      throw ir::SourceError(node.location,
-                            "a hash node needs a capacity; put '.capacity(n)' right after 'hash(...)'");
     if (node.capacity == 0) continue;
     node.full_message = std::ssize(unit.module.messages);
     unit.module.messages.push_back(
@@ -110,6 +107,10 @@ int LayoutTrees::node_of(const Expr& expression) {
                 "a layout must be a chain of calls that starts at 'root' or at another node");
   int node = node_of(*call->getImplicitObjectArgument());
   llvm::StringRef method = call->getMethodDecl()->getName();
+  if (node != ir::no_node && unit.module.nodes[node].is_hashed && unit.module.nodes[node].capacity == 0 &&
+      method != "capacity")
+    unit.refuse(call->getExprLoc(),
+                "a hash node needs a capacity; put '.capacity(n)' right after 'hash(...)'");
   if (auto kind = llvm::find(ir::node_kind_names, std::string_view(method));
       kind != ir::node_kind_names.end())
     return add_node(node, *call, static_cast<ir::NodeKind>(kind - ir::node_kind_names.begin()));
