@@ -29,7 +29,7 @@ class CPrinter final : public Printer {
     print(function.body);
     std::string start = "  const Launch* launch = (const Launch*)given;\n";
     for (const auto& [address, pointer] : pointers)
-      start += "  unsigned char* " + pointer + " = " + address + ";\n";
+      start.append("  unsigned char* ").append(pointer).append(" = ").append(address).append(";\n");
     return heading() + "void " + symbol + "(const void* given);\nvoid " + symbol + "(const void* given) {\n" +
            start + "  (void)launch;\n" + prologue + code + "}\n\n";
   }

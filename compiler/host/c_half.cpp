@@ -69,7 +69,7 @@ class CHalf {
                         name + "[" + std::to_string(written.parts.size()) + "]", has_levels);
     std::string members;
     for (const auto& [member, part] : members_of(written))
-      members += "  " + declarator(kernel, *part, wanted + "_" + member, member, has_levels) + ";\n";
+      members += "  " + declarator(kernel, *part, (wanted + "_").append(member), member, has_levels) + ";\n";
     std::string own = prefix + scope.claim(wanted);
     text << "typedef struct " << own << " {\n" << members << "} " << own << ";\n\n";
     return own + " " + name;

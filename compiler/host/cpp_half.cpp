@@ -93,7 +93,7 @@ class CppHalf {
       std::string local = locals.claim(written.name), type = type_of(kernel, written);
       const Parameter* own = written.parameter ? &kernel.parameters[*written.parameter] : nullptr;
       bool is_small = own != nullptr && (own->rank != 0 || own->type.kind == DataType::Kind::scalar);
-      parameters += ",\n    " + (is_small ? type : "const " + type + "&") + " " + local;
+      parameters.append(",\n    ").append(is_small ? type : "const " + type + "&").append(" ").append(local);
       for_each_parameter(kernel, written, local,
                          [&](const Parameter& parameter, const std::string& expression) {
                            arguments += ", " + expression + (parameter.rank == 0 ? "" : ".argument()");

@@ -26,6 +26,7 @@ std::optional<ViewedPlace> viewed_place_of(Value* reference) {
 
 std::vector<std::pair<Value*, int64_t>> terms_of(const ViewedPlace& place) {
   std::vector<std::pair<Value*, int64_t>> terms;
+  terms.reserve(place.views.size() + 1 + place.steps.size());
   int64_t stride = place.window->stride();
   for (const Instruction* view : place.views)
     terms.emplace_back(view->index(), std::exchange(stride, view->stride()));

@@ -118,7 +118,8 @@ bool Inliner::inline_known_callees(Function& function) {
 void Inliner::inline_call(Rewriter& rewriter, Instruction& call, const Function& callee, size_t& size) {
   size_t added = count_instructions(callee.body);
   limit_inlined_size(rewriter.function, call, size += added);
-  if ((copied += added) > max_copied)
+  copied += added;
+  if (copied > max_copied)
     throw SourceError(call.location ? call.location : last_call,
                       "inlining has copied more than " + std::to_string(max_copied) +
                           " instructions in this file; call large functions from a loop, or split the file");

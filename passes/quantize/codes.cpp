@@ -9,7 +9,8 @@ using namespace ir;
 using Kind = Quantization::Kind;
 namespace {
 
-constexpr int64_t float_fraction = 23, float_bias = 127, float_infinity = 0x7f800000;
+constexpr double least_float = 0x1p-149;
+constexpr int64_t float_exponent = 8, float_fraction = 23, float_bias = 127, float_infinity = 0x7f800000;
 
 int64_t top_step(const Quantization& code) { return code.mask() >> 1; }
 
@@ -18,8 +19,23 @@ Int with_sign(Builder& b, const Quantization& code, Value* bits) {
   return Int(b, bits) << spare >> spare;
 }
 
-Value* converted(Builder& b, Value* value, Type type) {
-  return value->type == type ? value : b.make(Op::fconvert, type, {value});
+// These two go round a conversion's flushing, since a code with a float's exponent has its subnormals too.
+Value* to_float(Builder& b, const Quantization& code, Value* value) {
+  if (value->type == f32) return value;
+  Value* narrow = b.make(Op::fconvert, f32, {value});
+  if (code.exponent < float_exponent) return narrow;
+  Real size = Real(b, value).abs();
+  Word bits(b, b.bitcast(narrow, i32)), steps(b, b.make(Op::ftos, i32, {(size * (1 / least_float)).rint()}));
+  return b.bitcast(select(size < least_normal(f32), (bits & INT32_MIN) | steps, bits), f32);
+}
+
+Value* from_float(Builder& b, const Quantization& code, Value* value, Type type) {
+  if (type == f32) return value;
+  Real wide(b, b.make(Op::fconvert, type, {value}));
+  if (code.exponent < float_exponent) return wide;
+  Int bits(b, b.bitcast(value, i32)), size = bits & INT32_MAX;
+  Real tiny = Real(b, b.make(Op::stof, type, {size})) * least_float;
+  return select(size < int64_t{1} << float_fraction, select(bits < 0, -tiny, tiny), wide);
 }
 
 struct SmallFloat {
@@ -64,7 +80,7 @@ Value* encode(Builder& b, const Quantization& code, Value* value) {
   if (value->type.is_bool()) return value;
   if (!value->type.is_float()) return Word(b, value).resized(code_type(value->type)) & code.mask();
   b.mode = FloatMode::precise;
-  if (code.kind == Kind::real) return encode_real(b, SmallFloat(code), converted(b, value, f32));
+  if (code.kind == Kind::real) return encode_real(b, SmallFloat(code), to_float(b, code, value));
   Real steps = Real(b, value) * (static_cast<double>(top_step(code)) / code.range);
   return clamp(Int(b, b.make(Op::ftos, i32, {steps.rint()})), -top_step(code), top_step(code)) & code.mask();
 }
@@ -75,7 +91,7 @@ Value* decode(Builder& b, const Quantization& code, Value* bits, Type type) {
   switch (code.kind) {
     case Kind::natural: return Word(b, bits).resized(type);
     case Kind::integer: return with_sign(b, code, bits).resized(type);
-    case Kind::real: return converted(b, decode_real(b, SmallFloat(code), Word(b, bits)), type);
+    case Kind::real: return from_float(b, code, decode_real(b, SmallFloat(code), Word(b, bits)), type);
     default:
       return Real(b, b.make(Op::stof, type, {with_sign(b, code, bits)})) *
              (code.range / static_cast<double>(top_step(code)));

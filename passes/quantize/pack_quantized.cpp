@@ -67,7 +67,7 @@ class Packer : public Rewriter {
 
   // The scalar's lowest bit in its cell.
   Value* position_of(const Place& place, const Field& field) {
-    const std::vector<int>& positions = field.quantization->positions;
+    const std::vector<int>& positions = code_of(field).positions;
     int64_t size = field.element_size / std::ssize(positions);
     if (place.steps.empty()) return word(positions[place.offset / size]);
     Word scalar(*this, word(place.offset / size)), position(*this, word(positions[0]));
@@ -96,7 +96,7 @@ class Packer : public Rewriter {
 
   // Gives the shift of the scalar's bits too.
   std::pair<Site, Word> locate(const Place& place, const Field& field) {
-    const Quantization& code = *field.quantization;
+    const Quantization& code = code_of(field);
     Value* position = position_of(place, field);
     bool is_known = position->is_constant();
     Site site{
@@ -126,9 +126,9 @@ class Packer : public Rewriter {
     for (const auto& [holder, id] : coded) {
       const Field& field = function.module.fields[id];
       if (field.pool != site.words) continue;
-      if (field.quantization->cells_per_word != 1 || !site.number->is_constant()) return UINT32_MAX;
-      for (int position : field.quantization->positions)
-        if (site.number->is(position / word_bits)) used |= field.quantization->mask() << position % word_bits;
+      if (code_of(field).cells_per_word != 1 || !site.number->is_constant()) return UINT32_MAX;
+      for (int position : code_of(field).positions)
+        if (site.number->is(position / word_bits)) used |= code_of(field).mask() << position % word_bits;
     }
     return used;
   }
@@ -176,7 +176,7 @@ class Packer : public Rewriter {
 
   void pack_access(Instruction& access, const Field& field) {
     for (Region& inner : access.regions) rewrite(inner);
-    const Quantization& code = *field.quantization;
+    const Quantization& code = code_of(field);
     Place place = accessed_place(access);
     const auto [site, shift] = locate(place, field);
     flush([&](const Site& other) {

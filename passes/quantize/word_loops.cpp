@@ -25,7 +25,7 @@ std::optional<Strip> strip_for(const Instruction& loop, const CodedFields& coded
     const Instruction* storage = place.root->made_by(Op::field);
     auto found = storage != nullptr ? coded.find(storage->id()) : coded.end();
     if (found == coded.end()) return;
-    int64_t cells = module.fields[found->second].quantization->cells_per_word;
+    int64_t cells = code_of(module.fields[found->second]).cells_per_word;
     std::optional<int64_t> distance = constant_difference(place.indices.back(), loop.body().arguments.back());
     if (distance && cells > (widest ? widest->cells : 1))
       widest = {cells, *distance - module.fields[storage->id()].origin.back()};

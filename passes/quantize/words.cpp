@@ -13,7 +13,7 @@ constexpr int word_bits = 32;
 void assign_positions(Module& module, const std::vector<int>& group) {
   std::vector<int> used;
   for (int id : group) {
-    Quantization& code = *module.fields[id].quantization;
+    Quantization& code = code_of(module.fields[id]);
     while (code.positions.size() < module.fields[id].scalars.size()) {
       auto word = std::ranges::find_if(used, [&](int bits) { return bits + code.bits <= word_bits; });
       if (word == used.end()) word = used.insert(word, 0);
@@ -22,7 +22,7 @@ void assign_positions(Module& module, const std::vector<int>& group) {
     }
   }
   for (int id : group) {
-    Quantization& code = *module.fields[id].quantization;
+    Quantization& code = code_of(module.fields[id]);
     code.cell_words = static_cast<int>(used.size());
     if (used.size() == 1)
       code.cells_per_word = word_bits / static_cast<int>(std::bit_ceil<unsigned>(used[0]));
@@ -30,7 +30,7 @@ void assign_positions(Module& module, const std::vector<int>& group) {
 }
 
 Field words_for(const Module& module, const Field& first) {
-  const Quantization& code = *first.quantization;
+  const Quantization& code = code_of(first);
   const Field& holder = first.pool ? module.fields[*first.pool] : first;
   Field words{.name = first.name,
               .role = FieldRole::pool,
@@ -53,7 +53,7 @@ Field words_for(const Module& module, const Field& first) {
 CodedFields lay_out_words(Module& module) {
   std::map<int, std::vector<int>> groups;
   for (int id = 0; id < std::ssize(module.fields); ++id)
-    if (module.fields[id].quantization) groups[module.fields[id].quantization->group].push_back(id);
+    if (module.fields[id].quantization) groups[code_of(module.fields[id]).group].push_back(id);
   CodedFields coded;
   for (const auto& [leader, group] : groups) {
     assign_positions(module, group);

@@ -54,10 +54,11 @@ class MemberList {
     for (const Decl* each : record->decls())
       if (const auto* named = dyn_cast<NamedDecl>(each)) path.shadowed.insert(named->getNameAsString());
     for (const CXXBaseSpecifier& base : record->bases())
-      add_parts(base.getType(),
-                {path.designator,
-                 path.offset + *unit.types.base_offset(type, *base.getType()->getAsCXXRecordDecl()),
-                 path.is_hidden || base.getAccessSpecifier() != AS_public, path.shadowed});
+      add_parts(
+          base.getType(),
+          {path.designator,
+           path.offset + unit.types.base_offset(type, *base.getType()->getAsCXXRecordDecl()).value_or(0),
+           path.is_hidden || base.getAccessSpecifier() != AS_public, path.shadowed});
   }
 
   void add_member(const FieldDecl& member, Path path) {
@@ -138,7 +139,7 @@ std::vector<EngineCandidate> EngineTypes::candidates() const {
   for (const ir::Setting& setting : module.settings) find_named(setting.described, named);
   for (const Kernel& kernel : module.kernels) {
     for (const Parameter& parameter : kernel.parameters) find_named(parameter.type, named);
-    if (kernel.result) find_named(*kernel.result, named);
+    if (const std::optional<DataType>& result = kernel.result) find_named(*result, named);
   }
   std::vector<EngineCandidate> found;
   for (const auto& [name, described] : named) {

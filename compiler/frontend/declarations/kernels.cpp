@@ -126,7 +126,7 @@ class EntryPoint {
         continue;
       }
       std::string name = part.member->getNameAsString() + part.suffix;
-      whole.parts.push_back(unpack_parts(inner, part.type, path + "." + name, where));
+      whole.parts.push_back(unpack_parts(inner, part.type, (path + ".").append(name), where));
       whole.parts.back().name = name;
     }
   }

@@ -20,6 +20,8 @@ std::string fault_of(const ir::Quantization& code, const ir::Field& field) {
     return "a quantised element has from 1 to " + std::to_string(max_scalars) + " scalars; split " + name;
   const ir::Type type = field.scalars[0].second;
   bool is_for_floats = code.kind == Kind::fixed || code.kind == Kind::real;
+  if (type == ir::f16)
+    return name + " has f16s, which take no code; make them floats, and use 'fixed' or 'real'";
   if (is_for_floats && type != ir::f32 && type != ir::f64)
     return "'fixed' and 'real' store floats and doubles, which " + name +
            " lacks; integers take 'natural' or 'integer'";
