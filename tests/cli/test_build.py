@@ -56,6 +56,7 @@ class Options(BuildTest):
         cases = [
             ((), False, True),
             (("--fast-math",), True, True),
+            (("--exact",), False, True),
             (("-O0",), False, False),
             (("-O2",), False, True),
         ]
@@ -63,8 +64,15 @@ class Options(BuildTest):
             self.build(*options)
             self.assertEqual(
                 manifest(self.bundle)["options"],
-                {"fast_math": fast_math, "optimize": optimize, "debug": False, "unchecked": False},
+                {
+                    "fast_math": fast_math,
+                    "exact": "--exact" in options,
+                    "optimize": optimize,
+                    "debug": False,
+                    "unchecked": False,
+                },
             )
+        self.assertIn("--exact", self.build("--exact", "--fast-math", status=2).stderr)
 
     def test_print_ir(self):
         # The source follows the flag directly, and must not be taken for the name of a pass.

@@ -16,7 +16,7 @@ float round_to_real(float value) {
 
 template <Code Kind, int Bits, int Exponent, class T>
 void round_to_code(T& value, float range) {
-  if constexpr (__is_array(T)) {
+  if constexpr (!__is_class(T) && requires { value[0]; }) {
     for (auto& item : value) round_to_code<Kind, Bits, Exponent>(item, range);
   } else if constexpr (__is_class(T)) {
     using Part = decltype(auto(value[0]));
