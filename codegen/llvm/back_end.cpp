@@ -135,7 +135,12 @@ void keep_selects_of_zeros(llvm::Function& function) {
     auto* test = llvm::dyn_cast<llvm::FCmpInst>(each.getOperand(0));
     if (test == nullptr || test->hasNoSignedZeros() || match(test->getOperand(1), m_NonZeroFP())) continue;
     llvm::Value* compared = test->getOperand(0);
-    test->setOperand(0, llvm::IRBuilder<>(test).CreateArithmeticFence(compared, compared->getType()));
+    // Two fences would become one.
+    if (llvm::Value* inner = nullptr;
+        match(compared, m_Intrinsic<llvm::Intrinsic::arithmetic_fence>(m_Value(inner))))
+      each.replaceUsesOfWith(compared, inner);
+    else
+      test->setOperand(0, llvm::IRBuilder<>(test).CreateArithmeticFence(compared, compared->getType()));
   }
 }
 

@@ -66,6 +66,16 @@ int64_t length_of(const ir::Region& region) {
   throw std::logic_error("this LLVM target cannot emit " + std::string(ir::info(op).name));
 }
 
+// LLVM 22 takes min(a, min(x, a)) for the inner one, which is wrong for a NaN. A fence emits nothing.
+llvm::Value* choose(llvm::IRBuilder<>& b, llvm::Value* condition, llvm::Value* yes, llvm::Value* no) {
+  llvm::Value* chosen = b.CreateSelect(condition, yes, no);
+  const auto* test = llvm::dyn_cast<llvm::FCmpInst>(condition);
+  bool is_extreme = test != nullptr && !test->hasNoSignedZeros() &&
+                    llvm::is_contained(test->operand_values(), yes) &&
+                    llvm::is_contained(test->operand_values(), no);
+  return is_extreme ? b.CreateArithmeticFence(chosen, chosen->getType()) : chosen;
+}
+
 }  // namespace
 
 FunctionEmitter::FunctionEmitter(const ir::Function& source, llvm::Function& target, AtomicStyle atomics)
@@ -195,8 +205,8 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
   if (auto intrinsic = mapped(intrinsics, op)) return b.CreateIntrinsic(type, *intrinsic, x);
   switch (op) {
     case Op::clz: return b.CreateIntrinsic(type, Intrinsic::ctlz, {x[0], b.getFalse()});
-    case Op::fmin: return b.CreateSelect(b.CreateFCmpOLT(x[1], x[0]), x[1], x[0]);
-    case Op::fmax: return b.CreateSelect(b.CreateFCmpOLT(x[0], x[1]), x[1], x[0]);
+    case Op::fmin: return choose(b, b.CreateFCmpOLT(x[1], x[0]), x[1], x[0]);
+    case Op::fmax: return choose(b, b.CreateFCmpOLT(x[0], x[1]), x[1], x[0]);
     case Op::fneg: return b.CreateFNeg(x[0]);
     case Op::fconvert: {
       // LLVM would compare the double in place of the float, which is wrong if that is flushed.
@@ -213,7 +223,7 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
       llvm::Value* fenced = b.CreateArithmeticFence(x[0], x[0]->getType());
       return b.CreateBitCast(b.CreateFPTrunc(fenced, type->getWithNewType(b.getHalfTy())), type);
     }
-    case Op::select: return b.CreateSelect(x[0], x[1], x[2]);
+    case Op::select: return choose(b, x[0], x[1], x[2]);
     case Op::low_word:
     case Op::high_word: {
       llvm::Value* bits = b.CreateBitCast(x[0], type_of(ir::i64.with_lanes(result.lanes)));

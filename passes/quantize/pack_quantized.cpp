@@ -100,7 +100,7 @@ class Packer : public Rewriter {
     Value* position = position_of(place, field);
     bool is_known = position->is_constant();
     Site site{
-        *field.pool, place.indices,
+        field.pool.value_or(-1), place.indices,
         is_known ? word(position->signed_bits() / word_bits) : (Word(*this, position) / word_bits).value(),
         place.guard};
     Word shift(*this, is_known ? word(position->signed_bits() % word_bits)
