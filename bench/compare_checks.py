@@ -13,7 +13,7 @@ from pathlib import Path
 
 from machine_code import amd_instructions, tasks_on_amd
 from programs import Failure, add_build_option, attempt, find_or_build, positive
-from tables import table, verdict
+from tables import exit_with_verdicts, table
 from workload_sets import STANDARD
 
 TIME_LIMIT_MS = "50"
@@ -92,8 +92,8 @@ def main() -> None:
     goals[f"CPU time, for each, at most {WORST_TIME_GOAL}x"] = all(
         row[0] <= WORST_TIME_GOAL for row in ratios.values()
     )
-    print("", *(f"{goal}: {verdict(holds)}" for goal, holds in goals.items()), sep="\n")
-    sys.exit(0 if all(goals.values()) else 1)
+    print()
+    exit_with_verdicts(goals)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from compare_checks import TIME_LIMIT_MS, best_ratio
 from programs import Failure, add_build_option, attempt, find_or_build, positive
-from tables import table, verdict
+from tables import exit_with_verdicts, table
 from workload_sets import STANDARD, Workload
 
 MEAN_GOAL, WORST_GOAL = 1.5, 3
@@ -41,8 +41,8 @@ def main() -> None:
         f"in the mean, at most {MEAN_GOAL}x": mean <= MEAN_GOAL,
         f"for each, at most {WORST_GOAL}x": max(ratios.values()) <= WORST_GOAL,
     }
-    print("", *(f"{goal}: {verdict(holds)}" for goal, holds in goals.items()), sep="\n")
-    sys.exit(0 if all(goals.values()) else 1)
+    print()
+    exit_with_verdicts(goals)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from typing import Any
 
 import machine_code
 from programs import BENCH, Failure, add_build_option, attempt, find_or_build, install
-from tables import table, verdict
+from tables import exit_with_verdicts, table
 
 AMD_MEAN_GOAL, AMD_WORST_GOAL, NVIDIA_MEAN_GOAL = 1.2, 1.6, 1.1
 
@@ -146,8 +146,7 @@ def main() -> None:
             }
             mean = statistics.geometric_mean(report("NVIDIA's instructions", ["Hot loop"], counts)[0])
             goals[f"SASS, in the mean, at most {NVIDIA_MEAN_GOAL}x"] = mean <= NVIDIA_MEAN_GOAL
-    print(*(f"{goal}: {verdict(holds)}" for goal, holds in goals.items()), sep="\n")
-    sys.exit(0 if all(goals.values()) else 1)
+    exit_with_verdicts(goals)
 
 
 if __name__ == "__main__":

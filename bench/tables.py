@@ -1,6 +1,8 @@
 """Formats the benchmarks' tables."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
+from typing import NoReturn
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -16,3 +18,9 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def verdict(holds: bool) -> str:
     return "holds" if holds else "MISSED"
+
+
+def exit_with_verdicts(goals: Mapping[str, bool]) -> NoReturn:
+    """Prints whether each goal holds, and fails if one is missed."""
+    print(*(f"{goal}: {verdict(holds)}" for goal, holds in goals.items()), sep="\n")
+    sys.exit(0 if all(goals.values()) else 1)

@@ -6,14 +6,11 @@
 #include "passes/analysis/updates.h"
 #include "passes/exact/wide_sum.h"
 #include "passes/support/groups.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
-
-Value* converted(Builder& b, Value* value, Type type) {
-  return value->type == type ? value : b.make(Op::fconvert, type, {value});
-}
 
 Change change_of(const Instruction& update) { return change_by(update).value_or(Change{}); }
 
@@ -79,7 +76,7 @@ void DelayedSums::gather(Builder& b, const Instruction& update) const {
     scalar = scalar + Word(b, step->index()) * (step->stride() / place.type.bytes());
   if (target.scalars() > 1) indices.push_back(scalar);
   const Change change = change_of(update);
-  Real term(b, converted(b, change.term, target.term_type));
+  Real term(b, convert_float(b, change.term, target.term_type));
   b.when(place.guard != nullptr ? place.guard : b.truth(true), [&] {
     WideSum(b, target.term_type, b.element(b.field(target.sums), indices))
         .add_atomically(change.op == Op::fsub ? -term : term);
@@ -102,8 +99,9 @@ void DelayedSums::apply(Builder& b) const {
         if (target.scalars() > 1)
           place = b.make(Op::index, ref, {place, indices.back()}, {target.type.bytes(), target.scalars()});
         Real total(b, sum.take());
-        b.store(place, converted(b, total + converted(b, b.load(target.type, place), target.term_type),
-                                 target.type));
+        b.store(place,
+                convert_float(b, total + convert_float(b, b.load(target.type, place), target.term_type),
+                              target.type));
       });
     });
   }

@@ -1,6 +1,3 @@
-#include <numeric>
-
-#include "ir/clone.h"
 #include "passes/analysis/contention.h"
 #include "passes/analysis/dependence.h"
 #include "passes/exact/blind_updates.h"
@@ -73,16 +70,11 @@ void make_one_iteration(Function& function, const Instruction& loop) {
     if (is_place_access(each) && is_atomic_access(each) && !updates.is_delayable_sum(each))
       plain.insert(&each);
   });
-  std::vector<size_t> axes(ParallelLoop(loop).rank());
-  std::iota(axes.begin(), axes.end(), 0);
   expand_each(function, [&](Rewriter& b, Instruction& each) {
     if (plain.contains(&each)) make_plain(b, each);
     if (&each != &loop) return plain.contains(&each);
-    b.replace(loop, build_parallel_loop(b, loop, {b.word(0)}, {b.word(1)}, [&](const Values&) {
-                return run_axes_in_order(b, loop, axes, [&](const Values& indices) {
-                  return Cloner(b).splice(loop.body(), indices);
-                });
-              }));
+    b.replace(loop, build_parallel_loop(b, loop, {b.word(0)}, {b.word(1)},
+                                        [&](const Values&) { return run_in_order(b, loop); }));
     return true;
   });
 }

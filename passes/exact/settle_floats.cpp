@@ -40,13 +40,17 @@ class Settler {
  public:
   explicit Settler(Function& function) : b(function) {
     b.mode = FloatMode::precise;
-    walk(function.body, [&](Instruction& each) { note_copies(each); });
+    walk(function.body, [&](Instruction& each) {
+      note_copies(each);
+      if (reads_numbers(each))
+        for (Value*& operand : each.operands) unseen.insert(&operand);
+      // Conversions keep different parts of a NaN, wherever it came from.
+      if (each.op == Op::to_half) unsettled.insert(&each.operand());
+    });
     while (spread_origins()) {
     }
-    walk_slots(function.body, [&](Value*& use, const Instruction* user) {
-      if (!use->type.is_float() || copied.contains(&use) || (user != nullptr && reads_numbers(*user))) return;
-      // Conversions keep different parts of a NaN, wherever it came from.
-      user != nullptr && user->op == Op::to_half ? void(unsettled.insert(&use)) : observe(use);
+    walk_uses(function.body, [&](Value*& use) {
+      if (use->type.is_float() && !unseen.contains(&use) && !unsettled.contains(&use)) observe(use);
     });
   }
 
@@ -70,20 +74,11 @@ class Settler {
   // A value may have both, or neither if settling would not change it.
   enum Origin : uint8_t { raw = 1, computed = 2 };
 
-  // `user` is null for a yield.
-  static void walk_slots(Region& region, const std::function<void(Value*&, const Instruction*)>& visit) {
-    for (Instruction* each : region.body) {
-      for (Value*& operand : each->operands) visit(operand, each);
-      for (Region& inner : each->regions) walk_slots(inner, visit);
-    }
-    for (Value*& yielded : region.yields) visit(yielded, nullptr);
-  }
-
   void note_copy(Value*& from, const Value* to) {
     if (!to->type.is_float()) return;
     if (copies[to].sources.empty()) in_order.push_back(to);
     copies[to].sources.push_back(&from);
-    copied.insert(&from);
+    unseen.insert(&from);
   }
 
   void note_copies(Instruction& each) {
@@ -150,7 +145,8 @@ class Settler {
   Builder b;
   std::unordered_map<const Value*, Copy> copies;
   std::vector<const Value*> in_order;
-  std::unordered_set<Value* const*> copied, unsettled;
+  std::unordered_set<Value* const*> unseen;  // uses that do not themselves show the bits
+  std::unordered_set<Value* const*> unsettled;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "ir/arithmetic.h"
 #include "passes/support/marks.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -111,10 +112,6 @@ Value* derived(Builder& builder, Value* value, Value* guide) {
 
 Value* stopped(Builder& builder, Value* value) {
   return derived(builder, value, builder.constant(value->type, 0));
-}
-
-Value* convert_float(Builder& builder, Value* value, Type to) {
-  return value->type == to ? value : builder.make(Op::fconvert, to, {value});
 }
 
 }  // namespace tic::passes

@@ -20,6 +20,5 @@ ir::Value* times_partial(ir::Builder& builder, const ir::Instruction& instructio
 ir::Value* derived(ir::Builder& builder, ir::Value* value, ir::Value* guide);
 // The value without its derivative.
 ir::Value* stopped(ir::Builder& builder, ir::Value* value);
-ir::Value* convert_float(ir::Builder& builder, ir::Value* value, ir::Type to);
 
 }  // namespace tic::passes

@@ -81,16 +81,19 @@ Values run_axes_in_order(Builder& b, const Instruction& loop, const std::vector<
   return running.totals(run(0, running.start()));
 }
 
+Values run_in_order(Builder& b, const Instruction& loop) {
+  std::vector<size_t> axes(ParallelLoop(loop).rank());
+  std::iota(axes.begin(), axes.end(), 0);
+  return run_axes_in_order(b, loop, axes,
+                           [&](const Values& indices) { return Cloner(b).splice(loop.body(), indices); });
+}
+
 bool make_serial(Function& function, const std::vector<Instruction*>& chosen) {
   return !chosen.empty() && expand_each(function, [&](Rewriter& b, const Instruction& each) {
     if ((each.op != Op::parallel_for && each.op != Op::in_groups) || std::ranges::count(chosen, &each) == 0)
       return false;
     if (each.op == Op::in_groups) return true;
-    std::vector<size_t> axes(ParallelLoop(each).rank());
-    std::iota(axes.begin(), axes.end(), 0);
-    b.replace(each, run_axes_in_order(b, each, axes, [&](const Values& indices) {
-                return Cloner(b).splice(each.body(), indices);
-              }));
+    b.replace(each, run_in_order(b, each));
     return true;
   });
 }

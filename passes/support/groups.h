@@ -32,6 +32,8 @@ void for_each_index(ir::Builder& builder, const ir::Values& extents,
 ir::Values run_axes_in_order(ir::Builder& builder, const ir::Instruction& loop,
                              const std::vector<size_t>& axes,
                              const std::function<ir::Values(const ir::Values&)>& rest);
+// Runs all of its axes so, around a copy of its body.
+ir::Values run_in_order(ir::Builder& builder, const ir::Instruction& loop);
 // Makes serial loops of these inner loops of groups, and drops these `in_groups`.
 bool make_serial(ir::Function& function, const std::vector<ir::Instruction*>& chosen);
 // The inner loops of a loop over groups, and its `in_groups`.

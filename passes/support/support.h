@@ -35,6 +35,10 @@ bool is_in_shared_word(const ir::Instruction& access, const ir::Module& module);
 // Whether a task has such stores. With such an atomic too, all must keep to whole words.
 bool gains_by_narrow_stores(const ir::Function& task);
 
+inline ir::Value* convert_float(ir::Builder& builder, ir::Value* value, ir::Type to) {
+  return value->type == to ? value : builder.make(ir::Op::fconvert, to, {value});
+}
+
 // Bools and narrow integers travel between tasks as zero-extended words; other types are unchanged.
 inline ir::Type word_type(ir::Type type) { return type.bytes() < 4 ? ir::i32 : type; }
 inline ir::Value* to_word(ir::Builder& builder, ir::Value* value) {

@@ -6,6 +6,7 @@
 #include "passes/gradients/gradients.h"
 #include "passes/gradients/rules.h"
 #include "passes/support/marks.h"
+#include "passes/support/support.h"
 
 namespace tic::compiler {
 using namespace clang;

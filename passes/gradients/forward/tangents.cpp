@@ -3,6 +3,7 @@
 #include "ir/arithmetic.h"
 #include "passes/gradients/forward/channels.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -13,6 +13,7 @@
 #include "passes/gradients/normalize/normalize.h"
 #include "passes/gradients/normalize/stand_ins.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -8,6 +8,7 @@
 #include "passes/analysis/induction.h"
 #include "passes/analysis/updates.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

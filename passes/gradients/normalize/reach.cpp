@@ -5,6 +5,7 @@
 #include "ir/arithmetic.h"
 #include "passes/gradients/analysis/touches.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

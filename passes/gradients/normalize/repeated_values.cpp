@@ -12,6 +12,7 @@
 #include "passes/gradients/rules.h"
 #include "passes/gradients/shadows.h"
 #include "passes/support/marks.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -4,6 +4,7 @@
 #include "ir/rewriter.h"
 #include "passes/gradients/normalize/normalize.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;

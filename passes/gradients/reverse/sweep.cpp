@@ -6,6 +6,7 @@
 #include "ir/arithmetic.h"
 #include "passes/gradients/reverse/loop_reversal.h"
 #include "passes/gradients/rules.h"
+#include "passes/support/support.h"
 
 namespace tic::passes {
 using namespace ir;
