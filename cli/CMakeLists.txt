@@ -15,6 +15,14 @@ function(add_smoke_files name folder pattern)
   target_link_libraries(${name} PUBLIC tic_cli)
 endfunction()
 
+# Further arguments go to `tic build`.
+function(add_smoke_bundles compiler)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/smoke)
+  add_smoke_files(tic_smoke_bundle ${folder} *
+    COMMAND ${compiler} build ${doctor}/smoke.tk ${ARGN} -o ${folder}/plain.tic
+    COMMAND ${compiler} build ${doctor}/smoke.tk ${ARGN} --exact -o ${folder}/exact.tic DEPENDS ${compiler})
+endfunction()
+
 if(WIN32)
   include(windows.cmake)
   return()
@@ -49,9 +57,7 @@ target_link_libraries(tic-run PRIVATE tic_cli tic_smoke_bundle)
 if(NOT TIC_BUILD_COMPILER)
   add_smoke_files(tic_smoke_bundle "" "")
 else()
-  set(smoke ${CMAKE_CURRENT_BINARY_DIR}/smoke.tic)
-  add_smoke_files(tic_smoke_bundle ${smoke} *
-    COMMAND tic build ${doctor}/smoke.tk --target all,gles,c -o ${smoke} DEPENDS tic)
+  add_smoke_bundles(tic --target all,gles,c)
   add_smoke_files(tic_smoke_source ${doctor} smoke.tk)
 
   add_executable(tic programs/tic.cpp commands/inspect.cpp commands/trees.cpp commands/doctor/toolchain.cpp)

@@ -7,10 +7,7 @@ target_link_libraries(tic_cli PUBLIC tic_runtime)
 # Nothing here is worth the time of optimising.
 target_compile_options(tic_cli PRIVATE -O0)
 
-set(smoke ${CMAKE_CURRENT_BINARY_DIR}/smoke.tic)
-add_smoke_files(tic_smoke_bundle ${smoke} *
-  COMMAND ${TIC_HOST_COMPILER} build ${doctor}/smoke.tk --target all,hlsl --triple x86_64-windows -o ${smoke}
-  DEPENDS ${TIC_HOST_COMPILER})
+add_smoke_bundles(${TIC_HOST_COMPILER} --target all,hlsl --triple x86_64-windows)
 add_executable(tic-run programs/tic_run_windows.cpp)
 target_link_libraries(tic-run PRIVATE tic_cli tic_smoke_bundle)
 target_link_options(tic-run PRIVATE -municode)

@@ -52,6 +52,7 @@ struct Options {
   bool unchecked = false;
   bool fast_math = false;
   bool exact = false;
+  bool hashes_state = false;  // `exact` implies it
   bool optimize = true;
   bool remarks = false;
   bool allows_readback = true;

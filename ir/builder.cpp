@@ -61,6 +61,13 @@ Value* Builder::element(Value* whole, const Values& indices) {
   return make(Op::element, ref, joined({whole}, indices));
 }
 
+Value* Builder::update(Type type, Value* place, const std::function<Value*(Value*)>& change) {
+  Value* old = make(Op::update, type, {place});
+  Region& body = old->definition->body();
+  inside(body, [&] { body.yields = {change(function.add_argument(body, type))}; });
+  return old;
+}
+
 Value* Builder::atomic(Op combiner, Value* place, Value* value) {
   return make(Op::atomic, value->type, {place, value}, {static_cast<int64_t>(combiner)});
 }

@@ -49,8 +49,15 @@ class Builder {
   Value* local(int64_t bytes) { return make(Op::local, ref, {}, {bytes}); }
   Value* element(Value* whole, const Values& indices);
   Value* member(Value* place, int64_t offset);
+  Value* item(Value* place, Value* index, int64_t stride, int64_t length) {
+    return make(Op::index, ref, {place, index}, {stride, length});
+  }
+  Value* guarded(Value* place, Value* condition) {
+    return condition != nullptr ? make(Op::guard, ref, {place, condition}) : place;
+  }
   Value* extent(Value* whole, int64_t axis) { return make(Op::extent, i32, {whole}, {axis}); }
-  // Both give the old value.
+  // These three give the old value.
+  Value* update(Type type, Value* place, const std::function<Value*(Value*)>& change);
   Value* atomic(Op combiner, Value* place, Value* value);
   Value* rmw(Op combiner, Value* storage, Value* index, int64_t offset, Value* value);
   Value* load(Type type, Value* place) { return make(Op::load, type, {place}); }

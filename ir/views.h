@@ -33,7 +33,8 @@ class Access {
     const Instruction* field = access.reference()->made_by(Op::field);
     if (field == nullptr || module.target.margin_bytes == 0) return false;
     FieldRole role = module.fields[field->id()].role;
-    return is_declared(role) || role == FieldRole::pool || role == FieldRole::scratch;
+    return is_declared(role) || role == FieldRole::pool || role == FieldRole::scratch ||
+           role == FieldRole::shares;
   }
   bool is_atomic() const { return access.has_any(reads) && access.has_any(writes); }
 
@@ -56,6 +57,10 @@ class TexelAccess {
   const Instruction& access;
   Values::const_iterator last;
 };
+
+inline bool is_rare(const Region& arm) {
+  return std::ranges::count(arm.body, Op::rarely, &Instruction::op) != 0;
+}
 
 template <class Viewed>
 class Branch {

@@ -77,6 +77,8 @@ void add_compiler_options(CLI::App& app, Command& command) {
   app.add_flag("--fast-math", command.compiler_options.fast_math, "Let floating point depart from IEEE");
   app.add_flag("--exact", command.compiler_options.exact, "Give the same bits on every target")
       ->excludes("--fast-math");
+  app.add_flag("--state-hash", command.compiler_options.hashes_state,
+               "Let the host hash the state, as --exact does");
   app.add_option("--checkpoint-memory", command.compiler_options.checkpoint_mebibytes,
                  "The most storage for each gradient's checkpoints")
       ->type_name("MIB")
@@ -135,6 +137,9 @@ void add_steps(CLI::App& app) {
   add_repeatable(app, "--save-state", "FILE",
                  "Write the settings and all fields, with their sparse structure");
   add_repeatable(app, "--load-state", "FILE", "Read what --save-state wrote, on any target");
+  add_repeatable(app, "--snapshot", "NAME", "Keep the state on the device, under this name");
+  add_repeatable(app, "--restore", "NAME", "Go back to a snapshot");
+  app.add_flag("--hash")->description("Print a hash of the state");
   add_single(app, "--frames", "N", "Repeat the steps after this N times; %04d in a saved name counts them");
   add_single(app, "--show", "NAME", "Repeat the steps after this, and draw a field or texture in a window");
 }
@@ -290,7 +295,11 @@ std::vector<Step> read_steps(const CLI::App& verb) {
     }
     const std::string& word = option->results().at(words_read[option]++);
     const std::string label = concat(name, " '", word, "'");
-    if (name == "--set") {
+    if (name == "--hash") {
+      steps.push_back({Step::Kind::hash, name});
+    } else if (name == "--snapshot" || name == "--restore") {
+      steps.push_back({name == "--snapshot" ? Step::Kind::snapshot : Step::Kind::restore, label, word});
+    } else if (name == "--set") {
       steps.push_back(
           read_assignment(Step::Kind::set, label, word, "FIELD=VALUE, FIELD=FILE.npy or FIELD=FILE.png"));
     } else if (name == "--save") {
@@ -332,6 +341,8 @@ void read_command(const CLI::App& verb, Command& command) {
   for (const std::string& word : words_of(verb, "--setting"))
     read_settings("--setting", word, command.settings);
   command.steps = read_steps(verb);
+  command.compiler_options.hashes_state |=
+      std::ranges::count(command.steps, Step::Kind::hash, &Step::kind) != 0;
   if (const auto frames = word_of(verb, "--frames"))
     command.frames = parse_count("--frames", *frames, 0, UINT64_MAX);
   if (word_of(verb, "--show") == "") throw UsageError("--show needs the name of a field or a texture");

@@ -28,7 +28,7 @@ struct Assignment {
 
 // A --set, --call or --save, as typed.
 struct Step {
-  enum class Kind { set, call, save, save_state, load_state, resize };
+  enum class Kind { set, call, save, save_state, load_state, resize, hash, snapshot, restore };
 
   Kind kind = Kind::call;
   std::string label;  // the option and its argument, for messages

@@ -1,6 +1,7 @@
 #include "cli/commands/steps.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <iostream>
 #include <memory>
 #include <set>
@@ -144,6 +145,8 @@ class Planner {
         require(state.instance.resize(values));
       };
     if (step.kind == Step::Kind::save_state) return plan_save_state(step);
+    if (step.kind == Step::Kind::hash) return plan_hash();
+    if (step.kind == Step::Kind::snapshot || step.kind == Step::Kind::restore) return plan_rollback(step);
     return step.kind == Step::Kind::call ? plan_call(step) : plan_save(step);
   }
 
@@ -227,6 +230,25 @@ class Planner {
     };
   }
 
+  Action plan_hash() const {
+    if (!bundle.find_kernel("tic::state_hash"))
+      fail("the bundle cannot hash its state; build it with --exact or --state-hash");
+    return [](RunState& state) {
+      const uint64_t hash = value_of(state.instance.state_hash());
+      Progress::erase();
+      std::cout << concat(std::hex, std::setfill('0'), std::setw(16), hash) << '\n' << std::flush;
+    };
+  }
+
+  Action plan_rollback(const Step& step) {
+    if (step.kind == Step::Kind::snapshot) {
+      snapshots_taken.insert(step.name);
+      return [name = step.name](RunState& state) { require(state.instance.take(state.snapshots[name])); };
+    }
+    if (!snapshots_taken.contains(step.name)) fail("no earlier --snapshot has that name");
+    return [name = step.name](RunState& state) { require(state.instance.restore(state.snapshots[name])); };
+  }
+
   std::string array_hint(const std::string& name) const {
     for (const TicKernel* kernel : bundle.kernels())
       for (const TicParameter* parameter : runtime::parameters(*kernel))
@@ -264,6 +286,7 @@ class Planner {
   // By `parameter` and by `kernel.parameter`; a later call replaces an earlier one.
   std::map<std::string, const TicParameter*> arrays_passed;
   std::set<fs::path> files_saved;
+  std::set<std::string> snapshots_taken;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ struct RunState {
   std::map<std::filesystem::path, std::filesystem::path> own_files;  // by the name given, in full
   bool has_read_16_bit_picture = false;
   std::map<const TicParameter*, Array> latest_arrays;
+  std::map<std::string, runtime::Snapshot> snapshots;
   Controls controls;
 };
 

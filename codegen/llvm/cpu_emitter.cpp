@@ -142,6 +142,7 @@ class CpuEmitter final : public FunctionEmitter {
       }
       case Op::thread_count: return give(b.CreatePtrToInt(pointer_at(launch, threads), type()));
       case Op::prefetch: return emit_prefetch(instruction, x);
+      case Op::rarely: return;  // its branch has the weights
       case Op::pick_lanes: return give(emit_pick(x[0], x[1]));
       case Op::read: return give(emit_read(instruction, x));
       case Op::read_row:

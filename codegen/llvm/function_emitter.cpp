@@ -1,10 +1,13 @@
 #include "codegen/llvm/function_emitter.h"
 
+#include <llvm/IR/MDBuilder.h>
+
 #include <stdexcept>
 
 #include "codegen/llvm/kernel_attribute.h"
 #include "codegen/op_map.h"
 #include "ir/activity.h"
+#include "ir/views.h"
 
 namespace tic::codegen {
 using ir::Op;
@@ -214,6 +217,8 @@ llvm::Value* FunctionEmitter::emit_pure(Op op, ir::Type result, const Operands& 
       return source.module.target.flushes_subnormals != 0 ? b.CreateArithmeticFence(converted, type)
                                                           : converted;
     }
+    // LLVM would drop a product with a 1 that it could see.
+    case Op::flush: return b.CreateFMul(x[0], b.CreateArithmeticFence(llvm::ConstantFP::get(type, 1), type));
     // The fences keep LLVM from joining these to other ops, for which it would call a library.
     case Op::from_half: {
       llvm::Value* half = b.CreateBitCast(x[0], type->getWithNewType(b.getHalfTy()));
@@ -285,7 +290,10 @@ void FunctionEmitter::emit_control(const ir::Instruction& instruction, const Ope
   Phis results = make_phis(after, instruction.results);
   if (instruction.op == Op::if_) {
     llvm::BasicBlock* arms[] = {new_block(), new_block()};
-    b.CreateCondBr(x[0], arms[0], arms[1]);
+    b.CreateCondBr(x[0], arms[0], arms[1],
+                   is_rare(instruction.regions[0])
+                       ? llvm::MDBuilder(b.getContext()).createUnlikelyBranchWeights()
+                       : nullptr);
     for (int k : {0, 1}) emit_then_jump(instruction.regions[k], arms[k], after, results);
   } else if (instruction.op == Op::loop) {
     llvm::BasicBlock* header = new_block();

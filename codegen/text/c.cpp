@@ -187,6 +187,7 @@ class CPrinter final : public Printer {
       case Op::table: print_storage(instruction); return true;
       case Op::argument: read_argument(instruction); return true;
       case Op::thread_count: alias(instruction.result(), "((uint32_t)launch->threads)"); return true;
+      case Op::rarely: return true;
       case Op::prefetch:
       case Op::read:
       case Op::write:

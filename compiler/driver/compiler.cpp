@@ -106,7 +106,7 @@ class Compilation {
     auto only = std::ranges::find(variants, options.only_cpu_variant, &codegen::CpuVariant::name);
     if (only != variants.end()) variants = {only, 1};
     for (Target target : options.targets)
-      program.options.wants_images |= options.exact ? 0 : row_of(target).traits.has_images;
+      program.options.wants_images |= traits_for(options, target).has_images;
     Report& shared = new_report("");
     ir::run_activity("the front end", [&] { ir::verify(program); });
     print_after(front_end, program, shared);

@@ -30,6 +30,7 @@ void Unit::lower() {
                     .optimizes = options.optimize ? 1 : 0,
                     .fast_math = options.fast_math ? 1 : 0,
                     .exact = options.exact ? 1 : 0,
+                    .hashes_state = options.hashes_state || options.exact ? 1 : 0,
                     .has_gradients = differentiates(ast) ? 1 : 0,
                     .checkpoint_mebibytes = options.checkpoint_mebibytes};
   std::vector<const NamedDecl*> kernels;

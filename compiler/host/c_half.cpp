@@ -22,7 +22,7 @@ class CHalf {
 
   std::string write() {
     const ir::Module& module = subject.module;
-    for (size_t k = 0; k < module.kernels.size(); ++k) add_kernel(module.kernels[k], k);
+    for (size_t k = 0; k < subject.kernels().size(); ++k) add_kernel(module.kernels[k], k);
     size_t index = 0;
     for (const auto& [id, type] : module.field_types) add_field(module.fields[id], type, index++);
     // These names are claimed last, so that they take none from a kernel or a field.

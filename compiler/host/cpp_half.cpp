@@ -11,7 +11,7 @@ class CppHalf {
 
   std::string write() {
     const ir::Module& module = subject.module;
-    for (size_t k = 0; k < module.kernels.size(); ++k) add_kernel(module.kernels[k], k);
+    for (size_t k = 0; k < subject.kernels().size(); ++k) add_kernel(module.kernels[k], k);
     // After the kernels, whose parameters would otherwise shadow them.
     size_t index = 0;
     for (const auto& [id, type] : module.field_types) add_field(module.fields[id], type, index++);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "compiler/interface.h"
 
@@ -14,6 +15,10 @@ struct HeaderSubject {
 
   const std::string& name_of(const Kernel& kernel) const { return module.functions[kernel.function]->name; }
   // Tables named `stem` + kernels, fields and interface. `storage` is how the language declares a constant.
+  // Those of the source.
+  std::span<const Kernel> kernels() const {
+    return {module.kernels.begin(), std::ranges::find(module.kernels, false, &Kernel::is_written)};
+  }
   std::string symbol_tables(const std::string& storage, const std::string& stem) const;
 };
 

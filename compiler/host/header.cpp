@@ -15,7 +15,7 @@ std::string HeaderSubject::symbol_tables(const std::string& storage, const std::
     text << "    {" << string_literal(name) << ", 0x" << signature << "u, " << index++ << "},\n";
   };
   text << storage << " TicSymbol " << stem << "kernels[] = {\n";
-  for (const Kernel& kernel : module.kernels) add(name_of(kernel), kernel_signature(module, kernel));
+  for (const Kernel& kernel : kernels()) add(name_of(kernel), kernel_signature(module, kernel));
   text << "};\n";
   index = 0;
   if (!module.field_types.empty()) {
@@ -24,8 +24,8 @@ std::string HeaderSubject::symbol_tables(const std::string& storage, const std::
       add(module.fields[id].name, placed_field_signature(module, id));
     text << "};\n";
   }
-  text << storage << " TicInterface " << stem << "interface = {" << stem << "kernels, "
-       << module.kernels.size() << ", " << (index == 0 ? "NULL" : stem + "fields") << ", " << index << "};\n";
+  text << storage << " TicInterface " << stem << "interface = {" << stem << "kernels, " << kernels().size()
+       << ", " << (index == 0 ? "NULL" : stem + "fields") << ", " << index << "};\n";
   return text.str();
 }
 

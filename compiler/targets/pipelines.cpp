@@ -43,6 +43,7 @@ constexpr std::array common{
     watch_races,
     lower_random,
     differentiate,
+    add_state_hash,
     encode_quantized,
     forward_memory,
     simplify,
@@ -62,6 +63,7 @@ constexpr std::array common{
     form_reductions,
     order_sums,
     simplify,
+    add_device_trials,
     forward_memory,
     hoist_invariants,
     lower_half,
@@ -75,6 +77,7 @@ constexpr std::array common{
 
 constexpr std::array cpu_loops{
     choose_algorithms,
+    lower_sums,
     flush_subnormals,
     drop_image_forms,
     drop_estimates,
@@ -123,6 +126,7 @@ constexpr std::array cpu_variant{
 constexpr std::array gpu_storage{
     inline_computations,
     choose_algorithms,
+    lower_sums,
     flush_subnormals,
     drop_image_forms,
     drop_watches,

@@ -106,6 +106,8 @@ void Machine::access_lanes(const Step& step, Frame& frame) {
 // Takes two copies in turn, so that merging them has something to add.
 uint64_t Machine::claim_copy(const Step& step) {
   uint64_t copy = copies_claimed++ % std::min<int64_t>(step.number, 2);
+  // Until the copies have their header, only the loop itself counts them.
+  if (std::ranges::count(module.fields, FieldRole::copies, &Field::role) == 0) return copy;
   std::byte* used = access(step, memory.internal(FieldRole::copies), 0, 4, true);
   store_bits(used, 4, std::max(load_bits(used, 4), copy + 1));
   return copy;

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "ir/builder.h"
+
 namespace tic::ir::interpreter {
 namespace {
 
@@ -92,6 +94,17 @@ bool may_be_known(const Value* value, int depth = 4) {
   return source.has_any(pure) && !source.operands.empty() && std::ranges::all_of(source.operands, is_known);
 }
 
+// The same for a zero, which a choice among other constants never gives.
+bool may_be_known_zero(const Value* value, int depth = 4) {
+  if (value->is_constant()) return (value->bits & ~value->type.sign_bit()) == 0;
+  const Instruction* source = value->definition;
+  if (source == nullptr || (source->op != Op::select && source->op != Op::bitcast))
+    return may_be_known(value, depth);
+  return depth > 0 &&
+         std::ranges::any_of(tail(source->operands, source->op == Op::select ? 1 : 0),
+                             [&](const Value* each) { return may_be_known_zero(each, depth - 1); });
+}
+
 class Driver {
  public:
   Driver(const Instruction& instruction, Liberties liberties)
@@ -110,9 +123,9 @@ class Driver {
                                      : +[](uint64_t, uint64_t) { return uint64_t{0}; },
                        a, b};
     if (std::optional<Rewriting> rearranged = rearrange()) return rearranged;
-    if ((op == Op::fadd || op == Op::fmul) && (may_be_known(a) || may_be_known(b))) {
+    if ((op == Op::fadd || op == Op::fmul) && (may_be_known_zero(a) || may_be_known_zero(b))) {
       Arithmetic folding = a->type == f32 ? with_known_operand<float>(op) : with_known_operand<double>(op);
-      return may_be_known(b) ? Rewriting{folding, a, b} : Rewriting{folding, b, a};
+      return may_be_known_zero(b) ? Rewriting{folding, a, b} : Rewriting{folding, b, a};
     }
     return Rewriting{loose(op), a, b};
   }

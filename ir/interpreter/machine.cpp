@@ -169,6 +169,7 @@ void Machine::run_other(const Step& step, Frame& frame) {
     case Op::barrier:
     case Op::name_temporary:
     case Op::prefetch:
+    case Op::rarely:
     case Op::texture_use: break;
     case Op::draw: return draw(step, frame);
     case Op::illegal_exit: trap(step, "a jump leaves a parallel loop");

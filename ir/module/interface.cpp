@@ -1,6 +1,13 @@
 #include "ir/module/interface.h"
 
+#include <array>
+
 namespace tic::ir {
+
+Type scalar_type(const DataType& scalar) {
+  if (scalar.scalar[0] == 'f') return std::array{f16, f32, f64}[scalar.size / 4];
+  return scalar.scalar == "bool" ? boolean : integer_of_bytes(static_cast<int>(scalar.size));
+}
 
 Message bounds_message(Location location, const std::string& name, size_t rank, bool has_origin) {
   Message message{.kind = Message::Kind::bounds, .location = location, .text = {""}};

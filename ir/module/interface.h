@@ -31,6 +31,9 @@ struct DataType {
   std::string member_base;  // the class that it is inherited from, if any
 };
 
+// Of a DataType that is a scalar.
+Type scalar_type(const DataType& scalar);
+
 // One of the engine's headers that hosts can include.
 struct EngineHeader {
   std::string spelling;  // with its quotes or angle brackets
@@ -81,6 +84,7 @@ struct Kernel {
   std::vector<Parameter> parameters;
   std::vector<Written> written;
   std::optional<DataType> result;
+  bool is_written = true;  // in the source; those that tic adds come last
 
   const Parameter& array(int64_t slot) const {
     return *std::ranges::find_if(parameters,

@@ -89,7 +89,8 @@ struct Placement {
 
 // Only `user` fields appear in the manifest's list. A `node` has indices to loop over and no data.
 // A `pool` holds a sparse field's elements or quantised fields' words, and a `structure` is a NodeTable.
-// `scratch` serves gradients. A `temporary` is declared in a kernel.
+// `scratch` serves gradients and --exact. A `temporary` is declared in a kernel. The first index of `shares`
+// is an `own_copy`, so no two threads meet in an element.
 enum class FieldRole : uint8_t {
   user,
   node,
@@ -104,7 +105,8 @@ enum class FieldRole : uint8_t {
   pool,
   structure,
   scratch,
-  temporary
+  temporary,
+  shares
 };
 
 // Whether such a field stands in the source.

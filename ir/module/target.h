@@ -93,6 +93,7 @@ struct BuildOptions {
   int64_t optimizes = 1;             // otherwise passes do only what the target needs
   int64_t fast_math = 0;             // also for the ops that passes make
   int64_t exact = 0;                 // the same bits on every target
+  int64_t hashes_state = 0;          // the bundle gets a kernel for that
   int64_t wants_images = 0;          // some target has them
   int64_t has_gradients = 0;         // if not, the rules and marks for derivatives are left out
   int64_t checkpoint_mebibytes = 0;  // for each `differentiate`; 0 lets the pass choose

@@ -26,6 +26,7 @@ void for_each_option(auto& module, auto visit) {
   visit("fast_math", module.options.fast_math);
   visit("exact", module.options.exact);
   visit("wants_images", module.options.wants_images);
+  visit("hashes_state", module.options.hashes_state);
   visit("has_gradients", module.options.has_gradients);
   visit("checkpoint_mebibytes", module.options.checkpoint_mebibytes);
   visit("tree_bytes", module.target.tree_bytes);
@@ -74,9 +75,9 @@ inline constexpr std::array<std::string_view, 4> function_kind_names = {"helper"
 inline constexpr std::array<std::string_view, 3> inlining_names = {"", "noinline", "cold"};
 inline constexpr std::array<std::string_view, 4> quantization_names = {"natural", "integer", "fixed", "real"};
 inline constexpr std::array<std::string_view, 3> node_part_names = {"child", "place", "split"};
-inline constexpr std::array<std::string_view, 14> field_role_names = {
-    "user",  "node",   "seed",   "random_counter", "fault",     "result",  "log",
-    "frame", "tables", "copies", "pool",           "structure", "scratch", "temporary"};
+inline constexpr std::array<std::string_view, 15> field_role_names = {
+    "user",   "node",   "seed", "random_counter", "fault",   "result",    "log",   "frame",
+    "tables", "copies", "pool", "structure",      "scratch", "temporary", "shares"};
 inline constexpr std::array<std::string_view, 4> node_kind_names = {"dense", "pointer", "bitmasked",
                                                                     "dynamic"};
 

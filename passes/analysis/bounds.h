@@ -20,6 +20,8 @@ class Bounds {
 
   // Of an access, or of an op on a sparse node or a list.
   Doubts of_access(const ir::Instruction& access);
+  // Of a place that code at this point could name.
+  Doubts of_place(const ir::Instruction& at, const Place& place, bool is_item = false);
   // Of a `check_index`, a `check_list` or a `check_fixed`; the last has only axes.
   Doubts of_check(const ir::Instruction& check);
 
@@ -27,7 +29,6 @@ class Bounds {
   // What an instruction without operands of its own, or an array's `extent`, stands for.
   using Meaning = std::tuple<ir::Op, ir::Type, int64_t, int64_t>;
 
-  Doubts of_place(const ir::Instruction& at, const Place& place, bool is_item);
   bool is_within(const ir::Instruction& at, ir::Value* index, Wide first, const Affine& extent);
   std::optional<Affine> extent_at(const ir::Instruction& at, const Place& place, size_t axis);
   ir::Value* find_at(const ir::Instruction& at, const Meaning& meaning) const;

@@ -22,9 +22,9 @@ Sizes DelayedSums::Target::sums_shape() const {
   return all;
 }
 
-bool DelayedSums::is_in(const Place& place, const Target& target) {
+bool DelayedSums::touches(const Place& place, const Target& target) {
   return storage_key(*place.storage()) == storage_key(*target.storage) && place.type == target.type &&
-         place.offset < target.end && target.first < place.offset_end();
+         place.offset <= target.end && target.first <= place.offset_end();
 }
 
 DelayedSums::DelayedSums(const std::vector<Instruction*>& updates, const Module& module,
@@ -41,12 +41,12 @@ DelayedSums::DelayedSums(const std::vector<Instruction*>& updates, const Module&
     const Field* field = field_of(place, module);
     all.origin = field != nullptr ? field->origin : std::vector<int64_t>(all.shape.size());
     for (const Target& other : targets) {
-      if (!is_in(place, other)) continue;
+      if (!touches(place, other)) continue;
       all.first = std::min(all.first, other.first);
       all.end = std::max(all.end, other.end);
       if (other.term_type == f64) all.term_type = f64;
     }
-    std::erase_if(targets, [&](const Target& other) { return is_in(place, other); });
+    std::erase_if(targets, [&](const Target& other) { return touches(place, other); });
     targets.push_back(all);
   }
   for (Target& target : targets)
@@ -67,7 +67,7 @@ void DelayedSums::prepare(Builder& b) const {
 void DelayedSums::gather(Builder& b, const Instruction& update) const {
   Place place = accessed_place(update);
   const Target& target =
-      *std::ranges::find_if(targets, [&](const Target& each) { return is_in(place, each); });
+      *std::ranges::find_if(targets, [&](const Target& each) { return touches(place, each); });
   Values indices;
   for (size_t axis = 0; axis < place.indices.size(); ++axis)
     indices.push_back(Word(b, place.indices[axis]) - target.origin[axis]);
@@ -77,17 +77,15 @@ void DelayedSums::gather(Builder& b, const Instruction& update) const {
   if (target.scalars() > 1) indices.push_back(scalar);
   const Change change = change_of(update);
   Real term(b, convert_float(b, change.term, target.term_type));
-  b.when(place.guard != nullptr ? place.guard : b.truth(true), [&] {
-    WideSum(b, target.term_type, b.element(b.field(target.sums), indices))
-        .add_atomically(change.op == Op::fsub ? -term : term);
-  });
+  if (change.op == Op::fsub) term = -term;
+  b.emit(Op::add_to_sum, {b.guarded(b.element(b.field(target.sums), indices), place.guard), term});
 }
 
 void DelayedSums::apply(Builder& b) const {
   for (const Target& target : targets) {
     for_each_index(b, b.words(target.sums_shape()), [&](const Values& indices) {
-      WideSum sum(b, target.term_type, b.element(b.field(target.sums), indices));
-      b.when(b.invert(sum.is_empty()), [&] {
+      Real total(b, b.make(Op::take_sum, target.term_type, {b.element(b.field(target.sums), indices)}));
+      b.when(total != 0, [&] {
         Value* place = target.storage->result();
         if (target.storage->has_any(pure)) {
           Values own;
@@ -97,8 +95,7 @@ void DelayedSums::apply(Builder& b) const {
         }
         place = b.member(place, target.first);
         if (target.scalars() > 1)
-          place = b.make(Op::index, ref, {place, indices.back()}, {target.type.bytes(), target.scalars()});
-        Real total(b, sum.take());
+          place = b.item(place, indices.back(), target.type.bytes(), target.scalars());
         b.store(place,
                 convert_float(b, total + convert_float(b, b.load(target.type, place), target.term_type),
                               target.type));

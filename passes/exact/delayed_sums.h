@@ -30,7 +30,8 @@ class DelayedSums {
     int sums = 0;  // a field
   };
 
-  static bool is_in(const Place& place, const Target& target);
+  // Neighbours count, since a CPU's lane adds to them at once.
+  static bool touches(const Place& place, const Target& target);
 
   std::vector<Target> targets;
 };

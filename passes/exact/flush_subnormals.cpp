@@ -39,6 +39,12 @@ class Flusher : public Rewriter {
         without_subnormals.insert(each.result());
       return keep(each);
     }
+    if (each.op == Op::flush) {
+      // Even if it is flushed already, since LLVM takes `isnan(root) ? NaN : root` for the root.
+      Value* result = flushed({*this, each.operand()});
+      without_subnormals.insert(result);
+      return replace(each, {result});
+    }
     bool keeps_size = each.op == Op::fneg || each.op == Op::fabs;
     if (!keeps_size && !ignores_subnormals(each))
       for (Value*& operand : each.operands)

@@ -4,6 +4,7 @@
 #include "passes/exact/blind_updates.h"
 #include "passes/exact/delayed_sums.h"
 #include "passes/exact/exact.h"
+#include "passes/exact/slices.h"
 #include "passes/exact/sum_tree.h"
 #include "passes/exact/wide_sum.h"
 #include "passes/optimize/optimize.h"
@@ -79,18 +80,17 @@ bool visits_pool_blocks(const Instruction& loop, const Module& module) {
 
 Values sum_in_any_order(Builder& b, const Instruction& loop, SumScratch& scratch) {
   const std::vector<size_t> positions = float_sums_of(loop);
-  std::vector<WideSum> sums;
-  for (size_t k : positions) {
-    Type type = loop.results[k]->type;
-    sums.emplace_back(b, type,
-                      b.element(b.field(scratch.take({}, WideSum::bytes_for(type), loop.location)), {}));
-  }
+  Values sums;
+  for (size_t k : positions)
+    sums.push_back(
+        b.element(b.field(scratch.take({}, WideSum::bytes_for(loop.results[k]->type), loop.location)), {}));
   Values results = copy_without_sums(b, loop, ParallelLoop(loop).lows(), ParallelLoop(loop).highs(),
                                      [&](const Values&, const Values& shares) {
                                        for (size_t k = 0; k < shares.size(); ++k)
-                                         sums[k].add_atomically(shares[k]);
+                                         b.emit(Op::add_to_sum, {sums[k], shares[k]});
                                      });
-  for (size_t k = 0; k < sums.size(); ++k) results[positions[k]] = sums[k].take();
+  for (size_t k = 0; k < sums.size(); ++k)
+    results[positions[k]] = b.make(Op::take_sum, loop.results[positions[k]]->type, {sums[k]});
   return results;
 }
 
@@ -98,8 +98,8 @@ bool order_reductions(Function& kernel, SumScratch& scratch) {
   return expand_each(kernel, [&](Rewriter& b, const Instruction& loop) {
     if (loop.op != Op::parallel_for || float_sums_of(loop).empty()) return false;
     scratch.start_loop();
-    b.replace(loop,
-              (visits_pool_blocks(loop, kernel.module) ? sum_in_any_order : sum_by_tree)(b, loop, scratch));
+    bool has_fixed_tree = !visits_pool_blocks(loop, kernel.module) && host_knows_bounds(loop);
+    b.replace(loop, (has_fixed_tree ? sum_by_tree : sum_in_any_order)(b, loop, scratch));
     return true;
   });
 }

@@ -1,7 +1,9 @@
+#include "ir/activity.h"
 #include "passes/analysis/contention.h"
 #include "passes/analysis/dependence.h"
 #include "passes/exact/blind_updates.h"
 #include "passes/exact/exact.h"
+#include "passes/exact/tickets.h"
 #include "passes/optimize/optimize.h"
 #include "passes/support/groups.h"
 #include "passes/support/support.h"
@@ -20,29 +22,33 @@ bool counts_log_entries(const Instruction& update, const Module& module) {
   return field != nullptr && field->role == FieldRole::scratch && field->shape.empty() && place.type == i32;
 }
 
-const Instruction* shared_append(const Instruction& loop, Ranges& ranges, const Module& module) {
-  std::vector<Use> appends;
-  for (const Instruction* append : find_all(loop.body(), Op::extend_list))
-    appends.push_back({append, place_of(append->reference())});
+using Causes = std::vector<Instruction*>;
+
+Causes shared_appends(const Instruction& loop, Ranges& ranges, const Module& module) {
+  const Causes all = find_all(loop.body(), Op::extend_list);
+  Causes shared = all;
   Iterations iterations(ranges, loop);
-  for (const Use& first : appends) {
-    for (Use second : appends) {
-      if (field_of(first.place, module)->node != field_of(second.place, module)->node) continue;
+  std::erase_if(shared, [&](const Instruction* append) {
+    const Use first{append, place_of(append->reference())};
+    return std::ranges::all_of(all, [&](const Instruction* other) {
+      Use second{other, place_of(other->reference())};
+      if (field_of(first.place, module)->node != field_of(second.place, module)->node) return true;
       second.place.root = first.place.root;  // a node's fields share its lists
-      if (!iterations.between(first, second).is_distinct()) return first.instruction;
-    }
-  }
-  return nullptr;
+      return iterations.between(first, second).is_distinct();
+    });
+  });
+  return shared;
 }
 
-// Null if there is none.
-const Instruction* what_shows_order(const Instruction& loop, const std::vector<bool>& used,
-                                    const Module& module) {
+Causes what_shows_order(const Instruction& loop, const std::vector<bool>& used, const Module& module) {
   Ranges ranges;
   const BlindUpdates updates(loop, used);
-  for (const Instruction* update : contended_in(loop, ranges))
-    if (!updates.commutes(*update) && !counts_log_entries(*update, module)) return update;
-  return shared_append(loop, ranges, module);
+  Causes causes = contended_in(loop, ranges);
+  std::erase_if(causes, [&](const Instruction* update) {
+    return updates.commutes(*update) || counts_log_entries(*update, module);
+  });
+  std::ranges::copy(shared_appends(loop, ranges, module), std::back_inserter(causes));
+  return causes;
 }
 
 void test_each_cell(const Instruction& loop, const Instruction& cause, const Module& module) {
@@ -79,31 +85,52 @@ void make_one_iteration(Function& function, const Instruction& loop) {
   });
 }
 
-}  // namespace
-
-bool order_updates(Function& function) {
+bool order_updates_of(Function& function, SumScratch& scratch) {
   Module& module = function.module;
-  if (module.options.exact == 0) return false;
   bool changed = demote_atomics(function);
   for (bool takes_inner_loops : {true, false}) {
     const std::vector<bool> used = used_values(function);
     std::vector<Instruction*> chosen;
+    std::map<const Instruction*, Causes> dealt;
     for (Instruction* loop : find_all(function.body, Op::parallel_for)) {
       if (ParallelLoop(*loop).is_inner() != takes_inner_loops) continue;
-      const Instruction* cause = what_shows_order(*loop, used, module);
-      if (cause == nullptr) continue;
-      module.remark(cause->location,
-                    "the order of this would show, so --exact runs its loop's iterations one by one");
-      test_each_cell(*loop, *cause, module);
-      chosen.push_back(loop);
+      const Causes causes = what_shows_order(*loop, used, module);
+      if (causes.empty()) continue;
+      test_each_cell(*loop, *causes[0], module);
+      bool is_dealt = can_deal_tickets(*loop, causes, module);
+      module.remark(causes[0]->location, std::string("the order of this would show, so --exact ") +
+                                             (is_dealt ? "first counts what each iteration takes"
+                                                       : "runs its loop's iterations one by one"));
+      if (is_dealt)
+        dealt[loop] = causes;
+      else
+        chosen.push_back(loop);
     }
-    if (chosen.empty()) continue;
+    if (chosen.empty() && dealt.empty()) continue;
     changed = true;
+    expand_each(function, [&](Rewriter& b, const Instruction& loop) {
+      if (dealt.contains(&loop)) deal_tickets(b, loop, dealt[&loop], scratch);
+      return dealt.contains(&loop);
+    });
     if (takes_inner_loops)
       make_serial(function, chosen);
     else
       for (const Instruction* loop : chosen) make_one_iteration(function, *loop);
+    if (!dealt.empty()) simplify(function);
     demote_atomics(function);
+  }
+  return changed;
+}
+
+}  // namespace
+
+bool order_updates(Module& module) {
+  if (module.options.exact == 0) return false;
+  SumScratch scratch(module);
+  bool changed = false;
+  for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    changed |= order_updates_of(*kernel, scratch);
   }
   return changed;
 }

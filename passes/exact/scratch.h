@@ -7,6 +7,9 @@
 
 namespace tic::passes {
 
+int add_scratch(ir::Module& module, ir::FieldRole role, const ir::Sizes& shape, int64_t element_bytes,
+                ir::Location location);
+
 class SumScratch {
  public:
   explicit SumScratch(ir::Module& module) : module(module) {}

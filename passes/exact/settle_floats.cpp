@@ -28,11 +28,8 @@ bool spell_out_combiners(Rewriter& b, Instruction& each) {
   }
   if (each.op != Op::atomic || !has_any(each.combiner(), takes_floats)) return false;
   if (is_extreme(each.combiner())) each.value() = without_minus_zero(b, each.value());
-  Value* old = b.make(Op::update, each.result()->type, {each.reference()});
-  Region& change = old->definition->body();
-  b.inside(change,
-           [&] { change.yields = {updated_value(b, each, b.function.add_argument(change, old->type))}; });
-  b.replace(each, {old});
+  b.replace(each, {b.update(each.result()->type, each.reference(),
+                            [&](Value* old) { return updated_value(b, each, old); })});
   return true;
 }
 
@@ -42,7 +39,7 @@ class Settler {
     b.mode = FloatMode::precise;
     walk(function.body, [&](Instruction& each) {
       note_copies(each);
-      if (reads_numbers(each))
+      if (reads_numbers(each) || each.op == Op::add_to_sum)
         for (Value*& operand : each.operands) unseen.insert(&operand);
       // Conversions keep different parts of a NaN, wherever it came from.
       if (each.op == Op::to_half) unsettled.insert(&each.operand());
@@ -132,7 +129,8 @@ class Settler {
 
   Value* settled(const Real& value) {
     Truth is_nan = value != value.value();
-    return select(is_nan, b.constant(value->type, quiet_nan_bits(value->type)), flushed(value));
+    return select(is_nan, b.constant(value->type, quiet_nan_bits(value->type)),
+                  Real(b, b.apply(Op::flush, value)));
   }
 
   // A value that a select, a branch or a loop takes from one of several others.

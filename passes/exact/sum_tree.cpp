@@ -4,6 +4,7 @@
 
 #include "ir/arithmetic.h"
 #include "ir/clone.h"
+#include "passes/exact/slices.h"
 #include "passes/support/groups.h"
 #include "passes/support/sums.h"
 
@@ -16,13 +17,6 @@ constexpr int64_t strands = 16, fan_in = 64, block = strands * fan_in, most_in_s
 // A longer loop runs in slices, whose shares stay in a cache.
 int64_t slice_for(size_t sums) { return sums <= 4 ? 1 << 17 : 1 << 14; }
 constexpr int64_t max_group_bytes = 2048;
-
-Value* position_in(Builder& b, const Values& indices, const Values& lows, const Values& extents) {
-  Word position(b, b.word(0));
-  for (size_t axis = 0; axis < indices.size(); ++axis)
-    position = position * extents[axis] + (Word(b, indices[axis]) - lows[axis]);
-  return position;
-}
 
 Values add_in_order(Builder& b, const std::vector<Type>& types, Value* count,
                     const std::function<Value*(size_t sum, Value* k)>& term) {
@@ -50,19 +44,8 @@ Values with_sums(Values results, const Values& sums) {
 class Tree {
  public:
   Tree(Builder& builder, const Instruction& loop, SumScratch& scratch)
-      : b(builder), loop(loop), extents(axis_extents(builder, loop)), steps(extents.size()) {
-    int64_t slice = slice_for(types.size()), whole = 1;
-    size_t axis = extents.size();
-    for (; axis > 0 && extents[axis - 1]->is_constant() &&
-           extents[axis - 1]->bits * whole <= static_cast<uint64_t>(slice);
-         --axis)
-      whole *= std::max<int64_t>(extents[axis - 1]->signed_bits(), 1);
-    int64_t most = axis == 0 ? whole : slice;
-    for (Word room(b, b.word(slice / whole)); axis > 0; --axis) {
-      steps[axis - 1] = clamp(Word(b, extents[axis - 1]), 1, room);
-      room = room / steps[axis - 1];
-    }
-    for (;; most = (most + block - 1) / block * strands) {
+      : b(builder), loop(loop), slices(builder, loop, slice_for(types.size())) {
+    for (int64_t most = slices.most;; most = (most + block - 1) / block * strands) {
       auto length = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max(most, block)));
       std::vector<int>& level = levels.emplace_back();
       for (Type type : types) level.push_back(scratch.take({length}, type.bytes(), loop.location));
@@ -71,35 +54,24 @@ class Tree {
   }
 
   Values build() {
-    if (steps[0] == nullptr) return run_slice();
-    return running.totals(run_slices(0, running.start()));
+    if (slices.is_whole()) return run_slice();
+    return running.totals(
+        slices.run(running.start(), [&](const Values& state) { return running.add(state, run_slice()); }));
   }
 
  private:
-  Values run_slices(size_t axis, const Values& state) {
-    if (axis == steps.size() || steps[axis] == nullptr) return running.add(state, run_slice());
-    Word step(b, steps[axis]), extent(b, extents[axis]);
-    Word count = select(extent == 0, 0, (extent - 1) / step + 1);
-    return b.fold_range(b.word(0), count, state, [&](Value* slice, const Values& so_far) {
-      lengths[axis] = min(extent - step * slice, step);
-      lows[axis] = step * slice + ParallelLoop(loop).low(axis);
-      highs[axis] = Word(b, lows[axis]) + lengths[axis];
-      return run_slices(axis + 1, so_far);
-    });
-  }
-
   Value* at(size_t level, size_t sum, Value* position) {
     return b.element(b.field(levels[level][sum]), {position});
   }
 
   Values run_slice() {
-    Values results =
-        copy_without_sums(b, loop, lows, highs, [&](const Values& indices, const Values& shares) {
-          Value* position = position_in(b, indices, lows, lengths);
-          for (size_t sum = 0; sum < shares.size(); ++sum) b.store(at(0, sum, position), shares[sum]);
-        });
-    Word count(b, b.word(1));
-    for (Value* length : lengths) count = count * length;
+    Values results = copy_without_sums(b, loop, slices.lows, slices.highs,
+                                       [&](const Values& indices, const Values& shares) {
+                                         Value* position = slices.position_of(indices);
+                                         for (size_t sum = 0; sum < shares.size(); ++sum)
+                                           b.store(at(0, sum, position), shares[sum]);
+                                       });
+    Word count(b, slices.count());
     for (size_t level = 1; level < levels.size(); ++level) count = Word(b, fill(level, count));
     return with_sums(results, add_in_order(b, types, count, [&](size_t sum, Value* k) {
                        return b.load(types[sum], at(levels.size() - 1, sum, k));
@@ -125,10 +97,7 @@ class Tree {
   const Instruction& loop;
   const RunningTotals running{b, loop};
   const std::vector<Type> types = sum_types(loop);
-  const Values extents;
-  Values steps;  // from one slice to the next; null for an axis that is not cut
-  Values lows = ParallelLoop(loop).lows(), highs = ParallelLoop(loop).highs(),
-         lengths = extents;              // of a slice
+  Slices slices;
   std::vector<std::vector<int>> levels;  // a field for each sum
 };
 
@@ -174,9 +143,7 @@ std::optional<Values> sum_in_group(Builder& b, const Instruction& loop) {
     if (parallel.constant_extent(axis).value_or(0) == 0 || bytes > max_group_bytes) return std::nullopt;
   Values kept, extents = axis_extents(b, loop);
   for (Type type : types) kept.push_back(b.local(count * type.bytes()));
-  auto at = [&](size_t sum, Value* k) {
-    return b.make(Op::index, ref, {kept[sum], k}, {types[sum].bytes(), count});
-  };
+  auto at = [&](size_t sum, Value* k) { return b.item(kept[sum], k, types[sum].bytes(), count); };
   Values results = copy_without_sums(b, loop, parallel.lows(), parallel.highs(),
                                      [&](const Values& indices, const Values& shares) {
                                        Value* position = position_in(b, indices, parallel.lows(), extents);

@@ -41,11 +41,9 @@ bool lower_arithmetic(Rewriter& rewriter, Instruction& instruction) {
     return false;
   rewriter.mode = FloatMode::precise;
   if (instruction.op == Op::atomic && instruction.combiner() != Op::second) {
-    Value* old = rewriter.make(Op::update, f16, {instruction.reference()});
-    Region& change = old->definition->body();
-    Values operands{rewriter.function.add_argument(change, f16), instruction.value()};
-    rewriter.inside(
-        change, [&] { change.yields = {compute_in_float(rewriter, instruction.combiner(), f16, operands)}; });
+    Value* old = rewriter.update(f16, instruction.reference(), [&](Value* value) {
+      return compute_in_float(rewriter, instruction.combiner(), f16, {value, instruction.value()});
+    });
     rewriter.replace(instruction, {old});
     return true;
   }

@@ -1,5 +1,6 @@
 // All decisions are made before any is carried out, since ranges describe code that stands still.
 #include <algorithm>
+#include <bit>
 
 #include "ir/rewriter.h"
 #include "ir/uses.h"
@@ -202,6 +203,11 @@ class Planner {
       std::optional<bool> truth = facts.decide(*test);
       return truth ? number(boolean, *truth ? 1 : 0) : respell_whole(facts, *test, uses);
     }
+    if (instruction.op == Op::in_range) {
+      bool holds =
+          ranges.at(instruction).decide({Op::ult, instruction.left(), instruction.right()}).value_or(false);
+      return holds ? number(boolean, 1) : nullptr;
+    }
     if (!result->type.is_integer() || result->type.is_vector()) return nullptr;
     switch (instruction.op) {
       case Op::smin:
@@ -211,6 +217,11 @@ class Planner {
       case Op::select: return clamp_for_select(instruction);
       case Op::add:
       case Op::sub: return clamp_for_sum(instruction);
+      case Op::ashr:
+      case Op::lshr: {
+        const Range range = ranges.definition(result).range;
+        return range.is_single() ? number(result->type, range.low) : nullptr;
+      }
       case Op::and_:
       case Op::sdiv:
       case Op::srem:
@@ -228,9 +239,28 @@ class Planner {
     return nullptr;
   }
 
+  // As in `(i + n - 1) % n`, away from the border.
+  Recipe drop_whole_turns(const Instruction& remainder) {
+    Value* by = remainder.right();
+    bool is_mask = remainder.op == Op::and_;
+    if (remainder.op == Op::sdiv || (is_mask && !(by->is_constant() && std::has_single_bit(by->bits + 1))))
+      return nullptr;
+    Facts& facts = ranges.at(remainder);
+    const Affine turn = facts.exact(by) + (is_mask ? 1 : 0);
+    for (int turns : {0, 1}) {
+      const Affine left = facts.exact(remainder.left()) - turn * turns;
+      if (!facts.proves_at_most(0, left) || !facts.proves_at_most(left, turn - 1)) continue;
+      return turns == 0 ? existing(remainder.left())
+                        : applied(Op::sub, existing(remainder.left()),
+                                  is_mask ? number(by->type, turn.constant) : existing(by));
+    }
+    return nullptr;
+  }
+
   // Or a mask, which is a remainder too.
   Recipe settle_division(const Instruction& division) {
     Value *result = division.result(), *a = division.left(), *by = division.right();
+    if (Recipe recipe = drop_whole_turns(division)) return recipe;
     if (!by->is_constant() || by->signed_bits() <= 0) return nullptr;
     Facts& facts = ranges.at(division);
     if (facts.exact(result) == facts.exact(a)) return existing(a);

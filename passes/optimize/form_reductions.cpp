@@ -173,8 +173,7 @@ class ReductionFormer : public Rewriter {
       if (!is_contended) return store(target, change(load(type, target)));
       if (type == total->type || !type.is_float())
         return void(atomic(reduction.combiner, target, narrow(*this, total, type)));
-      Region& mapping = make(Op::update, type, {target})->definition->body();
-      inside(mapping, [&] { mapping.yields = {change(function.add_argument(mapping, type))}; });
+      Builder::update(type, target, change);
     };
     bool may_lose_identity = is_contended && type != total->type;
     if (!may_lose_identity && is_always_in_bounds(reduction.place, function.module)) return update();

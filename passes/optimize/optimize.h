@@ -39,6 +39,10 @@ TIC_PASS(simplify, .before = guarded);
 bool unroll_gainful_loops(ir::Function& function);
 TIC_PASS(unroll_gainful_loops, .before = addressed, .runs = if_optimizing);
 
+// Unrolls the loops in `around` whose trips are certain, as those from `i - 1` to `i + 1` are. Returns
+// whether none is left.
+bool unroll_windows(ir::Function& function, const ir::Instruction& around);
+
 // Gives one form to the spellings of one idea, as far as ranges show them equal. A clamp is `smin` or `smax`,
 // even if written as a choice between loads; an index is compared by order; tests and clamps that always go
 // one way are dropped.

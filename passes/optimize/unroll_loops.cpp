@@ -119,7 +119,7 @@ bool unroll(Function& function, size_t (*budget_for)(const Instruction&)) {
     const Region& body = loop.body();
     // A loop around one that was just unrolled waits until that has been folded.
     if (!unrolled.empty() && body.contains(*unrolled.back())) return false;
-    if (body.body.empty() || contains_op(body, Op::parallel_for)) return false;
+    if (body.body.empty() || is_rare(*rewriter.region) || contains_op(body, Op::parallel_for)) return false;
     size_t trips = budget_for(loop) / weight_of(body);
     std::optional<size_t> entries = count_entries(loop, std::min(trips, max_trips) + 1);
     if (!entries) return false;

@@ -19,13 +19,11 @@ bool encode_access(Rewriter& b, Instruction& access) {
     b.store(access.reference(), encode(b, code, access.value()));
     return true;
   }
-  Value* old = b.make(access.op == Op::load ? Op::load : Op::update, held, {access.reference()});
-  for (Region& change : old->definition->regions) {
-    b.inside(change, [&] {
-      Value* value = decode(b, code, b.function.add_argument(change, held), place.type);
-      change.yields = {encode(b, code, updated_value(b, access, value))};
-    });
-  }
+  auto change = [&](Value* bits) {
+    return encode(b, code, updated_value(b, access, decode(b, code, bits, place.type)));
+  };
+  Value* old =
+      access.op == Op::load ? b.load(held, access.reference()) : b.update(held, access.reference(), change);
   b.replace(access, {decode(b, code, old, place.type)});
   return true;
 }

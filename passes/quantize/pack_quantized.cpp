@@ -6,7 +6,9 @@
 #include "passes/analysis/affine.h"
 #include "passes/analysis/place.h"
 #include "passes/optimize/optimize.h"
+#include "passes/quantize/own_words.h"
 #include "passes/quantize/quantize.h"
+#include "passes/quantize/slice_words.h"
 #include "passes/quantize/word_loops.h"
 #include "passes/support/support.h"
 
@@ -18,8 +20,8 @@ constexpr int64_t word_bits = 32;
 
 class Packer : public Rewriter {
  public:
-  Packer(Function& kernel, const CodedFields& coded, WordIndices word_indices)
-      : Rewriter(kernel), coded(coded), word_indices(std::move(word_indices)) {}
+  Packer(Function& kernel, const CodedFields& coded, WordLoops loops)
+      : Rewriter(kernel), coded(coded), loops(std::move(loops)) {}
 
   void pack() { pack(function.body); }
 
@@ -31,6 +33,7 @@ class Packer : public Rewriter {
     int words;
     Values indices;
     Value *number, *guard;
+    Value* held;  // a local that stands in for the word
   };
 
   // Stores to one word are gathered, so that they are one write, and need no read if they fill it.
@@ -48,15 +51,16 @@ class Packer : public Rewriter {
   }
 
   const Field* coded_field(const Instruction& access) const {
-    if (!is_place_access(access)) return nullptr;
-    const Instruction* storage = place_of(access.reference()).root->made_by(Op::field);
-    auto found = storage != nullptr ? coded.find(storage->id()) : coded.end();
-    return found != coded.end() ? &function.module.fields[found->second] : nullptr;
+    return passes::coded_field(access, coded, function.module);
   }
 
   void visit(Instruction& instruction) override {
     if (const Field* field = coded_field(instruction)) return pack_access(instruction, *field);
-    bool may_see_words = instruction.op == Op::break_if;
+    bool may_see_words =
+        instruction.op == Op::break_if ||
+        (instruction.op == Op::load && std::ranges::any_of(changes, [&](const Change& change) {
+           return change.site.held == instruction.reference();
+         }));
     for (const Region& inner : instruction.regions)
       walk(inner, [&](const Instruction& each) { may_see_words |= coded_field(each) != nullptr; });
     if (!may_see_words) return keep(instruction);
@@ -82,8 +86,8 @@ class Packer : public Rewriter {
   std::pair<Value*, Value*> split(Value* index, int64_t origin, int64_t cells) {
     Affine form = affine_of(index) - origin;
     auto own = std::ranges::find_if(form.terms, [&](const Term& term) {
-      auto found = word_indices.find(term.single());
-      return found != word_indices.end() && term.factor == found->second && term.factor % cells == 0;
+      auto found = loops.indices.find(term.single());
+      return found != loops.indices.end() && term.factor == found->second && term.factor % cells == 0;
     });
     Int first(*this, word(0));
     if (own != form.terms.end()) {
@@ -95,17 +99,17 @@ class Packer : public Rewriter {
   }
 
   // Gives the shift of the scalar's bits too.
-  std::pair<Site, Word> locate(const Place& place, const Field& field) {
+  std::pair<Site, Word> locate(const Place& place, const Field& field, Value* held) {
     const Quantization& code = code_of(field);
     Value* position = position_of(place, field);
     bool is_known = position->is_constant();
     Site site{
         field.pool.value_or(-1), place.indices,
         is_known ? word(position->signed_bits() / word_bits) : (Word(*this, position) / word_bits).value(),
-        place.guard};
+        place.guard, held};
     Word shift(*this, is_known ? word(position->signed_bits() % word_bits)
                                : (Word(*this, position) % word_bits).value());
-    if (code.cells_per_word == 1) return {site, shift};
+    if (code.cells_per_word == 1 || held != nullptr) return {site, shift};
     auto [own, cell] =
         split(place.indices.back(), field_of(place, function.module)->origin.back(), code.cells_per_word);
     site.indices.back() = own;
@@ -113,11 +117,12 @@ class Packer : public Rewriter {
   }
 
   Value* reference_to(const Site& site) {
+    if (site.held != nullptr) return guarded(site.held, site.guard);
     Value* cell = element(field(site.words), site.indices);
     int64_t count = function.module.fields[site.words].element_size / 4;
-    Value* own = site.number->is_constant() ? member(cell, 4 * site.number->signed_bits())
-                                            : make(Op::index, ref, {cell, site.number}, {4, count});
-    return site.guard != nullptr ? make(Op::guard, ref, {own, site.guard}) : own;
+    return guarded(site.number->is_constant() ? member(cell, 4 * site.number->signed_bits())
+                                              : item(cell, site.number, 4, count),
+                   site.guard);
   }
 
   // Those that some scalar has.
@@ -126,7 +131,8 @@ class Packer : public Rewriter {
     for (const auto& [holder, id] : coded) {
       const Field& field = function.module.fields[id];
       if (field.pool != site.words) continue;
-      if (code_of(field).cells_per_word != 1 || !site.number->is_constant()) return UINT32_MAX;
+      if ((code_of(field).cells_per_word != 1 && site.held == nullptr) || !site.number->is_constant())
+        return UINT32_MAX;
       for (int position : code_of(field).positions)
         if (site.number->is(position / word_bits)) used |= code_of(field).mask() << position % word_bits;
     }
@@ -178,7 +184,8 @@ class Packer : public Rewriter {
     for (Region& inner : access.regions) rewrite(inner);
     const Quantization& code = code_of(field);
     Place place = accessed_place(access);
-    const auto [site, shift] = locate(place, field);
+    auto held = loops.held_cells.find(&access);
+    const auto [site, shift] = locate(place, field, held != loops.held_cells.end() ? held->second : nullptr);
     flush([&](const Site& other) {
       bool are_apart =
           other.number != site.number && other.number->is_constant() && site.number->is_constant();
@@ -188,18 +195,15 @@ class Packer : public Rewriter {
     Word mask = shift->is_constant() ? Word(*this, word(code.mask() << shift->bits)) : code.mask() << shift;
     auto in_place = [&](Value* value) { return Word(*this, to_word(*this, value)) << shift; };
     if (access.op == Op::store) return add_change(site, mask, in_place(access.value()));
-    Value* old = make(Op::update, i32, {reference_to(site)});
-    Region& change = old->definition->body();
-    inside(change, [&] {
-      Word whole(*this, function.add_argument(change, i32));
+    Value* old = update(i32, reference_to(site), [&](Value* whole) -> Value* {
       Word next = in_place(updated_value(*this, access, extract(whole, shift, code, place.type)));
-      change.yields = {(whole & ~mask) | next};
+      return (whole & ~mask) | next;
     });
     replace(access, {extract(old, shift, code, place.type)});
   }
 
   const CodedFields& coded;
-  const WordIndices word_indices;
+  const WordLoops loops;
   std::vector<Change> changes;
 };
 
@@ -208,10 +212,14 @@ class Packer : public Rewriter {
 bool pack_quantized(Module& module) {
   const CodedFields coded = lay_out_words(module);
   if (coded.empty()) return false;
+  if (module.options.optimizes != 0) slice_words(module, coded);
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
     note_function(*kernel);
-    Packer(*kernel, coded, form_word_loops(*kernel, coded)).pack();
+    WordLoops loops = form_word_loops(*kernel, coded);
+    const bool has_word_loops = !loops.indices.empty();
+    Packer(*kernel, coded, std::move(loops)).pack();
     simplify(*kernel);
+    if (has_word_loops && module.options.optimizes != 0) canonicalize(*kernel);
     demote_atomics(*kernel);
   }
   return true;

@@ -11,7 +11,8 @@ bool encode_quantized(ir::Module& module);
 TIC_PASS(encode_quantized, .needs = differentiated, .before = dense);
 
 // Puts the codes of one `place` into shared words. A write is atomic unless its iteration owns the word, and
-// a loop that fills words of several cells gets one iteration for each word.
+// a loop that fills words of several cells gets one iteration for each word. That computes on all of them at
+// once if it can, and otherwise goes through them.
 bool pack_quantized(ir::Module& module);
 TIC_PASS(pack_quantized, .needs = dense, .before = logged);
 

@@ -12,7 +12,8 @@ constexpr int64_t tree_alignment = 256, cache_way = 4096, cache_gap = 3 * tree_a
 
 bool stands_alone(const Field& field) {
   return field.node == no_node && (field.role == FieldRole::pool || field.role == FieldRole::structure ||
-                                   field.role == FieldRole::user || field.role == FieldRole::scratch);
+                                   field.role == FieldRole::user || field.role == FieldRole::scratch ||
+                                   field.role == FieldRole::shares);
 }
 
 bool has_large_locals(const Function* kernel) {

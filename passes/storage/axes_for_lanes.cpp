@@ -73,7 +73,7 @@ bool is_recurrence(const Instruction& loop) {
 class Poll {
  public:
   explicit Poll(const Module& module) : module(module) {
-    for (const Function* kernel : module.functions_of(FunctionKind::kernel))
+    for (const Function* kernel : written_kernels(module))
       walk(kernel->body, [&](const Instruction& each) {
         if (is_place_access(each) && each.enclosing(Op::parallel_for) != nullptr) count(each);
       });
@@ -109,8 +109,9 @@ class Poll {
     if (inner == loop.enclosing(Op::loop)) inner = nullptr;
     const Field* field = field_of(place, module);
     int64_t id = field != nullptr ? place.storage()->id() : 0;
-    bool is_free =
-        field != nullptr && field->node == no_node && !module.field_formats.contains(static_cast<int>(id));
+    // The cells of a quantised field's words lie along its rows.
+    bool is_free = field != nullptr && field->node == no_node && field->role != FieldRole::pool &&
+                   !module.field_formats.contains(static_cast<int>(id));
     if (*axis + 1 < place.indices.size()) {
       Crossings& crossed = crossings[&loop];
       crossed.keeps_rows |= !is_free || *lanes > 0 || (inner != nullptr && !is_known_recurrence(*inner));

@@ -33,9 +33,16 @@ bool moves_with_lanes(Value* value, const Region& body) {
 
 }  // namespace
 
+std::vector<Function*> written_kernels(const Module& module) {
+  std::vector<Function*> kernels = module.functions_of(FunctionKind::kernel);
+  for (const Kernel& kernel : module.kernels)
+    if (!kernel.is_written) std::erase(kernels, module.functions[kernel.function].get());
+  return kernels;
+}
+
 std::set<int64_t> fields_with_atomics(const Module& module) {
   std::set<int64_t> found;
-  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) {
+  for (const Function* kernel : written_kernels(module)) {
     for (const Instruction* atomic : find_all(kernel->body, Op::atomic))
       if (const Instruction* field = place_of(atomic->reference()).root->made_by(Op::field))
         found.insert(field->id());
@@ -45,7 +52,7 @@ std::set<int64_t> fields_with_atomics(const Module& module) {
 
 std::set<int64_t> fields_looked_up(const Module& module) {
   std::map<int64_t, int64_t> gains;
-  for (const Function* kernel : module.functions_of(FunctionKind::kernel)) {
+  for (const Function* kernel : written_kernels(module)) {
     std::map<std::pair<const Field*, const Value*>, int> scalars;  // that are taken at an index
     walk(kernel->body, [&](const Instruction& access) {
       const Instruction* loop = is_place_access(access) ? access.enclosing(Op::parallel_for) : nullptr;

@@ -8,6 +8,9 @@
 
 namespace tic::passes {
 
+// Those of the source. The others must not sway a layout.
+std::vector<ir::Function*> written_kernels(const ir::Module& module);
+
 // Atomics run lane by lane on the CPU, and then an element in one piece costs one cache line.
 std::set<int64_t> fields_with_atomics(const ir::Module& module);
 

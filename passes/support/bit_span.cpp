@@ -15,13 +15,9 @@ Value* from_bits(Word bits, Type type) {
 }  // namespace
 
 Value* update_place(Builder& b, Value* place, Type type, bool is_atomic, const Change& change) {
-  Value* before = is_atomic ? b.make(Op::update, type, {place}) : b.load(type, place);
-  if (is_atomic) {
-    Region& region = before->definition->body();
-    b.inside(region, [&] { region.yields = {change(b.function.add_argument(region, type))}; });
-  } else {
-    b.store(place, change(before));
-  }
+  if (is_atomic) return b.update(type, place, change);
+  Value* before = b.load(type, place);
+  b.store(place, change(before));
   return before;
 }
 

@@ -67,12 +67,11 @@ TicStatus run_guarded(Job action, Logger logger) noexcept {
   return status;
 }
 
-// There is no status to return, so a failure has to show by itself.
-void destroy(const Device& device, Job action) {
+}  // namespace
+
+void tic::rt::destroy(const Device& device, Job action) noexcept {
   if (!device.is_left_behind()) run_guarded(action, log_or_show);
 }
-
-}  // namespace
 
 TicStatus tic::rt::status_of_current_exception() noexcept { return report_current_exception(tic::rt::log); }
 

@@ -33,6 +33,9 @@ TicStatus caught(const auto& action) noexcept {
 // The body of any other. `action` runs in the standard floating-point mode, with enough stack for a driver.
 TicStatus guarded(Job action) noexcept;
 
+// The body of one that destroys. There is no status to return, so a failure has to show by itself.
+void destroy(const Device& device, Job action) noexcept;
+
 template <class T>
 T required(T handle, const char* name) {
   if (!handle) fail(TIC_INVALID_ARGUMENT, "'", name, "' is null");

@@ -85,6 +85,15 @@ struct ArrayView {
   TextureShape texture{};  // as much of one as the kernel uses
 };
 
+// What a snapshot holds of one of an instance's buffers. The stretches go from that to the copy.
+struct SavedBuffer {
+  size_t index;
+  std::vector<Stretch> stretches;
+  TicBuffer copy;
+};
+
+enum class Rollback : bool { take, restore };
+
 struct Timing {
   using Clock = std::chrono::steady_clock;
 
@@ -165,6 +174,8 @@ class Executor {
   virtual void prepare(const Kernel&, const KernelCode&) {}
   // Gives true if the kernel has already ended.
   virtual bool launch(const Launch& launch) = 0;
+  // In order with the launches, and like them recorded or captured if the caller is doing that.
+  virtual void copy_state(std::span<const SavedBuffer> snapshot, Rollback way) = 0;
   // Whether wait() would return at once.
   virtual bool finished() = 0;
   virtual void wait() = 0;
@@ -181,6 +192,8 @@ class Program {
   virtual ~Program() = default;
   // The instance's own target has the program's tasks, and outlives the executor.
   virtual std::unique_ptr<Executor> instantiate(const Target& target) = 0;
+
+  std::atomic<bool> has_passed_trials = false;  // of its arithmetic, which an exact bundle has
 };
 
 class Device {

@@ -10,6 +10,7 @@
 #include "gpu/frames.h"
 #include "gpu/gathered_uploads.h"
 #include "gpu/launch_queue.h"
+#include "gpu/state_copy.h"
 #include "gpu/task_timer.h"
 #include "gpu/textures.h"
 
@@ -93,9 +94,32 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
 
   bool launch(const Launch& launch) override {
     if (backend_.traits.records) frames_.results().outdate(launch.kernel);
-    follow_recordings(launch);
+    follow_recordings(launch.arrays);
     backend_.enter(launching, [&] { backend_.is_capturing() ? capture(launch) : submit(launch); });
     return false;
+  }
+
+  void copy_state(std::span<const SavedBuffer> snapshot, Rollback way) override {
+    copies_.clear();
+    for (const SavedBuffer& saved : snapshot)
+      copies_.push_back({.buffer = &saved.copy, .size = saved.copy.size, .writable = way == Rollback::take});
+    const auto commands = [&](LaunchArrays& held) {
+      held.keep(storage_);
+      for (const SavedBuffer& saved : snapshot) held.keep(saved.copy.memory);
+      return encode_state_copy(encoder_, *storage_, snapshot, way);
+    };
+    if (!encoder_.is_diverted()) follow_recordings(copies_);
+    backend_.enter("copy a snapshot", [&] {
+      if (encoder_.is_diverted()) {
+        await_zeros(copies_);
+        commands(frames_.arrays_for(copies_));
+      } else if (backend_.is_capturing()) {
+        keep_for_capture(copies_);
+        encode_state_copy(encoder_, *storage_, snapshot, way);
+      } else {
+        queue(copies_, false, commands);
+      }
+    });
   }
 
   bool finished() override {
@@ -157,11 +181,11 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   }
 
   // Another instance may have recorded a launch on one of this one's fields.
-  void follow_recordings(const Launch& launch) {
+  void follow_recordings(std::span<const ArrayView> arrays) {
     if (!backend_.traits.records) return;
     for (size_t i = 0; i < storage_->buffers.size(); ++i)
       transfers_.follow_recordings({extent_of(backend_, all_of(storage_->buffer(i))), true});
-    for (const ArrayView& view : launch.arrays) transfers_.follow_recordings({view.extent(), view.writable});
+    for (const ArrayView& view : arrays) transfers_.follow_recordings({view.extent(), view.writable});
   }
 
   // What is recorded or captured may run on another queue than the one that zeroes new memory.
@@ -175,15 +199,23 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   // ---- The three ways that a launch can go ----
 
   void submit(const Launch& launch) {
-    LaunchQueue::Entry& entry = launches_.begin(launch);
-    try {
+    queue(launch.arrays, launch.kernel.result != nullptr, [&](LaunchArrays& arrays) {
       if (launch.timings && !timer_) timer_ = std::make_unique<TaskTimer>(encoder_);
       if (timer_) timer_->begin_launch();
       const double work =
-          encode(launch, entry.arrays, backend_.traits.replays && !launch.timings && !launch.code.reads_back);
+          encode(launch, arrays, backend_.traits.replays && !launch.timings && !launch.code.reads_back);
       if (timer_) timer_->collect();
-      mirror_.refresh(encoder_, *storage_, launch.kernel.result != nullptr);
-      encoder_.submit_soon(*entry.end, work + work_of_copies(launch));
+      return work + work_of_copies(launch);
+    });
+  }
+
+  // `commands` gives their work.
+  void queue(std::span<const ArrayView> arrays, bool has_result, const auto& commands) {
+    LaunchQueue::Entry& entry = launches_.begin(arrays);
+    try {
+      const double work = commands(entry.arrays);
+      mirror_.refresh(encoder_, *storage_, has_result);
+      encoder_.submit_soon(*entry.end, work);
     } catch (...) {
       encoder_.abandon();
       launches_.cancel();
@@ -197,22 +229,26 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
       fail(TIC_UNSUPPORTED, "kernel '", launch.kernel.name,
            "' cannot be captured: it has more arrays than this device has bindings");
     }
-    await_zeros(launch.arrays);
-    if (!captured_) captured_ = std::make_unique<Captured>(encoder_);
-    captured_->kept.insert(storage_);
-    for (const ArrayView& view : launch.arrays) {
-      if (view.buffer && !on_gpu(*view.buffer->memory).is_callers_buffer())
-        captured_->kept.insert(view.buffer->memory);
-    }
+    keep_for_capture(launch.arrays);
     encode(launch, captured_->arrays, false);
     captured_->arrays.release();
     mirror_.refresh(encoder_, *storage_, false);
   }
 
+  void keep_for_capture(std::span<const ArrayView> arrays) {
+    await_zeros(arrays);
+    if (!captured_) captured_ = std::make_unique<Captured>(encoder_);
+    captured_->kept.insert(storage_);
+    for (const ArrayView& view : arrays) {
+      if (view.buffer && !on_gpu(*view.buffer->memory).is_callers_buffer())
+        captured_->kept.insert(view.buffer->memory);
+    }
+  }
+
   void record(const Launch& launch, uint64_t ticket, Timing* whole) override {
     backend_.enter(launching, [&] {
       await_zeros(launch.arrays);
-      const auto commands = [&] { encode(launch, frames_.arrays_for(launch), false); };
+      const auto commands = [&] { encode(launch, frames_.arrays_for(launch.arrays), false); };
       whole ? frames_.timed_runs().time(*whole, commands) : commands();
       if (launch.kernel.result) frames_.save_result(launch.kernel, ticket, *storage_);
     });
@@ -399,6 +435,7 @@ class GpuExecutor final : public Executor, private PlanDevice, private Recorder 
   GatheredUploads uploads_{encoder_};
   std::unique_ptr<Captured> captured_;
   std::unique_ptr<TaskTimer> timer_;
+  std::vector<ArrayView> copies_;  // of the snapshot in hand
 
   // Of the launch being encoded.
   const Launch* launch_ = nullptr;

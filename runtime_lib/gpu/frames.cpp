@@ -44,9 +44,9 @@ void Frames::begin(uint64_t frame, const Storage& storage) {
   ++unretired_;
 }
 
-LaunchArrays& Frames::arrays_for(const Launch& launch) {
+LaunchArrays& Frames::arrays_for(std::span<const ArrayView> arrays) {
   Held& held = open();
-  for (const ArrayView& view : launch.arrays) {
+  for (const ArrayView& view : arrays) {
     if (view.buffer) transfers_.recordings().add_use(*held.pending, {view.extent(), view.writable});
   }
   if (held.arrays_used == held.arrays.size()) held.arrays.push_back(std::make_unique<LaunchArrays>(encoder_));

@@ -18,7 +18,7 @@ class Frames {
 
   void begin(uint64_t frame, const Storage& storage);
   // These serve the open recording. The first is for its next launch.
-  LaunchArrays& arrays_for(const Launch& launch);
+  LaunchArrays& arrays_for(std::span<const ArrayView> arrays);
   HostArena& arena() { return open().arena; }
   // Fails if the device has no clock.
   TimedRuns& timed_runs();

@@ -8,8 +8,8 @@ constexpr size_t array_copy_budget = size_t{256} << 20;
 
 }  // namespace
 
-LaunchQueue::Entry& LaunchQueue::begin(const Launch& launch) {
-  while (!in_flight_.empty() && (must_wait(launch) || in_flight_.front()->end->wait(false))) retire_oldest();
+LaunchQueue::Entry& LaunchQueue::begin(std::span<const ArrayView> arrays) {
+  while (!in_flight_.empty() && (must_wait(arrays) || in_flight_.front()->end->wait(false))) retire_oldest();
   if (spare_.empty()) spare_.push_back(std::make_unique<Entry>(encoder_));
   in_flight_.push_back(std::move(spare_.back()));
   spare_.pop_back();
@@ -20,14 +20,14 @@ void LaunchQueue::finish() {
   while (!in_flight_.empty()) retire_oldest();
 }
 
-bool LaunchQueue::must_wait(const Launch& launch) const {
+bool LaunchQueue::must_wait(std::span<const ArrayView> arrays) const {
   if (in_flight_.size() >= max_launches_in_flight) return true;
-  if (launch.arrays.empty()) return false;
+  if (arrays.empty()) return false;
   size_t allocated = 0;
   for (const auto& earlier : in_flight_) {
     allocated += earlier->arrays.allocated_size();
     // A host array that an earlier launch writes has to come back before it can go in again.
-    for (const ArrayView& view : launch.arrays) {
+    for (const ArrayView& view : arrays) {
       if (view.host && earlier->arrays.owes(view.extent())) return true;
     }
   }

@@ -23,7 +23,7 @@ class LaunchQueue {
 
   // First waits for earlier launches if they write one of this one's host arrays, are too many, or hold too
   // much memory.
-  Entry& begin(const Launch& launch);
+  Entry& begin(std::span<const ArrayView> arrays);
   // Forgets the launch just begun, which has failed. The device must have finished with it.
   void cancel() { in_flight_.pop_back(); }
 
@@ -34,7 +34,7 @@ class LaunchQueue {
   void finish();
 
  private:
-  bool must_wait(const Launch& launch) const;
+  bool must_wait(std::span<const ArrayView> arrays) const;
   void retire_oldest();
 
   Encoder& encoder_;

@@ -67,6 +67,12 @@ const TicFieldStorage& Instance::storage_of(const TicField& field) {
   return storage;
 }
 
+void Instance::copy_state(std::span<const SavedBuffer> snapshot, Rollback way) {
+  if (!host_writes_) return executor_->copy_state(snapshot, way);
+  if (!is_recording()) (executor_->is_capturing() ? was_captured_ : in_flight_) = true;
+  host_writes_->exclusively([&] { executor_->copy_state(snapshot, way); });
+}
+
 bool Instance::has_ended_test() {
   constexpr uint32_t mark = 0x74657374;
   wait();

@@ -28,6 +28,8 @@ class Instance {
 
   const Device& device() const { return *device_; }
   const Bundle& bundle() const { return *bundle_; }
+  const std::shared_ptr<Device>& shared_device() const { return device_; }
+  const std::shared_ptr<const Bundle>& shared_bundle() const { return bundle_; }
   const Target& target() const { return target_; }
   // These may differ from the bundle's, in ways that change no shape.
   const Settings& settings() const { return settings_; }
@@ -66,6 +68,7 @@ class Instance {
   TicBuffer& buffer(size_t index);
   // Waits first.
   Cells cells(Writes writes = Writes::held);
+  void copy_state(std::span<const SavedBuffer> snapshot, Rollback way);
   bool has_ended_test();
   RandomState random_state();
   void set_random_state(RandomState state);
@@ -74,6 +77,8 @@ class Instance {
  private:
   const Kernel& own(const TicKernel& kernel) const;
   const Field& own(const TicField& field, size_t size) const;
+  // Fails unless the device computes as an exact bundle needs it to.
+  void try_arithmetic();
   [[noreturn]] void refuse_kernel(const Kernel& kernel) const;
   void set_up(const Kernel& kernel, const Formulas& setup);
   [[noreturn]] void refuse_setup(const Kernel& kernel, const Formulas& setup, uint32_t cause,

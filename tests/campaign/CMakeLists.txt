@@ -2,6 +2,7 @@
 foreach(first 1 16 31)
   add_python_test(campaign/from_${first} campaign.py --first-seed ${first} --count 15 --each 1 --jobs 1 --no-shrink)
 endforeach()
+add_python_test(campaign/exact campaign.py --exact --kernels 6 --count 4 --each 1 --jobs 1 --no-shrink)
 set(seed 1)
 foreach(configuration cpu "cpu -O0" vulkan opengl "cuda double")
   string(REPLACE " " "_" name ${configuration})

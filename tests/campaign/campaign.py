@@ -8,10 +8,10 @@ from collections import Counter
 from pathlib import Path
 
 from generator.marks import plain
-from generator.program import Call, generate
+from generator.program import KERNELS, Call, generate
 from ledger import add_seed_options, run_seeds
 from reach import report_unreached
-from runners import COMPILED, INTERPRETER, Native, run_flags
+from runners import COMPILED, EXACT, EXACT_INTERPRETER, INTERPRETER, Native, run_flags
 from shrink import kind_of, shrink
 
 
@@ -22,11 +22,13 @@ def parse_arguments():
         "--each", type=int, metavar="N", help="run each program on only N configurations, in turn"
     )
     parser.add_argument(
-        "--only", action="append", choices=COMPILED, metavar="NAME", help=f"of: {', '.join(COMPILED)}"
+        "--only", action="append", choices=COMPILED | EXACT, metavar="NAME", help=f"of: {', '.join(COMPILED | EXACT)}"
     )
     parser.add_argument(
         "--groups", action="store_true", help="write programs of groups, sorts and scans, and little else"
     )
+    parser.add_argument("--exact", action="store_true", help="build so, write any float code, and compare the state's hash too")
+    parser.add_argument("--kernels", type=int, default=KERNELS, metavar="N", help="in each program, roughly (default: %(default)s)")
     parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
     parser.add_argument(
@@ -53,17 +55,21 @@ class Campaign:
     def __init__(self, options, scratch):
         self.options, self.scratch = options, scratch
         self.folder = options.folder or scratch
-        self.runners = {"native": Native(scratch)} | COMPILED
+        self.compiled = EXACT if options.exact else COMPILED
+        self.interpreter = EXACT_INTERPRETER if options.exact else INTERPRETER
+        # Native mode has the host's floats.
+        self.references = {} if options.exact else {"native": Native(scratch)}
+        self.runners = self.references | self.compiled
         self.names = options.only or self.usable_configurations()
         self.has_failed = False
 
     def usable_configurations(self):
         source = self.scratch / "probe.tk"
         source.write_text('#include "prelude.h"\n[[tic::kernel]] u32 probe() { return 1; }\n')
-        absent = [name for name in COMPILED if COMPILED[name](source, [Call("probe")]).is_skipped]
+        absent = [name for name, tool in self.compiled.items() if tool(source, [Call("probe")]).is_skipped]
         if absent:
             print(f"skipped, because this machine cannot run them: {', '.join(absent)}")
-        return [name for name in COMPILED if name not in absent]
+        return [name for name in self.compiled if name not in absent]
 
     def turn_of(self, seed):
         each = min(self.options.each or len(self.names), len(self.names))
@@ -77,7 +83,7 @@ class Campaign:
         for is_finite in (False, True):
             names = [name for name in self.turn_of(seed) if ("--fast-math" in name) == is_finite]
             if names and not record["failed"]:
-                program = generate(seed, is_finite=is_finite, only_groups=self.options.groups)
+                program = generate(seed, self.options.kernels, is_finite, self.options.groups, self.options.exact)
                 self.compare(program, names, record)
         return record
 
@@ -85,10 +91,10 @@ class Campaign:
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             source = Path(folder) / f"seed{record['seed']}.tk"
             source.write_text(plain(program.marked))
-            expected = INTERPRETER(source, program.calls)
+            expected = self.interpreter(source, program.calls)
             if expected.fault:
                 record["failed"]["interpreter"] = expected.fault
-            for name in [] if expected.fault else ["native", *names]:
+            for name in [] if expected.fault else [*self.references, *names]:
                 outcome = self.runners[name](source, program.calls)
                 if outcome.is_skipped:
                     record["skipped"].append(name)
@@ -111,12 +117,12 @@ class Campaign:
         steps = shlex.join(map(str, run_flags(text, program.calls)))
         kept.write_text(f"// {name}: {fault}\n// {steps}\n{text}")
         print(f"kept {kept}" if self.options.folder else kept.read_text(), flush=True)
-        if name in COMPILED and fault.startswith("wrong result"):
+        if name in self.compiled and fault.startswith("wrong result"):
             print(f"  {self.blame(kept, program.calls, name)}", flush=True)
 
     def fails_alike(self, program, source, name, fault):
         source.write_text(plain(program.marked))
-        expected = INTERPRETER(source, program.calls)
+        expected = self.interpreter(source, program.calls)
         if expected.fault and name != "interpreter":
             return False
         outcome = expected if name == "interpreter" else self.runners[name](source, program.calls)
@@ -125,8 +131,8 @@ class Campaign:
     def blame(self, source, calls, name):
         flags = [
             flag
-            for flag in COMPILED[name].command[1:]
-            if flag not in ("run", "--minimum-limits", "--after", "last")
+            for flag in self.compiled[name].command[1:]
+            if flag not in ("run", "--minimum-limits", "--after", "last", "--threads", "7")
         ]
         return (
             INTERPRETER(source, calls, *flags, "--every-pass").fault

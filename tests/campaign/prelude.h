@@ -1,6 +1,7 @@
 // What every generated program starts with.
 #pragma once
 
+#include <tic/quantized.h>
 #include <tic/settings.h>
 #include <tic/textures.h>
 
@@ -46,10 +47,19 @@ u32 first_word(const T& value) {
     return value.x;
 }
 
+#ifdef __TIC_EXACT__
+// Here floats may be anything, so this fills their significands.
+inline f16 tame(f16 x) { return x * f16(0.7311f); }
+inline float tame(float x) { return x * 0.7310586f; }
+inline double tame(double x) { return x * 0.7310585786300049; }
+constexpr bool keeps_minus_zero = true;
+#else
 // Brings a float back to a multiple of 1/4 so small that a product of two is exact.
 inline f16 tame(f16 x) { return f16(float(int(float(x) * 4) % 32) * 0.25f); }
 inline float tame(float x) { return float(int(x * 4) % 512) * 0.25f; }
 inline double tame(double x) { return double(i64(x * 4) % 65536) * 0.25; }
+constexpr bool keeps_minus_zero = false;
+#endif
 
 template <class T>
 void tame_all(T& value) {
@@ -73,13 +83,13 @@ T tamed(T value) {
   return value;
 }
 
-// Every bit counts but the sign of a zero, which --fast-math does not keep.
+// Every bit counts, but as a rule not the sign of a zero, which --fast-math does not keep.
 template <class T>
 void fold(u32& hash, const T& value) {
   if constexpr (__is_same(T, double))
-    fold(hash, value == 0 ? u64(0) : bit_cast<u64>(value));
+    fold(hash, value == 0 && !keeps_minus_zero ? u64(0) : bit_cast<u64>(value));
   else if constexpr (__is_floating_point(T))
-    fold(hash, value == 0 ? 0u : bit_cast<u32>(float(value)));
+    fold(hash, value == 0 && !keeps_minus_zero ? 0u : bit_cast<u32>(float(value)));
   else if constexpr (sizeof(T) == 8)
     hash = (hash * 31 + u32(value)) * 31 + u32(value >> 32);
   else

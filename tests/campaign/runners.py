@@ -126,6 +126,8 @@ def device(target, *flags):
 
 
 INTERPRETER = Tool(("tic-interpret",))
+# The plainest form of the sums is a GPU's.
+EXACT_INTERPRETER = Tool(("tic-interpret", "--exact", "--target", "cuda"))
 # What the design promises to agree.
 COMPILED = {
     f"{name}{level}": device(*flags, *level.split())
@@ -150,4 +152,12 @@ COMPILED = {
     "avx512 interpreted": Tool(
         ("tic-interpret", "--target", "cpu", "--cpu-variant", "avx512", "--after", "last")
     ),
+}
+EXACT = {
+    name: Tool((*tool.command, "--exact"))
+    for name, tool in COMPILED.items()
+    if "--fast-math" not in name and "-O0" not in name and "--debug" not in name
+} | {
+    "cpu on 7 threads": device("cpu", "--exact", "--threads", "7"),
+    "with a driver's liberties": Tool(("tic-interpret", "--exact", "--target", "vulkan", "--liberties")),
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from campaign import Campaign
 from generator.marks import plain
-from generator.program import generate
+from generator.program import KERNELS, generate
 from generator.settings import given_settings
 from runners import INTERPRETER, Outcome
 from shrink import shrink
@@ -40,7 +40,7 @@ class Machinery(unittest.TestCase):
             return Outcome((*right, str(int(last) ^ 1)))
 
         options = argparse.Namespace(
-            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True, groups=False
+            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True, groups=False, exact=False, kernels=KERNELS
         )
         campaign = Campaign(options, self.folder)
         campaign.runners["wrong"] = one_wrong

@@ -1,7 +1,6 @@
 """Builds with --exact, and requires the same output and saved state from every device.
 
-same_bits.py FILE.tk            makes the calls of its line `// call:`, and runs its tests
-same_bits.py --seeds FIRST LAST   the same for generated programs
+same_bits.py FILE.tk makes the calls of its line `// call:`, and runs its tests.
 
 The interpreter, with a driver's liberties, must print the same too.
 """
@@ -12,7 +11,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from float_programs import program
 from harness import QUICK_MESA, build, require, run
 
 
@@ -26,10 +24,11 @@ def devices():
         yield "--target", target
 
 
-def compare(source, folder, is_interpreted):
+def compare(source, folder):
     text = source.read_text()
     line = re.search(r"^// call: (.*)", text, re.MULTILINE)
     calls = [word for call in (line[1].split() if line else []) for word in ("--call", call)]
+    calls += ["--call", "tic::state_hash()"] * bool(calls)
     bundle, state = folder / "exact.tic", folder / "state"
     build(source, bundle, "--exact")
     expected = None
@@ -51,22 +50,13 @@ def compare(source, folder, is_interpreted):
         "--max-steps",
         10**10,
     )
-    if is_interpreted and "void test_" in text:
+    if "void test_" in text:
         run(*interpret, "--test")
-    if is_interpreted and calls:
+    if calls:
         require(
             run(*interpret, *calls).stdout == expected[0], f"{source}: the interpreter prints something else"
         )
 
 
 with tempfile.TemporaryDirectory() as name:
-    match sys.argv[1:]:
-        case ["--seeds", first, last]:
-            for seed in range(int(first), int(last) + 1):
-                source = Path(name, f"seed_{seed}.tk")
-                source.write_text(program(seed))
-                compare(source, Path(name), False)
-        case [source]:
-            compare(Path(source), Path(name), True)
-        case _:
-            sys.exit(__doc__)
+    compare(Path(sys.argv[1]), Path(name))

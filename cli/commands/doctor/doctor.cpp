@@ -12,11 +12,12 @@ namespace tic::cli {
 namespace {
 
 // Gives an empty handle, and the reason in the report, if there is none. Also shows that the compiler works.
-runtime::Bundle find_smoke(const Command& command, const Toolchain& toolchain, Json& report) {
-  if (!command.smoke_bundle.empty()) return load_bundle(command.smoke_bundle, command.devices.has("c"));
+runtime::Bundle find_smoke(const Command& command, const Toolchain& toolchain, bool is_exact, Json& report) {
+  if (!is_exact && !command.smoke_bundle.empty())
+    return load_bundle(command.smoke_bundle, command.devices.has("c"));
   try {
-    runtime::Bundle smoke = load_smoke(toolchain.build, command.compiler_options.targets);
-    if (!smoke)
+    runtime::Bundle smoke = load_smoke(toolchain.build, command.compiler_options.targets, is_exact);
+    if (!smoke && !is_exact)
       report["notes"].push_back(
           "no kernel was run, since this program was built without the compiler; give --smoke the bundle "
           "from 'tic build cli/commands/doctor/smoke.tk --target all,gles'");
@@ -52,8 +53,9 @@ Json diagnose(const Command& command, const Toolchain& toolchain) {
                  {"notes", Json::array()},
                  {"problems", Json::array()}};
   if (toolchain.versions) report["versions"].update(toolchain.versions());
-  const runtime::Bundle smoke = find_smoke(command, toolchain, report);
-  const Probe probe = make_probe(command.devices.minimum_limits, smoke);
+  const runtime::Bundle smoke = find_smoke(command, toolchain, false, report);
+  const runtime::Bundle exact = smoke ? find_smoke(command, toolchain, true, report) : runtime::Bundle();
+  const Probe probe = make_probe(command.devices.minimum_limits, smoke, exact);
   serve_if_child(probe);
   bool has_gpu = false;
   for (const TargetChoice& choice : command.devices.targets) {

@@ -78,6 +78,14 @@ void count_devices(const std::string& target, const Tell& tell) {
   require(status);
 }
 
+// Other bundles run well on a device that is refused, so that is no failure.
+Json try_exact(const runtime::Device& device, const runtime::Bundle& exact) {
+  const runtime::Status trial = runtime::Instance::create(device, exact);
+  if (trial.code() == TIC_UNSUPPORTED) return {{"passed", false}, {"reason", trial.message()}};
+  require(trial);
+  return {{"passed", true}};
+}
+
 class Examiner {
  public:
   Examiner(const TargetChoice& target, const Probe& probe, const runtime::Bundle& smoke,
@@ -123,6 +131,7 @@ class Examiner {
     const std::string stage = concat(" while ", outcome.facts.value("stage", "starting"));
     Json entry = {{"select", selection}, {"status", smoke ? "passed" : "untested"}};
     entry.update(outcome.facts.value("device", Json::object()));
+    if (outcome.facts.contains("exact")) entry["exact"] = outcome.facts["exact"];
     if (!outcome.death.empty())
       set_fault(entry, "failed", concat("the driver ", outcome.death, stage), remedies.broken);
     else if (outcome.facts.value("is_missing", false))
@@ -143,8 +152,8 @@ class Examiner {
 
 }  // namespace
 
-Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke) {
-  return [minimum_limits, &smoke](const Json& request, const Tell& tell) {
+Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke, const runtime::Bundle& exact) {
+  return [minimum_limits, &smoke, &exact](const Json& request, const Tell& tell) {
     if (!request.contains("select")) return count_devices(request.at("target"), tell);
     tell({{"stage", "opening the device"}});
     const auto device =
@@ -153,6 +162,8 @@ Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke) {
     require(device);
     tell({{"device", facts_of(device->info())}, {"stage", "running the smoke kernel"}});
     if (smoke) run_smoke_kernel(*device, smoke);
+    tell({{"stage", "trying its arithmetic for --exact"}});
+    if (exact) tell({{"exact", try_exact(*device, exact)}});
     tell({{"stage", "closing the device"}});
   };
 }

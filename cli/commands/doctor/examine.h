@@ -10,7 +10,7 @@
 namespace tic::cli {
 
 // A request has a "target", whose devices are counted, and may "select" one to try.
-Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke);
+Probe make_probe(bool minimum_limits, const runtime::Bundle& smoke, const runtime::Bundle& exact);
 
 // Gives one entry of the report's "targets", as docs/command-line.md describes it. If `smoke` is an empty
 // handle, devices are opened and left "untested".

@@ -50,6 +50,8 @@ void print_device(std::ostream& out, const Json& device) {
     const Strings capabilities = device.at("capabilities");
     print_fact(out, 4, "capabilities", capabilities.empty() ? "none" : join(capabilities));
   }
+  if (device.contains("exact"))
+    print_fact(out, 4, "--exact", device["exact"].value("reason", "its arithmetic passed the trial"));
   if (device.contains("limits")) print_fact(out, 4, "limits", format_limits(device.at("limits")));
   for (const std::string& note : device.value("notes", Strings())) print_fact(out, 4, "note", note);
   print_fault(out, 4, device);

@@ -25,7 +25,8 @@ void compare(const char* name, const Values& actual, const Values& expected) {
 
 }  // namespace
 
-runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Target>& targets) {
+runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Target>& targets,
+                           bool is_exact) {
   const std::vector<EmbeddedFile> files = embedded_smoke_files();
   if (files.empty()) return {};
   const TemporaryFolder scratch;
@@ -34,9 +35,9 @@ runtime::Bundle load_smoke(const Builder& build, const std::vector<compiler::Tar
     write_file(scratch.path() / file.name, file.contents);
   }
   const bool runs_c = std::ranges::count(targets, compiler::Target::c) != 0;
-  if (!build) return load_bundle(scratch.path(), runs_c);
-  const std::filesystem::path folder = scratch.path() / "smoke.tic";
-  if (!build({.source = scratch.path() / files.front().name, .targets = targets}, folder))
+  const std::filesystem::path folder = scratch.path() / (is_exact ? "exact.tic" : "plain.tic");
+  if (build &&
+      !build({.source = scratch.path() / files.front().name, .targets = targets, .exact = is_exact}, folder))
     fail("the compiler reported a fault in the smoke kernel; reinstall tic");
   return load_bundle(folder, runs_c);
 }

@@ -42,8 +42,8 @@ class Comparison {
  public:
   Comparison(const Interpretation& request, ir::Module& module, std::ostream& out, std::ostream& errors)
       : request(request), module(module), out(out), errors(errors) {
-    for (const std::string& call : request.calls)
-      calls.push_back(in_context("--call '" + call + "'", [&] { return parse_call(module, call); }));
+    calls.resize(request.calls.size());
+    parse_calls(false);
     for (const std::string& setting : request.settings)
       in_context("--setting '" + setting + "'", [&] { give_setting(setting); });
     if (request.runs_tests) find_tests();
@@ -84,6 +84,15 @@ class Comparison {
                  reinterpret_cast<std::byte*>(&bits));
   }
 
+  // tic's own kernels come with their passes.
+  void parse_calls(bool are_tics_own) {
+    for (size_t k = 0; k < request.calls.size(); ++k) {
+      const std::string& text = request.calls[k];
+      if (text.starts_with("tic::") == are_tics_own)
+        calls[k] = in_context(concat("--call '", text, "'"), [&] { return parse_call(module, text); });
+    }
+  }
+
   void find_tests() {
     for (const compiler::Kernel& kernel : module.kernels) {
       const std::string& name = module.functions[kernel.function]->name;
@@ -104,6 +113,7 @@ class Comparison {
     if (std::ranges::any_of(module.fields,
                             [](const ir::Field& field) { return field.quantization.has_value(); }))
       return std::ranges::find(names, "encode_quantized") - names.begin();
+    if (module.options.hashes_state != 0) return std::ranges::find(names, "add_state_hash") - names.begin();
     if (!differentiates && module.pending_sizes.empty()) return 0;
     return std::ranges::find(names, differentiates ? "differentiate" : "resolve_sizes") - names.begin();
   }
@@ -143,6 +153,7 @@ class Comparison {
     bool has_packed_plans =
         std::ranges::any_of(module.functions, [](const auto& each) { return each && each->packed; });
     if (!has_expected) {
+      parse_calls(true);
       expected = run_calls(name, false);
       has_expected = true;
       succeeded = request.runs_tests ? show_tests() : show_calls();

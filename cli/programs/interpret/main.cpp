@@ -35,6 +35,7 @@ struct CommandLine {
     app.add_flag("--unchecked", options.unchecked, "As for 'tic build'");
     app.add_flag("--fast-math", options.fast_math, "As for 'tic build'");
     app.add_flag("--exact", options.exact, "As for 'tic build'")->excludes("--fast-math");
+    app.add_flag("--state-hash", options.hashes_state, "As for 'tic build'; call tic::state_hash for it");
     repeated("-D", options.defines, "Define a macro");
     repeated("-I", options.include_folders, "Search a folder for headers");
     repeated("--enable", enabled, "As for 'tic build'")

@@ -27,11 +27,8 @@ void append_scalars(const DataType& type, int64_t offset, std::vector<std::pair<
   } else if (type.kind != DataType::Kind::scalar) {
     for (int64_t at = 0; at < type.size; at += type.parts[0].size)
       append_scalars(type.parts[0], offset + at, out);
-  } else if (type.scalar[0] == 'f') {
-    out.emplace_back(offset, std::array{ir::f16, ir::f32, ir::f64}[type.size / 4]);
   } else {
-    out.emplace_back(offset,
-                     type.scalar == "bool" ? ir::boolean : ir::integer_of_bytes(static_cast<int>(type.size)));
+    out.emplace_back(offset, scalar_type(type));
   }
 }
 

@@ -124,8 +124,10 @@ class Chunker {
       Value* begin = first_block(chunk);
       Value* end = first_block(Word(b, chunk) + 1);
       std::vector<Instruction*> claims = find_all(loop.body(), Op::own_copy);
-      Value* copy = claims.empty() ? nullptr : claim_copy(b, claims[0]->copies());
-      if (copy != nullptr) b.replace(*claims[0], {copy});
+      int64_t copies = INT64_MAX;
+      for (const Instruction* claim : claims) copies = std::min(copies, claim->copies());
+      Value* copy = claims.empty() ? nullptr : claim_copy(b, copies);
+      for (const Instruction* claim : claims) b.replace(*claim, {copy});
       RunningTotals running(b, loop);
       Values shares = b.loop(joined({begin}, running.start()), [&](const Values& arguments) {
         Word block(b, arguments[0]);

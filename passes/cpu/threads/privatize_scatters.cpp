@@ -1,5 +1,5 @@
 // The copies field starts with a count of the copies used and a lock for each, a cache line apart. The copies
-// follow. All of it is zero between loops, so every loop in the module can share it.
+// follow. All but the count is zero between loops, so every loop in the module can share it.
 #include "passes/cpu/threads/privatize_scatters.h"
 
 #include <algorithm>
@@ -25,6 +25,16 @@ constexpr int64_t assumed_trips = 8;
 
 Value* copies_of(Builder& b) { return b.field(b.function.module.internal_field(FieldRole::copies)); }
 
+void reserve_copies(Module& module, const Size& bytes) {
+  int id = module.internal_field(FieldRole::copies, bytes.is_constant() ? bytes.constant() : header_bytes);
+  Placement& placement = module.fields[id].placement;
+  if (placement.buffer == 0) {
+    placement.buffer = static_cast<int>(module.buffers.size());
+    module.buffers.emplace_back();
+  }
+  module.buffers[placement.buffer] = max(module.buffers[placement.buffer], bytes);
+}
+
 Word exchange_lock(Builder& b, Value* copy, int value) {
   return {b, b.rmw(Op::second, copies_of(b), Word(b, copy) * (cache_line / 4), cache_line, b.word(value))};
 }
@@ -46,14 +56,7 @@ class Privatizer {
 
   bool run() {
     if (scatters.empty()) return false;
-    Size bytes = header_bytes + select(copies_fit(), copy_count() * copy_bytes, Size(0));
-    int id = module.internal_field(FieldRole::copies, bytes.is_constant() ? bytes.constant() : header_bytes);
-    Placement& placement = module.fields[id].placement;
-    if (placement.buffer == 0) {
-      placement.buffer = static_cast<int>(module.buffers.size());
-      module.buffers.emplace_back();
-    }
-    module.buffers[placement.buffer] = max(module.buffers[placement.buffer], bytes);
+    reserve_copies(module, header_bytes + select(copies_fit(), copy_count() * copy_bytes, Size(0)));
     b.replace(loop, b.branch(
                         is_worthwhile(), [&] { return run_on_copies(); },
                         [&] { return Cloner(b).clone(loop).results; }));
@@ -135,6 +138,7 @@ class Privatizer {
     Size count = copy_count();
     int64_t most = count.is_constant() ? count.constant() : max_copies;
     if (count != most) b.write(copies_of(b), b.word(0), lacking_offset, b.word(most - count));
+    b.write(copies_of(b), b.word(0), 0, b.word(0));
     Instruction& copied = Cloner(b).clone(loop);
     Region& body = copied.body();
     b.inside(body, [&] {
@@ -143,7 +147,6 @@ class Privatizer {
       redirect(body, mine);
     });
     Value* copies_used = b.read(i32, copies_of(b), b.word(0), 0);
-    b.write(copies_of(b), b.word(0), 0, b.word(0));
     if (count != most) b.write(copies_of(b), b.word(0), lacking_offset, b.word(0));
     for (const auto& [field, scatter] : scatters) merge(field, scatter, copies_used);
     return copied.results;
@@ -195,6 +198,7 @@ class Privatizer {
 }  // namespace
 
 bool privatize_scatters(Function& function) {
+  if (contains_op(function.body, Op::own_copy)) reserve_copies(function.module, header_bytes);
   std::vector<bool> used = used_values(function);
   return expand_each(function, [&](Rewriter& rewriter, Instruction& instruction) {
     return instruction.op == Op::parallel_for && !ParallelLoop(instruction).is_inner() &&
@@ -203,7 +207,7 @@ bool privatize_scatters(Function& function) {
 }
 
 Value* claim_copy(Builder& b, int64_t most) {
-  Word count = most - Word(b, b.read(i32, copies_of(b), b.word(0), lacking_offset));
+  Word count = min(max_copies - Word(b, b.read(i32, copies_of(b), b.word(0), lacking_offset)), most);
   Value* copy = b.loop({b.word(0)}, [&](const Values& tried) {
     b.break_if(exchange_lock(b, tried[0], 1) == 0, tried);
     return Values{(Word(b, tried[0]) + 1) % count};
@@ -216,7 +220,8 @@ void release_copy(Builder& b, Value* copy) { exchange_lock(b, copy, 0); }
 
 bool is_copy_update(const Instruction& update, const Module& module) {
   const Instruction* field = update.op == Op::rmw ? update.reference()->made_by(Op::field) : nullptr;
-  if (field == nullptr || module.fields[field->id()].role != FieldRole::copies) return false;
+  FieldRole role = field != nullptr ? module.fields[field->id()].role : FieldRole::user;
+  if (role != FieldRole::copies) return role == FieldRole::shares;
   return update.combiner() != Op::second && update.combiner() != Op::umax;  // the header's
 }
 

@@ -10,7 +10,7 @@ namespace tic::passes {
 ir::Value* claim_copy(ir::Builder& builder, int64_t most);
 void release_copy(ir::Builder& builder, ir::Value* copy);
 
-// Whether it adds to a copy, which has a cache line to spare at its end.
+// Whether it adds to such a copy, or to a field of `shares`.
 bool is_copy_update(const ir::Instruction& update, const ir::Module& module);
 // Also one of a group's local. Only the lanes of one thread can meet in these.
 bool is_private_update(const ir::Instruction& update, const ir::Module& module);

@@ -38,7 +38,7 @@ class Estimate {
       : shapes(shapes), module(module), unit(module.target.vectors), width(width) {}
 
   double of(const Region& region, bool is_masked) {
-    if (only_fails(region)) return 0;
+    if (only_fails(region) || is_rare(region)) return 0;
     if (width > 1) group_accesses(region, shapes, module, is_masked, groups);
     double cost = 0;
     for (const Instruction* each : region.body) cost += of(*each, is_masked);
@@ -122,7 +122,7 @@ class Estimate {
     double then = of(Branch(branch).then(), is_masked || diverges);
     double otherwise = of(Branch(branch).otherwise(), is_masked || diverges);
     if (width > 1 && diverges) return 3 * branch_cost + then + otherwise;
-    if (is_check(branch)) return branch_cost + std::max(then, otherwise);
+    if (is_check(branch) || is_rare(Branch(branch).then())) return branch_cost + std::max(then, otherwise);
     return (diverges ? erratic_cost : branch_cost) + (then + otherwise) / 2;
   }
 

@@ -7,6 +7,7 @@
 #include "ir/arithmetic.h"
 #include "ir/clone.h"
 #include "passes/cpu/threads/privatize_scatters.h"
+#include "passes/cpu/vectorize/trusting_body.h"
 #include "passes/cpu/vectorize/widener.h"
 
 namespace tic::passes {
@@ -39,11 +40,32 @@ bool is_sum(const Instruction& atomic) {
   return atomic.op == Op::rmw && (atomic.combiner() == Op::add || atomic.combiner() == Op::sub);
 }
 
+const Instruction* leading_counter(const Region& arm, const LaneShapes& shapes) {
+  auto first =
+      std::ranges::find_if_not(arm.body, [](const Instruction* each) { return each->has_any(pure); });
+  return first != arm.body.end() && is_counter_update(**first, shapes) ? *first : nullptr;
+}
+
+// A masked scatter has a branch for each lane. Only under a test of data are those hard to predict.
+bool only_scatters(const Region& arm, const LaneShapes& shapes) {
+  const Value* condition = arm.owner->condition();
+  if (shapes.is_known_on_entry(condition) || !checks_of(*arm.owner).empty()) return false;
+  int scatters = 0, others = 0;
+  walk(arm, [&](const Instruction& each) {
+    bool is_scatter =
+        each.op == Op::write && shapes(each.index()).varying && !shapes.is_known_on_entry(each.index());
+    scatters += is_scatter ? 1 : 0;
+    others += is_scatter || each.has_any(pure) || each.op == Op::if_ || each.op == Op::fail ? 0 : 1;
+  });
+  return scatters > 0 && others == 0;
+}
+
 // Additions to neighbouring scalars of a private copy, which a lane does as one short vector. It covers no
 // others, since a load that overlaps part of a recent store must wait for it.
 struct Window {
   std::vector<const Instruction*> members;  // by rising offset
   Value* amounts = nullptr;                 // a local with all of lane 0's, then lane 1's
+  bool gives_old_values = false;            // which then replace the amounts
 
   Type scalar() const { return members[0]->result()->type; }
   int64_t slot_of(const Instruction* update) const {
@@ -57,10 +79,11 @@ struct Window {
 
 std::vector<Window> find_windows(const std::vector<const Instruction*>& atomics, const Module& module) {
   // By the index's id, which unlike its address is the same in every build.
-  std::map<std::tuple<uint32_t, Type, Op>, std::vector<const Instruction*>> kinds;
+  std::map<std::tuple<int64_t, uint32_t, Type, Op>, std::vector<const Instruction*>> kinds;
   for (const Instruction* update : atomics)
     if (is_copy_update(*update, module) && update->result()->type.bytes() >= 4)
-      kinds[{update->index()->id, update->result()->type, update->combiner()}].push_back(update);
+      kinds[{Access(*update).storage().id(), update->index()->id, update->result()->type, update->combiner()}]
+          .push_back(update);
   std::vector<Window> windows;
   for (auto& [kind, alike] : kinds) {
     std::ranges::sort(alike, {}, [](const Instruction* update) {
@@ -113,17 +136,31 @@ class LaneLoop {
       for_each_lane(b, bits, tickets, run);
     else
       b.fold_range(b.word(0), b.word(width), tickets, run);
-    Values results;
-    for (const Instruction* atomic : atomics) {
-      Type type = atomic->result()->type.with_lanes(width);
-      // Nothing uses the result of adding to a copy.
-      results.push_back(in_windows.contains(atomic) ? b.constant(type, 0)
-                                                    : b.read(type, old_values[atomic], b.word(0), 0));
+    std::map<const Instruction*, Value*> from_windows;
+    for (const Window& window : windows) {
+      Values old = old_values_in(window);
+      for (const Instruction* update : window.members) from_windows[update] = old[window.slot_of(update)];
     }
+    Values results;
+    for (const Instruction* atomic : atomics)
+      results.push_back(in_windows.contains(atomic) ? from_windows[atomic]
+                                                    : b.read(atomic->result()->type.with_lanes(width),
+                                                             old_values[atomic], b.word(0), 0));
     return results;
   }
 
  private:
+  Values old_values_in(const Window& window) {
+    Type type = window.scalar().with_lanes(width);
+    Values unused(window.size(), b.constant(type, 0));
+    if (!window.gives_old_values) return unused;
+    Instruction& read =
+        b.emit(Op::read_strided, {window.amounts, b.word(0), b.constant(boolean.with_lanes(width), 1)},
+               {0, window.size(), (1 << window.size()) - 1});
+    while (read.results.size() < unused.size()) b.function.add_result(read, type);
+    return read.results;
+  }
+
   void spill(Value* original) {
     if (original->type.is_ref() || spilled.contains(original)) return;
     Value* value = widened(original);
@@ -132,6 +169,8 @@ class LaneLoop {
 
   void prepare(Window& window) {
     spill(window.members[0]->index());
+    window.gives_old_values =
+        b.function.module.fields[Access(*window.members[0]).storage().id()].role == FieldRole::shares;
     Type type = window.scalar().with_lanes(width);
     Values columns(window.size(), b.constant(type, 0));
     for (const Instruction* update : window.members) {
@@ -161,6 +200,7 @@ class LaneLoop {
       Value* old = b.read(type, storage, index, first.offset());
       Value* amounts = b.read(type, window.amounts, Word(b, lane) * window.size(), 0);
       b.write(storage, index, first.offset(), b.apply(first.combiner(), old, amounts));
+      if (window.gives_old_values) b.write(window.amounts, Word(b, lane) * window.size(), 0, old);
     }
     for (const Instruction* atomic : singles) {
       Values operands = atomic->operands;
@@ -197,14 +237,14 @@ bool is_counter_update(const Instruction& atomic, const LaneShapes& shapes) {
 }
 
 bool suits_single_lanes(const Region& arm, const LaneShapes& shapes) {
-  auto first =
-      std::ranges::find_if_not(arm.body, [](const Instruction* each) { return each->has_any(pure); });
-  if (first == arm.body.end() || !is_counter_update(**first, shapes) || !arm.yields.empty() ||
-      count_instructions(arm) > max_single_lane_arm)
-    return false;
-  bool suits = true;
+  if (!arm.yields.empty()) return false;
+  bool suits =
+      is_rare(arm) || (count_instructions(arm) <= max_single_lane_arm && !contains_op(arm, Op::loop) &&
+                       (leading_counter(arm, shapes) != nullptr || only_scatters(arm, shapes)));
+  if (!suits) return false;
   walk(arm, [&](const Instruction& each) {
-    suits &= each.op != Op::loop && !(each.has_any(reads | writes) && shapes(each.reference()).varying);
+    suits &=
+        !each.has_any(reads | writes) || !shapes(each.reference()).varying || arm.defines(*each.reference());
   });
   return suits;
 }
@@ -229,8 +269,14 @@ void run_in_single_lanes(Builder& b, const Region& arm, const LaneShapes& shapes
     return value->type.is_bool() ? (Word(b, stored) != 0).value() : stored;
   };
 
-  const Instruction& update = **std::ranges::find(arm.body, Op::rmw, &Instruction::op);
   Value* bits = b.make(Op::mask_bits, i32, {mask});
+  const Instruction* counter = leading_counter(arm, shapes);
+  if (counter == nullptr) {
+    return for_each_lane(b, bits, {}, [&](Value* lane, const Values&) {
+      return Cloner(b, [&](Value* value) { return in_lane(lane, value); }).splice(arm, {});
+    });
+  }
+  const Instruction& update = *counter;
   Cloner ahead(b, [&](Value* value) { return in_lane(b.word(0), value); });
   Values operands = update.operands;
   for (Value*& operand : operands) operand = recompute(ahead, arm, operand);

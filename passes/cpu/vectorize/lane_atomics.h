@@ -20,7 +20,8 @@ ir::Values run_atomics(ir::Builder& builder, const std::vector<const ir::Instruc
 // them all.
 bool is_counter_update(const ir::Instruction& atomic, const LaneShapes& shapes);
 
-// Whether a branch's arm is little more than a counter's update and what it is drawn for.
+// Whether a branch's arm is little more than a counter's update and what it is drawn for, or than a scatter,
+// or is rare.
 bool suits_single_lanes(const ir::Region& arm, const LaneShapes& shapes);
 // Runs such an arm as scalar code, for each lane of the mask.
 void run_in_single_lanes(ir::Builder& builder, const ir::Region& arm, const LaneShapes& shapes,

@@ -40,8 +40,14 @@ class Planner {
     walk(body, [&](const Instruction& each) {
       if (each.has_any(reads | writes) && !general(each.reference()).varying) accesses.push_back(&each);
     });
-    has_atomics =
-        std::ranges::any_of(accesses, [](const Instruction* each) { return Access(*each).is_atomic(); });
+    for (const Instruction* branch : find_all(body, Op::if_))
+      for (const Region& arm : branch->regions)
+        for (const LaneShapes* shapes : {&general, &speculated})
+          has_single_lanes |=
+              !(*shapes)(branch->condition()).is_uniform() && suits_single_lanes(arm, *shapes);
+    has_atomics = has_single_lanes || std::ranges::any_of(accesses, [](const Instruction* each) {
+                    return Access(*each).is_atomic();
+                  });
   }
 
   LanePlan run(Congruence extent) {
@@ -171,6 +177,8 @@ class Planner {
     if (local_bytes(body) * unit.lanes * 2 > max_cached_locals) return 1;
     // Each vector of them takes a turn at one cache line.
     if (std::ranges::any_of(accesses, is_counter)) return max_vectors;
+    // Each vector's loop over its lanes ends in a misprediction.
+    if (has_single_lanes && length <= max_short_body) return max_vectors;
     bool has_scattered = false;
     walk(body, [&](const Instruction& each) {
       // Outside the inner loops it matters little.
@@ -222,7 +230,7 @@ class Planner {
   size_t length;
   int64_t count;
   std::vector<const Instruction*> accesses;  // but for those of the lanes' own locals
-  bool has_atomics, contains_loop = contains_op(body, Op::loop);
+  bool has_single_lanes = false, has_atomics, contains_loop = contains_op(body, Op::loop);
   InnerLoops inner_loops = study_inner_loops(body);
 };
 

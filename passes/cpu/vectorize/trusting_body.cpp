@@ -63,15 +63,6 @@ void find_checks(Value* condition, std::set<Value*>& seen, Values& checks) {
     for (Value* operand : both->operands) find_checks(operand, seen, checks);
 }
 
-Values checks_of(const Instruction& user) {
-  if (user.op != Op::if_ && user.op != Op::select) return {};
-  std::set<Value*> seen;
-  Values checks;
-  Value* opposite = negated(user.condition());
-  find_checks(opposite != nullptr ? opposite : user.condition(), seen, checks);
-  return checks;
-}
-
 class Planner {
  public:
   explicit Planner(const Region& body) : body(body) {
@@ -302,6 +293,15 @@ void drop_unused(Region& region, std::set<const Value*>& used) {
 }
 
 }  // namespace
+
+Values checks_of(const Instruction& user) {
+  if (user.op != Op::if_ && user.op != Op::select) return {};
+  std::set<Value*> seen;
+  Values checks;
+  Value* opposite = negated(user.condition());
+  find_checks(opposite != nullptr ? opposite : user.condition(), seen, checks);
+  return checks;
+}
 
 const Region* build_trusting_body(Function& function, const Instruction& loop) {
   bool has_checks = false;

@@ -7,6 +7,9 @@
 
 namespace tic::passes {
 
+// The `in_range` ops that decide a branch or a select.
+ir::Values checks_of(const ir::Instruction& user);
+
 // Null if no check can go. No region lists the copy. Its last yield says whether it ran, and its `any_lane`
 // ops take scalars.
 const ir::Region* build_trusting_body(ir::Function& function, const ir::Instruction& loop);

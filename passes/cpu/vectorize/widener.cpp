@@ -137,6 +137,7 @@ class Widener {
       case Op::loop: return widen_loop(instruction);
       case Op::break_if: return widen_exit(instruction, left);
       case Op::prefetch: return;  // a gather has its lanes' loads under way together
+      case Op::rarely: return void(copy.clone(instruction));
       case Op::fail: return widen_failure(instruction);
       case Op::compute: return widen_call(instruction);
       case Op::any_lane: return copy.bind(instruction.result(), holds_in_any_lane(instruction.operand()));
@@ -296,7 +297,10 @@ class Widener {
 
   Values widen_under(Value* lanes, const Region& arm) {
     if (suits_single_lanes(arm, shapes)) {
-      b.when(any(lanes), [&] { run_in_single_lanes(b, arm, shapes, widened(), lanes); });
+      b.when(any(lanes), [&] {
+        if (is_rare(arm)) b.emit(Op::rarely, {});
+        run_in_single_lanes(b, arm, shapes, widened(), lanes);
+      });
       return {};
     }
     auto run_arm = [&] {

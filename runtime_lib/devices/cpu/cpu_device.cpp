@@ -45,7 +45,7 @@ struct Resources {
 
 class CpuExecutor final : public Executor {
  public:
-  CpuExecutor(const Target& target, std::span<const NativeKernel> kernels, Resources& resources)
+  [[gnu::cold]] CpuExecutor(const Target& target, std::span<const NativeKernel> kernels, Resources& resources)
       : target_(target), kernels_(kernels), resources_(resources), sizes_(target.buffers) {
     for (size_t size : target.buffers) {
       buffers_.push_back(std::make_unique<HostMemory>(size, resources.allocator));
@@ -86,6 +86,15 @@ class CpuExecutor final : public Executor {
     return true;
   }
 
+  void copy_state(std::span<const SavedBuffer> snapshot, Rollback way) override {
+    for (const auto& [index, stretches, copy] : snapshot) {
+      for (const auto& [from, to, size] : stretches) {
+        std::byte *own = buffers_[index]->host_address() + from, *saved = copy.memory->host_address() + to;
+        way == Rollback::take ? std::memcpy(saved, own, size) : std::memcpy(own, saved, size);
+      }
+    }
+  }
+
   bool finished() override { return true; }
   void wait() override {}
 
@@ -99,7 +108,7 @@ class CpuExecutor final : public Executor {
     self.call_back([&] { self.timings_[loop].add_since(start); });
   }
 
-  static int32_t watch(void* executor, int32_t event, const int32_t* words, int32_t count) {
+  [[gnu::cold]] static int32_t watch(void* executor, int32_t event, const int32_t* words, int32_t count) {
     auto& self = *static_cast<CpuExecutor*>(executor);
     try {
       if (!self.races_) self.races_.emplace();
@@ -150,7 +159,8 @@ class CpuExecutor final : public Executor {
 
 class CpuProgram final : public Program {
  public:
-  CpuProgram(const Bundle& bundle, const Target& target, const char* variant, Resources& resources)
+  [[gnu::cold]] CpuProgram(const Bundle& bundle, const Target& target, const char* variant,
+                           Resources& resources)
       : resources_(resources) {
     if (!is_c(variant) && target.platform != platform()) {
       fail(TIC_UNSUPPORTED, "'", bundle.name, "' has CPU code for ", target.platform, ", but this is ",
@@ -166,12 +176,12 @@ class CpuProgram final : public Program {
     }
   }
 
-  std::unique_ptr<Executor> instantiate(const Target& target) override {
+  [[gnu::cold]] std::unique_ptr<Executor> instantiate(const Target& target) override {
     return std::make_unique<CpuExecutor>(target, kernels_, resources_);
   }
 
  private:
-  NativeKernel find(const Bundle& bundle, const Target& target, const std::string& symbol) {
+  [[gnu::cold]] NativeKernel find(const Bundle& bundle, const Target& target, const std::string& symbol) {
     if (const auto linked = bundle.functions.find(symbol); linked != bundle.functions.end())
       return linked->second;
     if (is_c(target.name)) {
@@ -192,7 +202,7 @@ class CpuProgram final : public Program {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(const TicDeviceDesc& desc, const char* variant, uint32_t threads)
+  [[gnu::cold]] CpuDevice(const TicDeviceDesc& desc, const char* variant, uint32_t threads)
       : resources_{desc.allocator, desc.jobs, threads,
                    std::make_unique<ThreadPool>(desc.jobs.run ? 1 : threads)},
         name_(concat(
@@ -212,7 +222,7 @@ class CpuDevice final : public Device {
   }
 
  private:
-  std::unique_ptr<Program> load(const Bundle& bundle, const Target& target) override {
+  [[gnu::cold]] std::unique_ptr<Program> load(const Bundle& bundle, const Target& target) override {
     return std::make_unique<CpuProgram>(bundle, target, info_.cpu_variant, resources_);
   }
 
@@ -220,7 +230,7 @@ class CpuDevice final : public Device {
   std::string name_;
 };
 
-std::shared_ptr<Device> create_device(const TicDeviceDesc& desc) {
+[[gnu::cold]] std::shared_ptr<Device> create_device(const TicDeviceDesc& desc) {
   if (desc.threads > max_threads) {
     fail(TIC_INVALID_ARGUMENT, "a CPU device can have at most ", max_threads, " threads, not ", desc.threads);
   }

@@ -33,6 +33,7 @@ typedef struct TicDevice TicDevice;
 typedef struct TicBundle TicBundle;
 typedef struct TicInstance TicInstance;
 typedef struct TicBuffer TicBuffer;
+typedef struct TicSnapshot TicSnapshot;
 
 // ---- Errors ----
 
@@ -480,7 +481,9 @@ typedef struct TicInstanceDesc {
   size_t setting_count;
 } TicInstanceDesc;
 
-// A null `desc` means all defaults. Fields start at zero. Instances on one device share their code.
+// A null `desc` means all defaults. Fields start at zero. Instances on one device share their code. The
+// first of a bundle built with --exact tries the device's arithmetic, and gives TIC_UNSUPPORTED if it
+// differs.
 TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle, const TicInstanceDesc* desc,
                                       TicInstance** instance);
 // First acts as tic_wait, so its host arrays and callbacks must still exist. A failure, such as a failed
@@ -634,6 +637,28 @@ TIC_API TicStatus tic_read_result(TicInstance* instance, const TicKernel* kernel
 TIC_API uint64_t tic_result_ticket(const TicInstance* instance);
 TIC_API TicStatus tic_read_ticket(TicInstance* instance, const TicKernel* kernel, uint64_t ticket, void* data,
                                   size_t size);
+
+// ---- Rollback ----
+
+// A snapshot is an instance's settings, fields, sparse structure and random state, in its device's memory.
+// These three come in order with the launches, do not wait, and are recorded or captured as launches are.
+// The first takes a new snapshot, and the second takes one again into the same memory.
+TIC_API TicStatus tic_snapshot_create(TicInstance* instance, TicSnapshot** snapshot);
+TIC_API TicStatus tic_snapshot_take(TicInstance* instance, TicSnapshot* snapshot);
+// Into any instance of the same TicBundle on the same device. Where the settings give other shapes, it has
+// the effects of tic_instance_resize.
+TIC_API TicStatus tic_snapshot_restore(TicInstance* instance, const TicSnapshot* snapshot);
+// In bytes.
+TIC_API size_t tic_snapshot_size(const TicSnapshot* snapshot);
+TIC_API void tic_snapshot_destroy(TicSnapshot* snapshot);
+
+// A hash of the fields' values and the random state, which is the same on every target and layout. The bundle
+// must be built with --exact or --state-hash. It is a launch with a result, and this call waits for it.
+TIC_API TicStatus tic_state_hash(TicInstance* instance, uint64_t* hash);
+// The same in two steps, for a recorded frame or to do other work meanwhile. The ticket is as for
+// tic_read_ticket.
+TIC_API TicStatus tic_launch_state_hash(TicInstance* instance, uint64_t* ticket);
+TIC_API TicStatus tic_read_state_hash(TicInstance* instance, uint64_t ticket, uint64_t* hash);
 
 // ---- Profiling ----
 

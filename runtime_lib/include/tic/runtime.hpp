@@ -290,6 +290,13 @@ class Buffer : public detail::Handle<TicBuffer, tic_buffer_destroy> {
   }
 };
 
+class Snapshot : public detail::Handle<TicSnapshot, tic_snapshot_destroy> {
+ public:
+  using Handle::Handle;
+
+  size_t size() const { return tic_snapshot_size(get()); }
+};
+
 // Arguments point at what they are made from, which must outlive the launch.
 template <class T>
 TicArgument value(const T& source) {
@@ -430,6 +437,31 @@ class Instance : public detail::Handle<TicInstance, tic_instance_destroy> {
   }
   Status save(const std::string& path) { return tic_instance_save(get(), path.c_str()); }
   Status load(const std::string& path) { return tic_instance_load(get(), path.c_str()); }
+  // `snapshot` may be empty. Otherwise its memory is used again.
+  Status take(Snapshot& snapshot) {
+    if (snapshot) return tic_snapshot_take(get(), snapshot.get());
+    TicSnapshot* made = nullptr;
+    Status status = tic_snapshot_create(get(), &made);
+    snapshot = Snapshot(made);
+    return status;
+  }
+  Status restore(const Snapshot& snapshot) { return tic_snapshot_restore(get(), snapshot.get()); }
+  Result<uint64_t> state_hash() {
+    uint64_t hash = 0;
+    Status status = tic_state_hash(get(), &hash);
+    return {std::move(status), hash};
+  }
+  // The value is a ticket for the next call.
+  Result<uint64_t> launch_state_hash() {
+    uint64_t ticket = 0;
+    Status status = tic_launch_state_hash(get(), &ticket);
+    return {std::move(status), ticket};
+  }
+  Result<uint64_t> read_state_hash(uint64_t ticket) {
+    uint64_t hash = 0;
+    Status status = tic_read_state_hash(get(), ticket, &hash);
+    return {std::move(status), hash};
+  }
   Result<const TicFieldStorage*> field_storage(const TicField* field) {
     const TicFieldStorage* storage = nullptr;
     Status status = tic_field_storage(get(), field, &storage);

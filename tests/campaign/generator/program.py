@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from . import algorithms, grids, groups, lanes, storage, textures
+from . import algorithms, edge_floats, grids, groups, lanes, packed, storage, textures, tickets
 from .expressions import literal, value
 from .kinds import BOOL, F16, I32, U32, FixedArray, Scalar, Struct, declare
 from .marks import removable
@@ -255,7 +255,11 @@ def other_kernels(choose, scope, count):
     return text, calls
 
 
-def generate(seed, kernels=KERNELS, is_finite=False, only_groups=False):
+def kernel_with_seed(choose, writer, name):
+    return writer(choose), [Call(name, (choose.randrange(1 << 32),))]
+
+
+def generate(seed, kernels=KERNELS, is_finite=False, only_groups=False, is_exact=False):
     choose = Choices(seed, is_finite)
     scope = Scope("h")
     for _ in range(choose.randint(1, 4) if choose.settings.share else 0):
@@ -268,10 +272,15 @@ def generate(seed, kernels=KERNELS, is_finite=False, only_groups=False):
         text += removable(choose.write({plain_function: 3, template: 1, procedure: 1}, scope))
     text += start_kernel(choose, scope) + digest_kernel(scope)
     # A shortened program has no kernels to give up for them.
-    has_groups = kernels == KERNELS and random.Random(f"groups {seed}").random() < GROUP_SHARE
+    has_groups = (kernels == KERNELS or is_exact) and random.Random(f"groups {seed}").random() < GROUP_SHARE
     parts = [group_kernels(choose, scope, 2 if only_groups else int(has_groups))]
     if not only_groups:
         parts.append(other_kernels(choose, scope, kernels - 2 - GRID_KERNELS - GROUP_COST * has_groups))
+        parts.append(kernel_with_seed(choose, packed.kernel, "on_packed"))
+    if is_exact:
+        parts.append(kernel_with_seed(choose, tickets.kernel, "on_tickets"))
+        parts.append(kernel_with_seed(choose, edge_floats.kernel, "on_edges"))
+        parts.append(("", [Call("tic::state_hash")]))
     text += "".join(source for source, _ in parts)
     calls = [Call("start"), *(call for _, made in parts for call in made)]
     includes = "#include <tic/algorithms.h>\n" * (has_groups or only_groups) + '#include "prelude.h"\n'

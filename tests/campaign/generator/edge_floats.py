@@ -1,12 +1,8 @@
-"""Writes programs of arbitrary float code, whose inputs crowd the edges of the formats."""
+"""A kernel of arbitrary float code, whose inputs crowd the edges of the formats. Only --exact defines it."""
 
-import random
+from .marks import removable
 
-HEAD = """// call: run()
-#include <tic/lang.h>
-using namespace tic;
-
-u32 mixed(u32 key) {
+HEAD = """u32 mixed(u32 key) {
   key = (key ^ (key >> 16)) * 0x7feb352du;
   key = (key ^ (key >> 15)) * 0x846ca68bu;
   return key ^ (key >> 16);
@@ -49,47 +45,46 @@ CONSTANTS = (
     "0x1p-126f",
     "3e38f",
 )
-INPUTS, VALUES, ROWS = 4, 24, 500
+INPUTS, VALUES, ROWS = 4, 20, 200
 
 
-def program(seed):
-    chance = random.Random(seed)
+def kernel(choose):
     names = [f"v{k}" for k in range(INPUTS)]
     lines = [f"float v{k} = given[i, {k}];" for k in range(INPUTS)]
 
     def operand():
         return (
-            f"({chance.choice(CONSTANTS)})"
-            if chance.random() < 0.12
-            else chance.choice(names + names[:INPUTS] * 3)
+            f"({choose.choice(CONSTANTS)})"
+            if choose.chance(0.12)
+            else choose.choice(names + names[:INPUTS] * 3)
         )
 
     def expression():
-        form = chance.choice(FUNCTIONS if chance.random() < 0.08 else FORMS)
+        form = choose.choice(FUNCTIONS if choose.chance(0.08) else FORMS)
         return form.format(*(operand() for _ in range(form.count("{}"))))
 
     for k in range(VALUES):
         name = f"v{len(names)}"
         lines.append(f"float {name} = {expression()};")
         names.append(name)
-        if chance.random() < 0.2:
-            head = chance.choice(("for (int k = 0; k < i % 3; ++k)", f"if ({operand()} > {operand()})"))
+        if choose.chance(0.2):
+            head = choose.choice(("for (int k = 0; k < i % 3; ++k)", f"if ({operand()} > {operand()})"))
             lines.append(f"{head} {name} = {expression()};")
-        if chance.random() < 0.1:
-            place = chance.choice(("i % 61", "0"))
+        if choose.chance(0.1):
+            place = choose.choice(("i % 61", "0"))
             lines.append(f"if (abs({name}) < 1e30f) totals[{k}, {place}] += {name};")
-        if chance.random() < 0.05:
+        if choose.chance(0.05):
             lines.append(f"atomic_min(least[{k}, i % 61], abs({name}) * {operand()});")
-        lines.append(f"made[i, {k}] = {name};")
+        lines.append(removable(f"made[i, {k}] = {name};"))
     body = "\n    ".join(lines)
-    return f"""{HEAD}
+    return removable(f"""{HEAD}
 Field<float, 2> given{{{ROWS}, {INPUTS}}}, made{{{ROWS}, {VALUES}}};
 Field<float, 2> totals{{{VALUES}, 61}}, least{{{VALUES}, 61}};
 
-[[tic::kernel]] void run() {{
-  for (auto [i, k] : given) given[i, k] = input({seed}u * 100000 + i * {INPUTS} + k);
+[[tic::kernel]] u32 on_edges(u32 p) {{
+  for (auto [i, k] : given) given[i, k] = input(p + i * {INPUTS} + k);
   for (int i : range({ROWS})) {{
     {body}
   }}
-}}
-"""
+  return 0;
+}}""")

@@ -1,0 +1,129 @@
+#include "passes/quantize/slice_words.h"
+
+#include "ir/activity.h"
+#include "ir/clone.h"
+#include "ir/rewriter.h"
+#include "passes/analysis/ranges.h"
+#include "passes/optimize/optimize.h"
+#include "passes/quantize/sliced_body.h"
+#include "passes/support/groups.h"
+
+namespace tic::passes {
+using namespace ir;
+namespace {
+
+// With fewer in a word, a CPU's lanes do as well.
+constexpr int64_t min_cells = 8, max_reach = 8;
+
+using Numbers = std::set<size_t>;  // of a kernel's parallel loops
+
+bool writes_only_narrow_codes(const Instruction& loop, const CodedFields& coded, const Module& module) {
+  const std::optional<Strip> strip = strip_for(loop, coded, module);
+  bool suits = strip && strip->cells >= min_cells;
+  walk(loop.body(), [&](const Instruction& each) {
+    suits &= !each.has_any(writes) || coded_field(each, coded, module) != nullptr;
+  });
+  return suits;
+}
+
+// A guess at how far along a row the body looks.
+int64_t reach_of(const Instruction& loop) {
+  std::vector<Wide> turns{0};
+  walk(loop.body(), [&](const Instruction& each) {
+    if ((each.has_any(divides) || each.op == Op::and_) && each.right()->is_constant())
+      turns.push_back(each.right()->bits + (each.op == Op::and_ ? 1 : 0));
+  });
+  Wide reach = 0;
+  walk(loop.body(), [&](const Instruction& each) {
+    if (each.op != Op::add && each.op != Op::sub) return;
+    const Affine sum = affine_of(each.result());
+    if (sum.factor_of(loop.body().arguments.back()) != 1) return;
+    for (Wide turn : turns)
+      if (Wide distance = magnitude(sum.constant - turn); distance <= max_reach)
+        reach = std::max(reach, distance);
+  });
+  return static_cast<int64_t>(reach);
+}
+
+// The loop itself is left with what lies between them.
+void split_off_borders(Rewriter& b, Instruction& loop, int64_t width) {
+  const ParallelLoop whole(loop);
+  const size_t last = whole.rank() - 1;
+  const Int low(b, whole.low(last)), high(b, whole.high(last)), inner_low = low + width,
+                                                                inner_high = high - width;
+  auto copy_for = [&](Value* first, Value* end) {
+    const ParallelLoop border(Cloner(b).clone(loop));
+    border.low(last) = first;
+    border.high(last) = end;
+  };
+  copy_for(low, min(inner_low, high));
+  copy_for(max(inner_high, inner_low), high);
+  whole.low(last) = inner_low;
+  whole.high(last) = inner_high;
+  b.insert(loop);
+}
+
+bool has_room_for_borders(const Instruction& loop) {
+  Ranges ranges;
+  const Range room{INT32_MIN + max_reach, INT32_MAX - max_reach};
+  const size_t last = ParallelLoop(loop).rank() - 1;
+  Facts& facts = ranges.at(loop);
+  return facts.range(ParallelLoop(loop).low(last)).high <= room.high &&
+         facts.range(ParallelLoop(loop).high(last)).low >= room.low;
+}
+
+// Gives those that could be sliced. The others are left in pieces.
+Numbers slice(Function& kernel, const Numbers& chosen, const CodedFields& coded) {
+  const std::vector<Instruction*> all = find_all(kernel.body, Op::parallel_for);
+  std::map<const Instruction*, size_t> numbers;
+  for (size_t number : chosen)
+    if (unroll_windows(kernel, *all[number])) numbers[all[number]] = number;
+  simplify(kernel);
+  std::map<const Instruction*, int64_t> borders;
+  for (const Instruction* loop : find_all(kernel.body, Op::parallel_for))
+    if (numbers.contains(loop) && has_room_for_borders(*loop)) borders[loop] = reach_of(*loop);
+  expand_each(kernel, [&](Rewriter& b, Instruction& loop) {
+    const int64_t width = borders.contains(&loop) ? borders[&loop] : 0;
+    if (width > 0) split_off_borders(b, loop, width);
+    return width > 0;
+  });
+  // A wrapped index takes several rounds to become plain.
+  constexpr int max_rounds = 4;
+  for (int round = 0; round < max_rounds; ++round) {
+    simplify(kernel);
+    if (!canonicalize(kernel)) break;
+  }
+  simplify(kernel);
+  std::map<const Instruction*, const Region*> sliced;
+  for (const Instruction* loop : find_all(kernel.body, Op::parallel_for))
+    if (const Region* code = numbers.contains(loop) ? build_sliced_loop(kernel, *loop, coded) : nullptr)
+      sliced[loop] = code;
+  Numbers done;
+  expand_each(kernel, [&](Rewriter& b, const Instruction& loop) {
+    if (!sliced.contains(&loop)) return false;
+    kernel.module.remark(loop.location, "each instruction works on all the cells of a word");
+    for (Instruction* each : sliced[&loop]->body) b.insert(*each);
+    return done.insert(numbers[&loop]).second;
+  });
+  simplify(kernel);
+  return done;
+}
+
+}  // namespace
+
+void slice_words(Module& module, const CodedFields& coded) {
+  std::unique_ptr<Module> trial;
+  for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+    note_function(*kernel);
+    const std::vector<Instruction*> loops = find_all(kernel->body, Op::parallel_for);
+    Numbers chosen;
+    for (size_t k = 0; k < loops.size(); ++k)
+      if (writes_only_narrow_codes(*loops[k], coded, module)) chosen.insert(k);
+    if (chosen.empty()) continue;
+    if (!trial) trial = clone(module);
+    chosen = slice(*trial->functions[kernel->id], chosen, coded);
+    if (!chosen.empty()) slice(*kernel, chosen, coded);
+  }
+}
+
+}  // namespace tic::passes
