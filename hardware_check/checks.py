@@ -206,6 +206,19 @@ def sanitized(check: Built, tool: str) -> Command:
     )
 
 
+def same_bits() -> Command:
+    bundle = Built("exact", "mpm", EVERY_TARGET, source=ROOT / "examples/mpm/mpm.tk", flags=("--exact",))
+    return Command(
+        bundle.group,
+        "mpm_hash",
+        bundle.targets,
+        needs_real_device=True,
+        command=f"bin/tic-run run {bundle.output} --target $TIC_TEST_TARGET --call init --repeat 40 --call advance --hash",
+        success=(ROOT / "testdata/exact/mpm.hash").read_text(),
+        bundle_of=bundle,
+    )
+
+
 def generated(source: Path) -> Command:
     """Of a program that tests/campaign/write_cases.py wrote."""
     case = json.loads(source.with_suffix(".json").read_text())
@@ -250,6 +263,8 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
         *tests("acceptance", acceptance),
         Built("contention", "heavy", EVERY_TARGET, True, source=contention, flags=heavy),
         Built("contention", "portable", ("vulkan",), True, source=contention, flags=heavy + PORTABLE),
+        same_bits(),
+        *tests("exact", [ROOT / f"testdata/exact/{stem}.tk" for stem in ("rules", "sums", "order")], flags=("--exact",)),
         *map(runtime_tests, EVERY_TARGET),
         *map(engine_tests, EVERY_TARGET),
         *map(accuracy_tests, WIDE_TARGETS[1:]),

@@ -30,10 +30,11 @@ endif()
 
 # The library is kept small. The first of these are on the path of a CPU launch or of a field's copy, and are
 # compiled for speed. The second are on no frame's path. The rest are in between.
-file(GLOB hot_sources api/launches.cpp bundle/plan/*.cpp devices/cpu/cpu_device.cpp devices/cpu/jobs.cpp
+file(GLOB hot_sources api/launches.cpp bundle/plan/*.cpp devices/cpu/cpu_executor.cpp devices/cpu/jobs.cpp
   devices/cpu/thread_pool.cpp instance/arguments.cpp instance/field_copy.cpp instance/instance.cpp system/*stack*.cpp)
-file(GLOB cold_sources *.cpp api/*.cpp bundle/*.cpp devices/*.cpp devices/cpu/race_checker.cpp devices/cpu/variants.cpp
-  instance/cells/*.cpp instance/contents.cpp instance/creation.cpp instance/field_view.cpp instance/handle.cpp instance/messages.cpp instance/profile.cpp
+file(GLOB cold_sources *.cpp api/*.cpp bundle/*.cpp devices/*.cpp devices/cpu/cpu_device.cpp devices/cpu/race_checker.cpp devices/cpu/variants.cpp
+  instance/cells/*.cpp instance/contents.cpp instance/creation.cpp instance/field_view.cpp instance/handle.cpp instance/messages.cpp
+  instance/output.cpp instance/profile.cpp
   instance/reload/*.cpp instance/requirements.cpp instance/sizing.cpp instance/snapshot.cpp system/${system}.cpp system/cpu_quota.cpp)
 set(release $<AND:$<NOT:$<CONFIG:Debug>>,$<NOT:$<BOOL:${MSVC}>>>)
 set_source_files_properties(${core_sources} ${gpu_sources} PROPERTIES COMPILE_OPTIONS $<${release}:-Os>)

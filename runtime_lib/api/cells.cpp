@@ -1,4 +1,4 @@
-// The C ABI's calls for regions, nodes and saved states.
+// The C ABI's calls for fields, regions, nodes and saved states.
 #include <algorithm>
 
 #include "api/handles.h"
@@ -44,6 +44,20 @@ TicStatus copy_box(TicInstance* handle, const TicField* given, const int64_t* fi
 }
 
 }  // namespace
+
+TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size) {
+  return guarded([&] {
+    instance_of(instance).read_field(*required(field, "field"), size > 0 ? host_memory(data, size) : data,
+                                     size);
+  });
+}
+
+TicStatus tic_write_field(TicInstance* instance, const TicField* field, const void* data, size_t size) {
+  return guarded([&] {
+    instance_of(instance).write_field(*required(field, "field"), size > 0 ? host_memory(data, size) : data,
+                                      size);
+  });
+}
 
 TicStatus tic_read_region(TicInstance* instance, const TicField* field, const int64_t* first,
                           const int64_t* extents, void* data, size_t size) {

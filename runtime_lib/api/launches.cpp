@@ -1,23 +1,9 @@
-// The C ABI's calls that a frame makes: launches, their results, and copies of fields.
+// The C ABI's calls that a frame makes: launches, and their results.
 #include "api/handles.h"
 #include "system/float_mode.h"
 
 using namespace tic::rt;
 namespace os = tic::rt::system;  // the C library has a `system` too
-
-TicStatus tic_read_field(TicInstance* instance, const TicField* field, void* data, size_t size) {
-  return guarded([&] {
-    instance_of(instance).read_field(*required(field, "field"), size > 0 ? host_memory(data, size) : data,
-                                     size);
-  });
-}
-
-TicStatus tic_write_field(TicInstance* instance, const TicField* field, const void* data, size_t size) {
-  return guarded([&] {
-    instance_of(instance).write_field(*required(field, "field"), size > 0 ? host_memory(data, size) : data,
-                                      size);
-  });
-}
 
 TicStatus tic_launch(TicInstance* instance, const TicKernel* kernel, const TicArgument* arguments,
                      size_t argument_count) {

@@ -6,6 +6,7 @@
 
 namespace tic::rt {
 
+// A bundle shares its types and its nodes' names with itself under any settings, and with no other.
 const Field& Instance::own(const TicField& field) const {
   if (field.index >= bundle_->field_count || bundle_->fields[field.index]->type != field.type)
     fail(TIC_INVALID_ARGUMENT, "field '", field.name, "' belongs to another bundle than the instance");

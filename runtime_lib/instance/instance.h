@@ -95,6 +95,7 @@ class Instance {
   bool launch_timed(Launch launch, Profile& profile);
   // Passes on what the launches that have ended left in the control words.
   void report();
+  [[noreturn]] void report_fault();
   void print_log();
   void clear_control_word(std::byte* view, Address at);
 

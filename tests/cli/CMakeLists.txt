@@ -1,5 +1,5 @@
 foreach(suite usage build steps values files devices test_command inspect textures doctor hardware_check frames window
-              mishaps settings streaming hardware_check_algorithms)
+              mishaps rollback settings streaming hardware_check_algorithms)
   add_python_test(cli/${suite} -m unittest test_${suite})
 endforeach()
 exclude_from_sanitizers("it measures peak memory" cli/streaming)

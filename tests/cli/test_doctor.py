@@ -19,6 +19,7 @@ class Doctor(CommandTest):
             self.assertEqual([d["select"] for d in report["cpu"]["devices"]], ["sse4.2", "avx2", "avx512"])
             for target in TARGETS:
                 self.assertEqual(report[target]["devices"][0]["status"], "passed")
+                self.assertEqual(report[target]["devices"][0]["exact"], {"passed": True})
             self.assertIn("float64", report["vulkan"]["devices"][0]["capabilities"])
 
     def test_the_text_gives_versions_limits_and_the_loop_budget(self):
@@ -54,6 +55,15 @@ class Doctor(CommandTest):
         idle = {"TIC_CUDA_DOUBLE": "drops_kernels=1"}
         report = self.report("--target", "cuda", program="tic-run", env=idle, status=1)
         self.assertIn("wrong result", report["cuda"]["devices"][0]["reason"])
+
+    def test_a_device_that_rounds_otherwise_is_refused_only_for_exact_bundles(self):
+        env = {"TIC_CUDA_DOUBLE": "rounds_down=1"}
+        [device] = self.report("--target", "cuda", program="tic-run", env=env)["cuda"]["devices"]
+        self.assertEqual((device["status"], device["exact"]["passed"]), ("passed", False))
+        source = self.write("third.tk", "[[tic::kernel]] float third(float x) { return x / 3; }")
+        steps = ("run", source, "--target", "cuda", "--call", "third(1)")
+        self.tic(*steps, env=env)
+        self.tic(*steps, "--exact", env=env, status=1, error=(device["name"], "other bits for sums of floats"))
 
     def test_device_selects_one_of_several(self):
         env = {"TIC_CUDA_DOUBLE": "devices=3"}

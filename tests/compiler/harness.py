@@ -1,5 +1,6 @@
 """What the drivers share. TIC_BIN names the folder of the built programs; the default is build/bin."""
 
+import json
 import os
 import re
 import subprocess
@@ -14,6 +15,10 @@ TARGETS = ("cpu", "vulkan", "opengl", "cuda")
 CUDA_DOUBLE = {"LD_LIBRARY_PATH": str(BIN.parent / "tests/cuda_double")}
 # For shaders that run once. The software driver's optimiser and wide vectors only add to its compile time.
 QUICK_MESA = {"GALLIVM_PERF": "nopt", "LP_NATIVE_VECTOR_WIDTH": "128", "MESA_SHADER_CACHE_DISABLE": "true"}
+# With --exact, these 2,000 substeps must leave this hash on every device.
+MPM, MPM_FRAMES = ROOT / "examples/mpm/mpm.tk", 40
+MPM_STEPS = ("--call", "init", "--repeat", str(MPM_FRAMES), "--call", "advance", "--hash")
+MPM_HASH = (ROOT / "testdata/exact/mpm.hash").read_text().strip()
 
 
 def require(condition, fault):
@@ -61,3 +66,11 @@ def printed_modules(output):
     """Splits what --print-ir wrote into pairs of a heading and a module."""
     _, *parts = ("\n" + output).split("\n// ")
     return [tuple(text.strip() for text in part.split("\n", 1)) for part in parts]
+
+
+def cpu_variants():
+    """Those that this machine can run."""
+    (cpu,) = json.loads(run("tic-run", "doctor", "--json", "--target", "cpu").stdout)["targets"]
+    variants = [device["select"] for device in cpu["devices"] if "name" in device]
+    require(variants, "the doctor lists no CPU variant")
+    return variants

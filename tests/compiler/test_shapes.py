@@ -44,6 +44,14 @@ class Built:
 built = functools.cache(Built)
 
 
+class PackedCells(unittest.TestCase):
+    def test_rules_work_on_whole_words_and_own_cells_need_no_atomic(self):
+        automata = built(ROOT / "testdata/language/automata.tk")
+        self.assertEqual(automata.remarks.count("works on all the cells of a word"), 2)
+        for task in automata.tasks("avx2", "test_signed_codes_in_a_part_of_each_row"):
+            self.assertNotRegex(task, r"\brmw\[\d+, (and|or)\]")
+
+
 def elf_symbols(file):
     """Gives the names of an ELF64 file's defined and undefined symbols."""
     (table,), (size, count) = struct.unpack_from("<Q", file, 40), struct.unpack_from("<HH", file, 58)

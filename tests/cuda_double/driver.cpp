@@ -24,6 +24,7 @@ Settings read_settings() {
                                           {"refuses_ptx", &settings.refuses_ptx},
                                           {"reports_graphs", &settings.reports_graphs},
                                           {"drops_kernels", &settings.drops_kernels},
+                                          {"rounds_down", &settings.rounds_down},
                                           {"drops_all_work", &settings.drops_all_work}};
   const char* text = std::getenv("TIC_CUDA_DOUBLE");
   std::istringstream stream(text ? text : "");

@@ -31,6 +31,7 @@ struct Settings {
   int init_result = 0;
   int refuses_ptx = 0;
   int drops_kernels = 0;   // takes them, reports success, and does not run them
+  int rounds_down = 0;     // toward zero, where it should round to nearest
   int drops_all_work = 0;  // copies and fills too
   int reports_graphs = 0;  // a line on stderr when one is instantiated, updated or launched
 };

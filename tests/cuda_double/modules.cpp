@@ -32,6 +32,14 @@ void check_dimensions(const Kernel& kernel, const Launch& launch) {
     fail(CUDA_ERROR_INVALID_VALUE, kernel.name, " cannot run in blocks of ", threads);
 }
 
+std::string with_rounding(std::string_view ptx) {
+  std::string text(ptx);
+  for (size_t at = 0;
+       driver().settings.rounds_down != 0 && (at = text.find(".rn.", at)) != std::string::npos;)
+    text[at + 2] = 'z';
+  return text;
+}
+
 }  // namespace
 
 Command kernel_command(Context& context, const KernelCall& call) {
@@ -61,7 +69,7 @@ TIC_EXPORT CUresult cuModuleLoadDataEx(Program** module, const char* image, unsi
     if (driver().settings.refuses_ptx != 0) refuse(CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
     const Platform platform{driver().settings.version, driver().settings.capability};
     try {
-      *module = &context.modules.emplace_back(parse_ptx(image, platform, context.memory));
+      *module = &context.modules.emplace_back(parse_ptx(with_rounding(image), platform, context.memory));
     } catch (const Failure& failure) {
       write_log(failure.text, count, options, values);
       throw;

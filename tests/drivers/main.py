@@ -14,14 +14,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from drivers import NAMES, SYSTEM, fetch
-from harness import ROOT
+from harness import MPM, MPM_HASH, MPM_STEPS, ROOT
 from suite import BUILD, BuildError, kernels_of, list_files, tests_of
 from verdicts import Verdict, expect, judge
 
 PROGRAMS = ("tic", "tic-run", "tic-compile-shaders", "tic_runtime_tests", "tic_runtime_test_bundles")
 # These repeat other groups' files with a flag, and run only if --only names them.
 VARIATIONS = ("*-O0", "*-debug", "*-fast-math")
-RUNTIME = "runtime/device"
+RUNTIME, SAME_BITS = "runtime/device", "exact/mpm_hash"
 
 
 def matches(name, patterns):
@@ -50,6 +50,11 @@ def check_runtime(driver):
     program = BUILD / "tests/runtime/tic_runtime_tests"
     status, output = driver.run(program, tags, env={"TIC_TEST_TARGET": driver.target})
     return expect(status == 0 and "All tests passed" in output, output)
+
+
+def check_same_bits(driver):
+    status, output = driver.run("tic", "run", MPM, "--exact", "--target", driver.target, *MPM_STEPS)
+    return expect(status == 0 and MPM_HASH in output, output)
 
 
 def check_that_nothing_passes(driver):
@@ -107,7 +112,7 @@ def main():
     files = list_files()
     patterns = [pattern for word in arguments.only or [] for pattern in word.split(",")]
     for pattern in patterns:
-        if not any(matches(name, [pattern]) for name in (RUNTIME, *(file.name for file in files))):
+        if not any(matches(name, [pattern]) for name in (RUNTIME, SAME_BITS, *(file.name for file in files))):
             parser.error(f"no test matches '{pattern}'")
     named_groups = {pattern.split("/")[0] for pattern in patterns}
     files = [
@@ -133,6 +138,9 @@ def main():
         results = [result for of_file in pool.map(check_on_each_driver, files) for result in of_file]
         if not arguments.variants and matches(RUNTIME, patterns or ["*"]):
             results += pool.map(lambda each: report(RUNTIME, each, lambda: check_runtime(each)), drivers)
+        if not arguments.variants and matches(SAME_BITS, patterns or ["*"]):
+            running = [each for each in drivers if not each.runs_nothing]
+            results += pool.map(lambda each: report(SAME_BITS, each, lambda: check_same_bits(each)), running)
 
     print()
     for driver in drivers:

@@ -1,5 +1,5 @@
 set(data ${PROJECT_SOURCE_DIR}/testdata/engine)
-tic_add_kernels(effects SOURCE ${data}/effects.tk TARGETS all gles EMBED)
+tic_add_kernels(effects SOURCE ${data}/effects.tk TARGETS all gles OPTIONS --state-hash EMBED)
 tic_add_kernels(images SOURCE ${data}/images.tk TARGETS all gles EMBED)
 tic_add_kernels(awkward SOURCE ${data}/awkward.tk TARGETS cpu vulkan EMBED)
 tic_add_kernels(world SOURCE ${PROJECT_SOURCE_DIR}/testdata/sparse/world.tk TARGETS all gles EMBED)

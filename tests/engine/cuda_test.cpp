@@ -180,6 +180,22 @@ TEST_CASE_METHOD(CudaEngine, "the caller can capture launches, and each run of i
   CHECK(unwrap(plain.result()) == 21);
 }
 
+TEST_CASE_METHOD(CudaEngine, "a captured restore acts in each run of the graph") {
+  Snapshot snapshot;
+  expect_ok(effects::count(instance, 3));
+  expect_ok(instance.take(snapshot));
+  expect_ok(instance.wait());
+  void* graph = capture([&] {
+    expect_ok(instance.restore(snapshot));
+    expect_ok(effects::count(instance, 10));
+  });
+  snapshot = {};
+  for (int run = 0; run < 2; ++run) {
+    REQUIRE(cuGraphLaunch(graph, stream) == 0);
+    CHECK(unwrap(effects::counter.get(instance)) == 13);
+  }
+}
+
 TEST_CASE_METHOD(CudaEngine, "what cannot be captured is refused by name, and the capture goes on") {
   effects::Instance profiled = effects_on(device, {.profile = true}), doomed = effects_on(device);
   Buffer buffer = unwrap(Buffer::create(device, 4));

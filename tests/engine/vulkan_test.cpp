@@ -230,6 +230,31 @@ TEST_CASE("frames in flight keep their own arrays, results, lines and faults") {
   CHECK(unwrap(effects::count(engine.instance, 1).result()) == 40);
 }
 
+TEST_CASE("a frame takes and restores snapshots, and gives each hash once it is retired") {
+  Engine engine;
+  effects::Instance twin = effects_on(device_for("cpu"));
+  expect_ok(effects::count(twin, 1));
+  const uint64_t after_one = unwrap(twin.state_hash());
+  Snapshot snapshot;
+  std::vector<uint64_t> tickets;
+  VkCommandBuffer commands = engine.record(0, [&] {
+    expect_ok(effects::count(engine.instance, 1));
+    expect_ok(engine.instance.take(snapshot));
+    expect_ok(effects::raise_all(engine.instance, 2));
+    tickets.push_back(unwrap(engine.instance.launch_state_hash()));
+    expect_ok(engine.instance.restore(snapshot));
+    tickets.push_back(unwrap(engine.instance.launch_state_hash()));
+    expect_error(engine.instance.state_hash(), TIC_INVALID_ARGUMENT, "retire");
+  });
+  expect_error(engine.instance.restore(snapshot), TIC_INVALID_ARGUMENT, "overtake");
+  snapshot = {};
+  engine.gpu.submit(commands);
+  expect_ok(tic_vulkan_retire(engine.instance.get(), 0));
+  expect_ok(effects::raise_all(twin, 2));
+  CHECK(unwrap(engine.instance.read_state_hash(tickets[0])) == unwrap(twin.state_hash()));
+  CHECK(unwrap(engine.instance.read_state_hash(tickets[1])) == after_one);
+}
+
 TEST_CASE("a recorded kernel loads from and stores to the caller's image") {
   Engine engine;
   const TicVulkanImageDesc desc = engine.make_image();
@@ -551,6 +576,7 @@ TEST_CASE("after its first frames, recording neither submits, waits nor allocate
   const std::vector<float> host(4 * 16);
   const Buffer buffer = engine.wrap(engine.gpu.make_buffer(1024, usage), 1024);
   VkCommandBuffer commands = engine.gpu.make_commands();
+  Snapshot snapshot;
   auto run_frame = [&](uint64_t frame) {
     Gpu::begin(commands);
     const size_t before = host_allocations;
@@ -561,6 +587,8 @@ TEST_CASE("after its first frames, recording neither submits, waits nor allocate
         effects::scale(engine.instance, host, {buffer, 8}, 2) &&
         tic_vulkan_write_buffer(engine.instance.get(), buffer.get(), 0, host.data(), 4) == TIC_OK &&
         effects::heights.write(engine.instance, host) && effects::count(engine.instance, 0) &&
+        engine.instance.take(snapshot) && effects::count(engine.instance, 5) &&
+        engine.instance.restore(snapshot) && engine.instance.launch_state_hash() &&
         effects::count(engine.instance, 1) && tic_vulkan_end(engine.instance.get()) == TIC_OK;
     const size_t allocations = host_allocations - before;
     REQUIRE(succeeded);

@@ -5,19 +5,16 @@ same_bits.py FILE.tk makes the calls of its line `// call:`, and runs its tests.
 The interpreter, with a driver's liberties, must print the same too.
 """
 
-import json
 import re
 import sys
 import tempfile
 from pathlib import Path
 
-from harness import QUICK_MESA, build, require, run
+from harness import QUICK_MESA, build, cpu_variants, require, run
 
 
 def devices():
-    (cpu,) = json.loads(run("tic-run", "doctor", "--json", "--target", "cpu").stdout)["targets"]
-    variants = [device["select"] for device in cpu["devices"] if "name" in device]
-    require(variants, "the doctor lists no CPU variant")
+    variants = cpu_variants()
     for variant, threads in [*((variant, 7) for variant in variants), (variants[0], 1), (variants[0], 2)]:
         yield "--target", "cpu", "--cpu-variant", variant, "--threads", threads
     for target in ("vulkan", "opengl", "cuda"):

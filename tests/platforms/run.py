@@ -11,7 +11,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import BIN, ROOT, build, require
+from harness import BIN, MPM, MPM_HASH, ROOT, build, require
 
 HERE = Path(__file__).resolve().parent
 EMULATORS = {"x86_64-windows": ["wine"], "aarch64-linux": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]}
@@ -40,15 +40,22 @@ def test(platform):
 
     def run_file(source):
         with tempfile.TemporaryDirectory() as scratch:
-            build(source, Path(scratch, "bundle é"), "--triple", platform, targets="cpu")
+            flags = ["--exact"] * (source.parent.name == "exact")
+            build(source, Path(scratch, "bundle é"), "--triple", platform, *flags, targets="cpu")
             status, output = emulate("run_tests", scratch)
         require(status == 0 and output, f"{source.name} on {platform} ended with {status}\n{output}")
         return Counter({variant: int(count) for variant, count in map(str.split, output.splitlines())})
 
     example = emulate("c_program/heat")
     require(example == (0, "total heat 1500, centre 3.96\n"), f"the C example gave {example}")
+    with tempfile.TemporaryDirectory() as scratch:
+        build(MPM, Path(scratch, "mpm.tic"), "--triple", platform, "--exact", targets="cpu")
+        found = emulate("hash_mpm", scratch)
+    require(found == (0, f"{MPM_HASH}\n"), f"the MPM's hash on {platform} is {found}")
+    print(f"{platform}: the MPM's hash is right", flush=True)
     sources = sorted(
-        file for group in ("acceptance", "language") for file in ROOT.glob(f"testdata/{group}/*.tk")
+        file for group in ("exact", "acceptance", "language") for file in ROOT.glob(f"testdata/{group}/*.tk")
+        if "void test_" in file.read_text()
     )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = sum(pool.map(run_file, sources), Counter())

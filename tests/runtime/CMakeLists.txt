@@ -23,6 +23,8 @@ add_test_bundle(debug debug ${device_targets} --debug)
 add_test_bundle(other_answer answer ${device_targets} -D ANSWER=43)
 add_test_bundle(edited_settings settings ${device_targets} -D EDITED)
 add_test_bundle(narrow_codes codes cpu -D NARROW)
+add_test_bundle(rollback rollback ${device_targets} --state-hash)
+add_test_bundle(plain_rollback rollback cpu --state-hash -D PLAIN)
 add_test_bundle(fast_answer answer vulkan --fast-math)
 add_test_bundle(wide wide ${wide_targets})
 add_test_bundle(wide_elements elements ${wide_targets} -D WIDE)
@@ -46,8 +48,8 @@ target_compile_definitions(tic_runtime_test_support PRIVATE TIC_TEST_BUNDLES="${
 
 add_executable(tic_runtime_tests
   array_test.cpp bundle_test.cpp caller_test.cpp code_test.cpp cpu_quota_test.cpp device_test.cpp element_test.cpp field_test.cpp
-  format_test.cpp graphics_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp settings_test.cpp
-  texture_test.cpp transfer_test.cpp type_test.cpp view_test.cpp)
+  format_test.cpp graphics_test.cpp launch_test.cpp limit_test.cpp message_test.cpp plan_test.cpp reload_test.cpp rollback_test.cpp
+  settings_test.cpp texture_test.cpp transfer_test.cpp type_test.cpp view_test.cpp)
 target_precompile_headers(tic_runtime_tests REUSE_FROM tic_runtime_test_support)
 target_link_libraries(tic_runtime_tests PRIVATE tic_runtime_test_support Threads::Threads)
 # The thread pool and a device's memory are also tested on their own.

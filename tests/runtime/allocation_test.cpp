@@ -176,6 +176,21 @@ TEST_CASE_METHOD(Scarce, "a reload without memory keeps the values") {
       [&](bool) { expect_value(4); });
 }
 
+TEST_CASE_METHOD(Scarce, "a snapshot without memory is not made, and a later one is whole") {
+  set(1);
+  TicSnapshot* made = nullptr;
+  starve(
+      GENERATE(false, true), [&] { return tic_snapshot_create(instance.get(), &made); },
+      [&](bool succeeded) {
+        const Snapshot snapshot(made);
+        REQUIRE(static_cast<bool>(snapshot) == succeeded);
+        expect_value(1);
+        set(2);
+        succeeded ? expect_ok(instance.restore(snapshot)) : set(1);
+        expect_value(1);
+      });
+}
+
 TEST_CASE("a resize without memory, by a call or by a state, leaves the instance as it was") {
   Module module("settings");
   const ScratchBundle scratch("scarce");

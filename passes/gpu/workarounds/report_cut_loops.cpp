@@ -29,8 +29,8 @@ Message cut_loop_message(Location location) {
       .text = {
           "the driver cut this loop short: before version 25, Mesa's software drivers end all loops once an "
           "invocation has made 65,535 trips in total; use a newer Mesa or another device, or do fewer trips "
-          "in "
-          "each iteration of a parallel loop and in each stretch of serial code"}};
+          "in each iteration of a parallel loop and in each stretch of serial code, such as a loop that "
+          "--exact runs one iteration at a time"}};
 }
 
 Value* fault_of(Builder& b) { return b.field(b.function.module.internal_field(FieldRole::fault, 4)); }
