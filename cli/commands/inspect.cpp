@@ -24,7 +24,7 @@ void print_section(const std::string& title, const Table& table, std::string_vie
 void print_kernels(const runtime::Bundle& bundle) {
   Table table;
   for (const TicKernel* kernel : bundle.kernels())
-    table.push_back({signature(*kernel), concat(kernel->file, ":", kernel->line)});
+    table.push_back({signature(*kernel), format_source(kernel->file, kernel->line)});
   print_section("kernels", table, "ll");
 }
 
@@ -131,7 +131,7 @@ void print_tasks(const runtime::Bundle& bundle, const rt::Target& target) {
     for (size_t i = 0; i < code.sites.size(); ++i) {
       const rt::Site& site = code.sites[i];
       // The CPU's plan is native code, so its manifest lists only the parallel loops.
-      table.push_back({site.parallel ? "  parallel loop" : "  serial code", concat(site.file, ":", site.line),
+      table.push_back({site.parallel ? "  parallel loop" : "  serial code", format_source(site.file, site.line),
                        code.tasks.empty() ? "" : format_accesses(target.tasks[code.tasks[i]], target)});
     }
   }

@@ -38,7 +38,7 @@ void print_profile(const runtime::Device& device, runtime::Instance& instance) {
     const double milliseconds = 1e3 * entry->seconds;
     table.push_back(
         {entry->kind == TIC_PROFILE_KERNEL ? entry->kernel->name : concat("  ", part_name(*entry)),
-         concat(entry->file, ":", entry->line), concat(entry->count), fixed(milliseconds, 3),
+         format_source(entry->file, entry->line), concat(entry->count), fixed(milliseconds, 3),
          fixed(1e3 * milliseconds / static_cast<double>(entry->count), 1),
          fixed(total_seconds > 0 ? 100 * entry->seconds / total_seconds : 0, 1) + "%"});
   }
@@ -51,7 +51,7 @@ void Trace::begin_device(const runtime::Device& device) { devices.push_back(desc
 void Trace::record(void* trace, const TicProfileEntry* run, double start) {
   auto& self = *static_cast<Trace*>(trace);
   if (self.spans.size() == max_spans) return void(++self.dropped);
-  std::string source = concat(run->file, ":", run->line);
+  std::string source = format_source(run->file, run->line);
   std::string name =
       run->kind == TIC_PROFILE_KERNEL ? run->kernel->name : concat(part_name(*run), " ", source);
   self.spans.push_back({std::move(name), std::move(source), self.devices.size(), start, run->seconds});

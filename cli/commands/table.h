@@ -41,4 +41,9 @@ inline void print_table(std::ostream& out, const Table& rows, std::string_view a
   }
 }
 
+// The kernels that tic adds have no line.
+inline std::string format_source(const std::string& file, uint32_t line) {
+  return line == 0 ? "tic" : file + ":" + std::to_string(line);
+}
+
 }  // namespace tic::cli

@@ -195,6 +195,7 @@ constexpr std::array shader_arithmetic{
 };
 
 constexpr std::array shader_drivers{
+    hide_signed_ones,
     hoist_invariants,
     keep_loops_rolled,
     add_sound_variants,

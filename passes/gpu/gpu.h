@@ -158,6 +158,11 @@ TIC_PASS(protect_special_floats, .needs = split, .before = guarded);
 bool ensure_correct_rounding(ir::Function& function);
 TIC_PASS(ensure_correct_rounding, .needs = split, .before = guarded);
 
+// Mesa's compiler, which its drivers for hardware share, makes `-float(c)` of a choice between -1 and either
+// zero, and `float(c)` of one between 1 and -0. This hides the one.
+bool hide_signed_ones(ir::Function& function);
+TIC_PASS(hide_signed_ones, .needs = split, .before = guarded);
+
 // Without `precise`, a driver may turn (a + b) - b into a. This hides each sum and product that is not fast
 // from the ops that use it.
 bool pin_float_order(ir::Function& function);

@@ -3,7 +3,7 @@
 #include "ir/activity.h"
 #include "ir/clone.h"
 #include "ir/rewriter.h"
-#include "passes/analysis/ranges.h"
+#include "passes/analysis/affine.h"
 #include "passes/optimize/optimize.h"
 #include "passes/quantize/sliced_body.h"
 #include "passes/support/groups.h"
@@ -45,31 +45,25 @@ int64_t reach_of(const Instruction& loop) {
   return static_cast<int64_t>(reach);
 }
 
-// The loop itself is left with what lies between them.
+// The loop itself is left with what lies between them, under a condition that shows that no index wraps.
 void split_off_borders(Rewriter& b, Instruction& loop, int64_t width) {
+  constexpr int64_t limit = int64_t{1} << 30;
   const ParallelLoop whole(loop);
   const size_t last = whole.rank() - 1;
-  const Int low(b, whole.low(last)), high(b, whole.high(last)), inner_low = low + width,
-                                                                inner_high = high - width;
+  const Int low(b, whole.low(last)), high(b, whole.high(last));
+  const Truth has_middle = (low >= -limit) & (low <= limit) & (high <= limit) & (high >= low + 2 * width);
   auto copy_for = [&](Value* first, Value* end) {
     const ParallelLoop border(Cloner(b).clone(loop));
     border.low(last) = first;
     border.high(last) = end;
   };
-  copy_for(low, min(inner_low, high));
-  copy_for(max(inner_high, inner_low), high);
-  whole.low(last) = inner_low;
-  whole.high(last) = inner_high;
-  b.insert(loop);
-}
-
-bool has_room_for_borders(const Instruction& loop) {
-  Ranges ranges;
-  const Range room{INT32_MIN + max_reach, INT32_MAX - max_reach};
-  const size_t last = ParallelLoop(loop).rank() - 1;
-  Facts& facts = ranges.at(loop);
-  return facts.range(ParallelLoop(loop).low(last)).high <= room.high &&
-         facts.range(ParallelLoop(loop).high(last)).low >= room.low;
+  copy_for(low, select(has_middle, low + width, high));
+  copy_for(select(has_middle, high - width, high), high);
+  b.when(has_middle, [&] {
+    whole.low(last) = low + width;
+    whole.high(last) = high - width;
+    b.insert(loop);
+  });
 }
 
 // Gives those that could be sliced. The others are left in pieces.
@@ -81,7 +75,7 @@ Numbers slice(Function& kernel, const Numbers& chosen, const CodedFields& coded)
   simplify(kernel);
   std::map<const Instruction*, int64_t> borders;
   for (const Instruction* loop : find_all(kernel.body, Op::parallel_for))
-    if (numbers.contains(loop) && has_room_for_borders(*loop)) borders[loop] = reach_of(*loop);
+    if (numbers.contains(loop)) borders[loop] = reach_of(*loop);
   expand_each(kernel, [&](Rewriter& b, Instruction& loop) {
     const int64_t width = borders.contains(&loop) ? borders[&loop] : 0;
     if (width > 0) split_off_borders(b, loop, width);

@@ -88,6 +88,15 @@ TEST_CASE("an incomplete table is refused by the missing call's name") {
   CHECK(layer.releases == 2);
 }
 
+TEST_CASE("a graphics layer's misspelt capability is refused") {
+  Layer layer;
+  TicGraphicsDesc table = layer.table();
+  const char* name = "flaot64";
+  table.capabilities = &name;
+  table.capability_count = 1;
+  expect_error(count_on(table), TIC_INVALID_ARGUMENT, "'flaot64' is not a capability");
+}
+
 TEST_CASE("a graphics layer's failure is the caller's status, with its cause") {
   Layer layer{.failing = GENERATE("create_buffer", "read_buffer", "create_pipeline", "upload", "copy",
                                   "dispatch", "submit", "poll"),

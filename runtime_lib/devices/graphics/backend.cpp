@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "bundle/capabilities.h"
 #include "api/handles.h"
 
 namespace tic::rt::graphics {
@@ -88,7 +89,10 @@ Backend::Backend(const TicGraphicsDesc& desc) : layer_(desc), limits_(with_defau
   target_ = desc.target;
   for (const char* name : std::span(desc.capabilities, desc.capability_count))
     capability_names_.emplace_back(required(name, "a capability"));
-  for (const std::string& name : capability_names_) capabilities_.push_back(name.c_str());
+  for (const std::string& name : capability_names_) {
+    if (!is_known_capability(name)) fail(TIC_INVALID_ARGUMENT, "'", name, "' is not a capability that a bundle can ask for");
+    capabilities_.push_back(name.c_str());
+  }
   info = {.target = target_.c_str(),
           .name = layer_.name.c_str(),
           .driver = "an engine's graphics layer",

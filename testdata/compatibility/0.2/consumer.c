@@ -13,6 +13,8 @@ static void expect(bool holds, int line) {
 #define EXPECT(condition) expect(condition, __LINE__)
 #define EXPECT_OK(call) EXPECT((call) == TIC_OK)
 
+static const uint64_t saved_hash = 0x15c88c858093ae67u;
+
 static void keep_line(void* kept, const char* line) { snprintf(kept, 32, "%s", line); }
 
 int main(int argc, char** argv) {
@@ -29,8 +31,25 @@ int main(int argc, char** argv) {
   EXPECT_OK(tic_instance_load(instance.handle, argv[3]));
 
   const TicBundleInfo* info = tic_bundle_info(bundle);
-  EXPECT(info->kernel_count == 5 && info->kernels[2]->parameters[2]->format == TIC_FORMAT_R8);
+  EXPECT(info->kernel_count == 6 && info->kernels[2]->parameters[2]->format == TIC_FORMAT_R8);
   EXPECT(info->fields[3]->origin[0] == -4 && info->fields[3]->node->parent->capacity == 3);
+
+  uint64_t hash;
+  TicSnapshot* loaded;
+  EXPECT_OK(tic_state_hash(instance.handle, &hash));
+  EXPECT(hash == saved_hash);
+  EXPECT_OK(tic_snapshot_create(instance.handle, &loaded));
+
+  float depth[2], glow[2];
+  int32_t charge[2], far;
+  bool lit[40];
+  const int64_t outpost = 987654, one = 1;
+  EXPECT_OK(sample_depth_read(instance, depth, 2));
+  EXPECT_OK(sample_glow_read(instance, glow, 2));
+  EXPECT_OK(sample_charge_read(instance, charge, 2));
+  EXPECT_OK(sample_lit_read(instance, lit, 40));
+  EXPECT_OK(tic_read_region(instance.handle, info->fields[9], &outpost, &one, &far, sizeof far));
+  EXPECT(depth[1] == -2 && glow[1] == 1.25f && charge[1] == -15 && lit[33] && !lit[32] && far == 6);
 
   // The state's seed and counter decide this number.
   uint32_t drawn;
@@ -77,6 +96,10 @@ int main(int argc, char** argv) {
 
   EXPECT(sample_mark(instance, 0, -1, &drawn) == TIC_CHECK_FAILED);
   EXPECT(strstr(tic_last_error(), "-1 is not positive") != NULL);
+  EXPECT_OK(tic_snapshot_restore(instance.handle, loaded));
+  EXPECT_OK(tic_state_hash(instance.handle, &hash));
+  EXPECT(hash == saved_hash);
+  tic_snapshot_destroy(loaded);
   tic_instance_destroy(instance.handle);
   tic_bundle_destroy(bundle);
   tic_device_destroy(device);

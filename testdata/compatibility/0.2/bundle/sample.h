@@ -25,14 +25,14 @@ inline constexpr TicSymbol all_fields[] = {
     {"marks", 0xd8a101ccfe3351ccu, 3},
     {"notes", 0x3a082ed535342bedu, 4},
     {"heights", 0xf0dadcf1e099911bu, 5},
+    {"depth", 0x7e69dcea2f6a67c0u, 6},
+    {"glow", 0x22d171995a197e0fu, 7},
+    {"charge", 0x8891683541207964u, 8},
+    {"far", 0x766518e300394ce5u, 9},
+    {"lit", 0xea2ac25cbd089df7u, 10},
 };
-inline constexpr TicInterface all_interface = {all_kernels, 5, all_fields, 6};
+inline constexpr TicInterface all_interface = {all_kernels, 5, all_fields, 11};
 }  // namespace tic_detail
-
-// Refuses a bundle that does not match this header.
-inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle(const ::std::string& folder) {
-  return ::tic::runtime::detail::load(folder.c_str(), nullptr, tic_detail::all_interface);
-}
 
 struct Body {
   uint8_t kind;
@@ -43,6 +43,11 @@ static_assert(sizeof(Body) == 16 &&
     offsetof(Body, kind) == 0 &&
     offsetof(Body, place) == 4 &&
     offsetof(Body, links) == 12);
+
+// Refuses a bundle that does not match this header.
+inline ::tic::runtime::Result<::tic::runtime::Bundle> load_bundle(const ::std::string& folder) {
+  return ::tic::runtime::detail::load(folder.c_str(), nullptr, tic_detail::all_interface);
+}
 
 // For Instance::create and Instance::resize.
 struct Settings {
@@ -91,6 +96,11 @@ inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, int32_t, 4, 4> tile
 inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, int32_t, 32> marks{tic_detail::all_fields[3]};
 inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, uint8_t, 8, 3> notes{tic_detail::all_fields[4]};
 inline constexpr ::tic::runtime::ResizableFieldOf<tic_detail::Header, float, 2> heights{tic_detail::all_fields[5]};
+inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, float, 2> depth{tic_detail::all_fields[6]};
+inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, float, 2> glow{tic_detail::all_fields[7]};
+inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, int32_t, 2> charge{tic_detail::all_fields[8]};
+inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, int32_t, 1000000> far_{tic_detail::all_fields[9]};
+inline constexpr ::tic::runtime::FieldOf<tic_detail::Header, bool, 40> lit{tic_detail::all_fields[10]};
 inline constexpr ::tic::runtime::SettingOf<tic_detail::Header, int32_t> side{"side"};
 inline constexpr ::tic::runtime::SettingOf<tic_detail::Header, float> gain{"gain"};
 
@@ -114,8 +124,13 @@ static const TicSymbol sample_tic_fields[] = {
     {"marks", 0xd8a101ccfe3351ccu, 3},
     {"notes", 0x3a082ed535342bedu, 4},
     {"heights", 0xf0dadcf1e099911bu, 5},
+    {"depth", 0x7e69dcea2f6a67c0u, 6},
+    {"glow", 0x22d171995a197e0fu, 7},
+    {"charge", 0x8891683541207964u, 8},
+    {"far", 0x766518e300394ce5u, 9},
+    {"lit", 0xea2ac25cbd089df7u, 10},
 };
-static const TicInterface sample_tic_interface = {sample_tic_kernels, 5, sample_tic_fields, 6};
+static const TicInterface sample_tic_interface = {sample_tic_kernels, 5, sample_tic_fields, 11};
 
 typedef struct sample_Instance { TicInstance* handle; } sample_Instance;
 
@@ -339,6 +354,91 @@ static inline TicStatus sample_heights_storage(sample_Instance instance, const T
   return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
 }
 
+#define sample_depth_count 2
+static inline TicStatus sample_depth_read(sample_Instance instance, float* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[6], &field);
+  return status != TIC_OK ? status : tic_read_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_depth_write(sample_Instance instance, const float* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[6], &field);
+  return status != TIC_OK ? status : tic_write_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_depth_storage(sample_Instance instance, const TicFieldStorage** storage) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[6], &field);
+  return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
+}
+
+#define sample_glow_count 2
+static inline TicStatus sample_glow_read(sample_Instance instance, float* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[7], &field);
+  return status != TIC_OK ? status : tic_read_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_glow_write(sample_Instance instance, const float* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[7], &field);
+  return status != TIC_OK ? status : tic_write_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_glow_storage(sample_Instance instance, const TicFieldStorage** storage) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[7], &field);
+  return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
+}
+
+#define sample_charge_count 2
+static inline TicStatus sample_charge_read(sample_Instance instance, int32_t* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[8], &field);
+  return status != TIC_OK ? status : tic_read_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_charge_write(sample_Instance instance, const int32_t* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[8], &field);
+  return status != TIC_OK ? status : tic_write_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_charge_storage(sample_Instance instance, const TicFieldStorage** storage) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[8], &field);
+  return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
+}
+
+#define sample_far__count 1000000
+static inline TicStatus sample_far__read(sample_Instance instance, int32_t* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[9], &field);
+  return status != TIC_OK ? status : tic_read_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_far__write(sample_Instance instance, const int32_t* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[9], &field);
+  return status != TIC_OK ? status : tic_write_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_far__storage(sample_Instance instance, const TicFieldStorage** storage) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[9], &field);
+  return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
+}
+
+#define sample_lit_count 40
+static inline TicStatus sample_lit_read(sample_Instance instance, bool* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[10], &field);
+  return status != TIC_OK ? status : tic_read_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_lit_write(sample_Instance instance, const bool* data, size_t count) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[10], &field);
+  return status != TIC_OK ? status : tic_write_field(instance.handle, field, data, count * sizeof *data);
+}
+static inline TicStatus sample_lit_storage(sample_Instance instance, const TicFieldStorage** storage) {
+  const TicField* field;
+  const TicStatus status = tic_instance_field(instance.handle, &sample_tic_fields[10], &field);
+  return status != TIC_OK ? status : tic_field_storage(instance.handle, field, storage);
+}
+
 static inline TicFieldView sample_bodies_view(sample_Instance instance) {
   const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[0]};
   return view;
@@ -368,6 +468,26 @@ static inline int64_t sample_heights_extent_in(sample_Instance instance, size_t 
   const TicField* field;
   if (tic_instance_field(instance.handle, &sample_tic_fields[5], &field) != TIC_OK) return 0;
   return axis < field->rank ? field->shape[axis] : 0;
+}
+static inline TicFieldView sample_depth_view(sample_Instance instance) {
+  const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[6]};
+  return view;
+}
+static inline TicFieldView sample_glow_view(sample_Instance instance) {
+  const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[7]};
+  return view;
+}
+static inline TicFieldView sample_charge_view(sample_Instance instance) {
+  const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[8]};
+  return view;
+}
+static inline TicFieldView sample_far__view(sample_Instance instance) {
+  const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[9]};
+  return view;
+}
+static inline TicFieldView sample_lit_view(sample_Instance instance) {
+  const TicFieldView view = {instance.handle, NULL, &sample_tic_fields[10]};
+  return view;
 }
 
 static inline TicSettingValue sample_side_setting(int32_t value) {

@@ -8,9 +8,9 @@ layout(binding = 0, std430) buffer Binding0
 
 void main()
 {
-    binding0.words[267074u] = 0u;
-    binding0.words[267075u] = 1u;
-    binding0.words[267076u] = 1u;
+    binding0.words[267650u] = 0u;
+    binding0.words[267651u] = 1u;
+    binding0.words[267652u] = 1u;
     uint _19 = binding0.words[262592u];
     uint _20 = uint(max(int(_19), int(0u)));
     uint _22 = min(_20, 262144u);
@@ -19,6 +19,6 @@ void main()
     uint _28 = _25 ? 262144u : _27;
     uint _30 = _28 + 127u;
     uint _32 = _30 / 128u;
-    binding0.words[267074u] = _32;
+    binding0.words[267650u] = _32;
 }
 

@@ -6,7 +6,7 @@ layout(binding = 0, std430) buffer Binding0
     uint words[];
 } binding0;
 
-shared uint _7[256];
+shared uint _7[128];
 
 void main()
 {
@@ -14,107 +14,108 @@ void main()
     uint _17 = uint(max(int(_16), int(0u)));
     uint _22 = gl_WorkGroupID.x;
     uint _25 = gl_LocalInvocationID.x;
-    uint _27 = _22 * 128u;
-    uint _28 = _27 + _25;
-    uint _30 = _28 % 4u;
-    uint _31 = _28 / 4u;
-    bool _33 = _31 < _17;
-    uint _86;
-    if (_33)
+    uint _26 = _22 * 128u;
+    uint _27 = _26 + _25;
+    uint _29 = _27 % 4u;
+    uint _30 = _27 / 4u;
+    bool _32 = _30 < _17;
+    uint _85;
+    if (_32)
     {
+        uint _39;
         uint _40;
         uint _41;
-        uint _42;
-        uint _85;
-        uint _43 = _31;
-        uint _44 = _30;
-        uint _45 = 0u;
+        uint _84;
+        uint _42 = _30;
+        uint _43 = _29;
+        uint _44 = 0u;
         for (;;)
         {
-            uint _48 = _43 + 262464u;
-            uint _50 = binding0.words[_48];
-            uint _51 = _50 * 4u;
-            uint _52 = _51 + _44;
-            uint _54 = _50 + 262656u;
-            uint _56 = binding0.words[_54];
-            uint _58 = _44 & 31u;
-            uint _59 = _58 & 31u;
-            uint _61 = 1u << _59;
-            uint _62 = _56 & _61;
-            bool _63 = _62 != 0u;
-            uint _71;
-            if (_63)
+            uint _47 = _42 + 262464u;
+            uint _49 = binding0.words[_47];
+            uint _50 = _49 * 4u;
+            uint _51 = _50 + _43;
+            uint _53 = _49 + 262656u;
+            uint _55 = binding0.words[_53];
+            uint _57 = _43 & 31u;
+            uint _58 = _57 & 31u;
+            uint _60 = 1u << _58;
+            uint _61 = _55 & _60;
+            bool _62 = _61 != 0u;
+            uint _70;
+            if (_62)
             {
-                uint _68 = _52 + 262720u;
-                uint _70 = binding0.words[_68];
-                _71 = _70;
+                uint _67 = _51 + 262720u;
+                uint _69 = binding0.words[_67];
+                _70 = _69;
             }
             else
             {
-                _71 = 0u;
+                _70 = 0u;
             }
-            uint _72 = _45 + _71;
-            uint _73 = 4u - _44;
-            bool _74 = _73 <= 0u;
-            uint _75 = 0u - _73;
-            uint _76 = _74 ? _75 : _44;
-            uint _77 = uint(_74);
-            uint _79 = _77 + 65536u;
-            uint _80 = _17 - _43;
-            bool _81 = _80 <= _79;
-            uint _82 = _43 + _79;
-            if (_81)
+            uint _71 = _44 + _70;
+            uint _72 = 4u - _43;
+            bool _73 = _72 <= 0u;
+            uint _74 = 0u - _72;
+            uint _75 = _73 ? _74 : _43;
+            uint _76 = uint(_73);
+            uint _78 = _76 + 65536u;
+            uint _79 = _17 - _42;
+            bool _80 = _79 <= _78;
+            uint _81 = _42 + _78;
+            if (_80)
             {
-                _85 = _72;
+                _84 = _71;
                 break;
             }
-            _40 = _82;
-            _41 = _76;
-            _42 = _72;
+            _39 = _81;
+            _40 = _75;
+            _41 = _71;
+            _42 = _39;
             _43 = _40;
             _44 = _41;
-            _45 = _42;
             continue;
         }
-        _86 = _85;
+        _85 = _84;
     }
     else
     {
-        _86 = 0u;
+        _85 = 0u;
     }
-    uint _91;
+    _7[_25] = _85;
     uint _92;
-    uint _108;
-    uint _93 = _86;
-    uint _94 = 64u;
+    uint _93 = 64u;
     for (;;)
     {
-        bool _96 = _94 == 0u;
-        if (_96)
+        memoryBarrierShared();
+        barrier();
+        bool _97 = _93 == 0u;
+        if (_97)
         {
-            _108 = _93;
             break;
         }
-        _7[_25] = _93;
-        memoryBarrierShared();
-        barrier();
-        uint _103 = _25 ^ _94;
-        uint _105 = _7[_103];
-        memoryBarrierShared();
-        barrier();
-        uint _106 = _93 + _105;
-        uint _107 = _94 >> 1u;
-        _91 = _106;
-        _92 = _107;
-        _93 = _91;
-        _94 = _92;
+        bool _100 = _25 < _93;
+        if (_100)
+        {
+            uint _105 = _7[_25];
+            uint _106 = _25 + _93;
+            uint _108 = _7[_106];
+            uint _109 = _105 + _108;
+            _7[_25] = _109;
+        }
+        uint _111 = _93 >> 1u;
+        _92 = _111;
+        _93 = _92;
         continue;
     }
-    bool _109 = _25 == 0u;
-    if (_109)
+    uint _113 = _7[0u];
+    memoryBarrierShared();
+    barrier();
+    bool _114 = _25 == 0u;
+    if (_114)
     {
-        uint _114 = _22 + 262976u;
-        binding0.words[_114] = _108;
+        uint _119 = _22 + 263552u;
+        binding0.words[_119] = _113;
     }
 }
 

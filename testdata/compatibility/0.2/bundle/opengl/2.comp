@@ -6,7 +6,7 @@ layout(binding = 0, std430) buffer Binding0
     uint words[];
 } binding0;
 
-shared uint _7[256];
+shared uint _7[128];
 
 void main()
 {
@@ -14,137 +14,138 @@ void main()
     uint _17 = uint(max(int(_16), int(0u)));
     uint _22 = gl_WorkGroupID.x;
     uint _25 = gl_LocalInvocationID.x;
-    uint _27 = _22 * 128u;
-    uint _28 = _27 + _25;
-    uint _30 = _28 % 4u;
-    uint _31 = _28 / 4u;
-    bool _33 = _31 < _17;
-    uint _90;
-    if (_33)
+    uint _26 = _22 * 128u;
+    uint _27 = _26 + _25;
+    uint _29 = _27 % 4u;
+    uint _30 = _27 / 4u;
+    bool _32 = _30 < _17;
+    uint _89;
+    if (_32)
     {
-        bool _38 = _22 == 4294967295u;
+        bool _37 = _22 == 4294967295u;
+        uint _41;
         uint _42;
         uint _43;
-        uint _44;
-        uint _89;
-        uint _45 = _31;
-        uint _46 = _30;
-        uint _47 = 0u;
+        uint _88;
+        uint _44 = _30;
+        uint _45 = _29;
+        uint _46 = 0u;
         for (;;)
         {
-            if (_38)
+            if (_37)
             {
-                _89 = 0u;
+                _88 = 0u;
                 break;
             }
-            uint _52 = _45 + 262464u;
-            uint _54 = binding0.words[_52];
-            uint _55 = _54 * 4u;
-            uint _56 = _55 + _46;
-            uint _58 = _54 + 262656u;
-            uint _60 = binding0.words[_58];
-            uint _62 = _46 & 31u;
-            uint _63 = _62 & 31u;
-            uint _65 = 1u << _63;
-            uint _66 = _60 & _65;
-            bool _67 = _66 != 0u;
-            uint _75;
-            if (_67)
+            uint _51 = _44 + 262464u;
+            uint _53 = binding0.words[_51];
+            uint _54 = _53 * 4u;
+            uint _55 = _54 + _45;
+            uint _57 = _53 + 262656u;
+            uint _59 = binding0.words[_57];
+            uint _61 = _45 & 31u;
+            uint _62 = _61 & 31u;
+            uint _64 = 1u << _62;
+            uint _65 = _59 & _64;
+            bool _66 = _65 != 0u;
+            uint _74;
+            if (_66)
             {
-                uint _72 = _56 + 262720u;
-                uint _74 = binding0.words[_72];
-                _75 = _74;
+                uint _71 = _55 + 262720u;
+                uint _73 = binding0.words[_71];
+                _74 = _73;
             }
             else
             {
-                _75 = 0u;
+                _74 = 0u;
             }
-            uint _76 = _47 + _75;
-            uint _77 = 4u - _46;
-            bool _78 = _77 <= 0u;
-            uint _79 = 0u - _77;
-            uint _80 = _78 ? _79 : _46;
-            uint _81 = uint(_78);
-            uint _83 = _81 + 65536u;
-            uint _84 = _17 - _45;
-            bool _85 = _84 <= _83;
-            uint _86 = _45 + _83;
-            if (_85)
+            uint _75 = _46 + _74;
+            uint _76 = 4u - _45;
+            bool _77 = _76 <= 0u;
+            uint _78 = 0u - _76;
+            uint _79 = _77 ? _78 : _45;
+            uint _80 = uint(_77);
+            uint _82 = _80 + 65536u;
+            uint _83 = _17 - _44;
+            bool _84 = _83 <= _82;
+            uint _85 = _44 + _82;
+            if (_84)
             {
-                _89 = _76;
+                _88 = _75;
                 break;
             }
-            _42 = _86;
-            _43 = _80;
-            _44 = _76;
+            _41 = _85;
+            _42 = _79;
+            _43 = _75;
+            _44 = _41;
             _45 = _42;
             _46 = _43;
-            _47 = _44;
             continue;
         }
-        _90 = _89;
+        _89 = _88;
     }
     else
     {
-        _90 = 0u;
+        _89 = 0u;
     }
-    uint _95;
+    _7[_25] = _89;
     uint _96;
-    uint _112;
-    uint _97 = _90;
-    uint _98 = 64u;
+    uint _97 = 64u;
     for (;;)
     {
-        bool _100 = _98 == 0u;
-        if (_100)
+        memoryBarrierShared();
+        barrier();
+        bool _101 = _97 == 0u;
+        if (_101)
         {
-            _112 = _97;
             break;
         }
-        _7[_25] = _97;
-        memoryBarrierShared();
-        barrier();
-        uint _107 = _25 ^ _98;
-        uint _109 = _7[_107];
-        memoryBarrierShared();
-        barrier();
-        uint _110 = _97 + _109;
-        uint _111 = _98 >> 1u;
-        _95 = _110;
-        _96 = _111;
-        _97 = _95;
-        _98 = _96;
+        bool _104 = _25 < _97;
+        if (_104)
+        {
+            uint _109 = _7[_25];
+            uint _110 = _25 + _97;
+            uint _112 = _7[_110];
+            uint _113 = _109 + _112;
+            _7[_25] = _113;
+        }
+        uint _115 = _97 >> 1u;
+        _96 = _115;
+        _97 = _96;
         continue;
     }
-    bool _113 = _25 == 0u;
-    if (_113)
+    uint _117 = _7[0u];
+    memoryBarrierShared();
+    barrier();
+    bool _118 = _25 == 0u;
+    if (_118)
     {
-        uint _118 = _22 + 262976u;
-        binding0.words[_118] = _112;
+        uint _123 = _22 + 263552u;
+        binding0.words[_123] = _117;
     }
-    uint _121 = gl_WorkGroupID.x;
-    uint _122 = _121 >> 31u;
-    uint _124 = _122 + 8u;
-    uint _128;
-    uint _135;
-    uint _129 = 0u;
+    uint _126 = gl_WorkGroupID.x;
+    uint _127 = _126 >> 31u;
+    uint _129 = _127 + 8u;
+    uint _133;
+    uint _140;
+    uint _134 = 0u;
     for (;;)
     {
-        uint _131 = _129 + 1u;
-        bool _132 = _124 <= _131;
-        if (_132)
+        uint _136 = _134 + 1u;
+        bool _137 = _129 <= _136;
+        if (_137)
         {
-            _135 = _131;
+            _140 = _136;
             break;
         }
-        _128 = _131;
-        _129 = _128;
+        _133 = _136;
+        _134 = _133;
         continue;
     }
-    bool _136 = _135 < 8u;
-    if (_136)
+    bool _141 = _140 < 8u;
+    if (_141)
     {
-        uint _142 = atomicMax(binding0.words[4u], 10u);
+        uint _147 = atomicMax(binding0.words[4u], 13u);
     }
 }
 

@@ -6,7 +6,7 @@ layout(binding = 0, std430) buffer Binding0
     uint words[];
 } binding0;
 
-shared uint _7[256];
+shared uint _7[128];
 
 void main()
 {
@@ -17,71 +17,72 @@ void main()
     uint _24 = _19 * 4u;
     uint _25 = _22 ? 262144u : _24;
     uint _27 = _25 + 127u;
-    uint _29 = _27 / 128u;
-    uint _31 = min(_29, 2048u);
-    uint _36 = gl_LocalInvocationID.x;
+    uint _28 = _27 / 128u;
+    uint _30 = min(_28, 2048u);
+    uint _35 = gl_LocalInvocationID.x;
+    uint _39;
     uint _40;
-    uint _41;
-    uint _54;
-    uint _42 = _36;
-    uint _43 = 0u;
+    uint _53;
+    uint _41 = _35;
+    uint _42 = 0u;
     for (;;)
     {
-        bool _45 = _31 <= _42;
-        if (_45)
+        bool _44 = _30 <= _41;
+        if (_44)
         {
-            _54 = _43;
+            _53 = _42;
             break;
         }
-        uint _49 = _42 + 262976u;
-        uint _51 = binding0.words[_49];
-        uint _52 = _43 + _51;
-        uint _53 = _42 + 128u;
-        _40 = _53;
-        _41 = _52;
+        uint _48 = _41 + 263552u;
+        uint _50 = binding0.words[_48];
+        uint _51 = _42 + _50;
+        uint _52 = _41 + 128u;
+        _39 = _52;
+        _40 = _51;
+        _41 = _39;
         _42 = _40;
-        _43 = _41;
         continue;
     }
-    uint _59;
+    _7[_35] = _53;
     uint _60;
-    uint _77;
-    uint _61 = _54;
-    uint _62 = 64u;
+    uint _61 = 64u;
     for (;;)
     {
-        bool _64 = _62 == 0u;
-        if (_64)
+        memoryBarrierShared();
+        barrier();
+        bool _65 = _61 == 0u;
+        if (_65)
         {
-            _77 = _61;
             break;
         }
-        _7[_36] = _61;
-        memoryBarrierShared();
-        barrier();
-        uint _71 = _36 ^ _62;
-        uint _73 = _7[_71];
-        memoryBarrierShared();
-        barrier();
-        uint _74 = _61 + _73;
-        uint _76 = _62 >> 1u;
-        _59 = _74;
-        _60 = _76;
-        _61 = _59;
-        _62 = _60;
+        bool _68 = _35 < _61;
+        if (_68)
+        {
+            uint _73 = _7[_35];
+            uint _74 = _35 + _61;
+            uint _76 = _7[_74];
+            uint _77 = _73 + _76;
+            _7[_35] = _77;
+        }
+        uint _80 = _61 >> 1u;
+        _60 = _80;
+        _61 = _60;
         continue;
     }
-    bool _78 = _36 == 0u;
-    if (_78)
+    uint _82 = _7[0u];
+    memoryBarrierShared();
+    barrier();
+    bool _83 = _35 == 0u;
+    if (_83)
     {
-        binding0.words[265024u] = _77;
+        binding0.words[265600u] = _82;
     }
-    if (_78)
+    if (_83)
     {
-        uint _88 = binding0.words[265024u];
-        uint _91 = binding0.words[262272u];
-        uint _92 = _91 + _88;
-        binding0.words[262272u] = _92;
+        uint _93 = binding0.words[265600u];
+        uint _96 = binding0.words[262272u];
+        uint _97 = _96 + _93;
+        binding0.words[262272u] = _97;
     }
 }
 

@@ -6,100 +6,101 @@ layout(binding = 0, std430) buffer Binding0
     uint words[];
 } binding0;
 
-shared uint _7[256];
+shared uint _7[128];
 
 void main()
 {
     uint _16 = gl_WorkGroupID.x;
     uint _19 = gl_LocalInvocationID.x;
-    uint _21 = _16 * 128u;
-    uint _22 = _21 + _19;
-    uint _24 = _22 % 4u;
-    uint _25 = _22 / 4u;
-    bool _27 = _25 < 4u;
-    uint _49;
-    if (_27)
+    uint _20 = _16 * 128u;
+    uint _21 = _20 + _19;
+    uint _23 = _21 % 4u;
+    uint _24 = _21 / 4u;
+    bool _26 = _24 < 4u;
+    uint _48;
+    if (_26)
     {
-        uint _32 = _25 % 2u;
-        uint _33 = _32 * 2u;
-        uint _34 = _25 / 2u;
-        uint _36 = _34 * 8u;
-        uint _37 = _33 + _36;
-        uint _38 = _24 % 2u;
-        uint _39 = _37 + _38;
-        uint _40 = _24 / 2u;
-        uint _41 = _40 * 4u;
-        uint _42 = _39 + _41;
-        uint _44 = _42 + 262912u;
-        uint _48 = binding0.words[_44];
-        _49 = _48;
+        uint _31 = _24 % 2u;
+        uint _32 = _31 * 2u;
+        uint _33 = _24 / 2u;
+        uint _35 = _33 * 8u;
+        uint _36 = _32 + _35;
+        uint _37 = _23 % 2u;
+        uint _38 = _36 + _37;
+        uint _39 = _23 / 2u;
+        uint _40 = _39 * 4u;
+        uint _41 = _38 + _40;
+        uint _43 = _41 + 263488u;
+        uint _47 = binding0.words[_43];
+        _48 = _47;
     }
     else
     {
-        _49 = 0u;
+        _48 = 0u;
     }
-    uint _54;
+    _7[_19] = _48;
     uint _55;
-    uint _71;
-    uint _56 = _49;
-    uint _57 = 64u;
+    uint _56 = 64u;
     for (;;)
     {
-        bool _59 = _57 == 0u;
+        memoryBarrierShared();
+        barrier();
+        bool _59 = _56 == 0u;
         if (_59)
         {
-            _71 = _56;
             break;
         }
-        _7[_19] = _56;
-        memoryBarrierShared();
-        barrier();
-        uint _65 = _19 ^ _57;
-        uint _67 = _7[_65];
-        memoryBarrierShared();
-        barrier();
-        uint _68 = _56 + _67;
-        uint _70 = _57 >> 1u;
-        _54 = _68;
-        _55 = _70;
-        _56 = _54;
-        _57 = _55;
+        bool _62 = _19 < _56;
+        if (_62)
+        {
+            uint _67 = _7[_19];
+            uint _68 = _19 + _56;
+            uint _70 = _7[_68];
+            uint _71 = _67 + _70;
+            _7[_19] = _71;
+        }
+        uint _74 = _56 >> 1u;
+        _55 = _74;
+        _56 = _55;
         continue;
     }
-    bool _72 = _19 == 0u;
-    if (_72)
+    uint _76 = _7[0u];
+    memoryBarrierShared();
+    barrier();
+    bool _77 = _19 == 0u;
+    if (_77)
     {
-        uint _77 = _16 + 265026u;
-        binding0.words[_77] = _71;
+        uint _82 = _16 + 265602u;
+        binding0.words[_82] = _76;
     }
-    if (_72)
+    if (_77)
     {
-        uint _85;
-        uint _86;
-        uint _98;
-        uint _87 = 0u;
-        uint _88 = 0u;
+        uint _90;
+        uint _91;
+        uint _103;
+        uint _92 = 0u;
+        uint _93 = 0u;
         for (;;)
         {
-            bool _90 = int(1u) <= int(_87);
-            if (_90)
+            bool _95 = int(1u) <= int(_92);
+            if (_95)
             {
-                _98 = _88;
+                _103 = _93;
                 break;
             }
-            uint _93 = _87 + 265026u;
-            uint _95 = binding0.words[_93];
-            uint _96 = _88 + _95;
-            uint _97 = _87 + 1u;
-            _85 = _97;
-            _86 = _96;
-            _87 = _85;
-            _88 = _86;
+            uint _98 = _92 + 265602u;
+            uint _100 = binding0.words[_98];
+            uint _101 = _93 + _100;
+            uint _102 = _92 + 1u;
+            _90 = _102;
+            _91 = _101;
+            _92 = _90;
+            _93 = _91;
             continue;
         }
-        uint _101 = binding0.words[262272u];
-        uint _102 = _101 + _98;
-        binding0.words[262272u] = _102;
+        uint _106 = binding0.words[262272u];
+        uint _107 = _106 + _103;
+        binding0.words[262272u] = _107;
     }
 }
 

@@ -115,12 +115,12 @@ void main()
         bool _154 = _152 != true;
         if (_154)
         {
-            uint _158 = _86 ? 6u : 7u;
-            uint _160 = _68 ? _158 : 8u;
-            uint _161 = _160 + 1u;
-            uint _163 = atomicCompSwap(binding2.words[4u], 0u, _161);
-            bool _164 = _163 == 0u;
-            if (_164)
+            uint _159 = _86 ? 7u : 8u;
+            uint _161 = _68 ? _159 : 9u;
+            uint _162 = _161 + 1u;
+            uint _164 = atomicCompSwap(binding2.words[4u], 0u, _162);
+            bool _165 = _164 == 0u;
+            if (_165)
             {
                 binding2.words[5u] = _61;
                 binding2.words[6u] = _29;
@@ -129,17 +129,17 @@ void main()
         }
         if (_151)
         {
-            uint _174 = uint(int(_61) >> int(2u));
-            uint _175 = _61 & 3u;
-            uint _176 = _175 << 3u;
-            uint _177 = _176 & 31u;
-            uint _178 = 255u << _177;
-            uint _179 = _178 ^ 4294967295u;
-            uint _180 = _176 & 31u;
-            uint _181 = _147 << _180;
-            uint _182 = _179 | _181;
-            uint _184 = atomicAnd(binding1.words[_174], _182);
-            uint _186 = atomicOr(binding1.words[_174], _181);
+            uint _175 = uint(int(_61) >> int(2u));
+            uint _176 = _61 & 3u;
+            uint _177 = _176 << 3u;
+            uint _178 = _177 & 31u;
+            uint _179 = 255u << _178;
+            uint _180 = _179 ^ 4294967295u;
+            uint _181 = _177 & 31u;
+            uint _182 = _147 << _181;
+            uint _183 = _180 | _182;
+            uint _185 = atomicAnd(binding1.words[_175], _183);
+            uint _187 = atomicOr(binding1.words[_175], _182);
         }
     }
 }

@@ -103,12 +103,12 @@ void main()
         bool _140 = _138 != true;
         if (_140)
         {
-            uint _144 = _82 ? 6u : 7u;
-            uint _146 = _64 ? _144 : 8u;
-            uint _147 = _146 + 1u;
-            uint _149 = atomicCompSwap(binding1.words[4u], 0u, _147);
-            bool _150 = _149 == 0u;
-            if (_150)
+            uint _145 = _82 ? 7u : 8u;
+            uint _147 = _64 ? _145 : 9u;
+            uint _148 = _147 + 1u;
+            uint _150 = atomicCompSwap(binding1.words[4u], 0u, _148);
+            bool _151 = _150 == 0u;
+            if (_151)
             {
                 binding1.words[5u] = _57;
                 binding1.words[6u] = _29;
@@ -117,11 +117,11 @@ void main()
         }
         if (_137)
         {
-            int _162 = int(_57);
-            int _163 = int(0u);
-            ivec2 _165 = ivec2(_162, _163);
-            vec4 _170 = vec4(_133, _39, _39, _42);
-            imageStore(image0, _165, _170);
+            int _163 = int(_57);
+            int _164 = int(0u);
+            ivec2 _166 = ivec2(_163, _164);
+            vec4 _171 = vec4(_133, _39, _39, _42);
+            imageStore(image0, _166, _171);
         }
     }
 }

@@ -33,6 +33,7 @@ typedef struct TicDevice TicDevice;
 typedef struct TicBundle TicBundle;
 typedef struct TicInstance TicInstance;
 typedef struct TicBuffer TicBuffer;
+typedef struct TicSnapshot TicSnapshot;
 
 // ---- Errors ----
 
@@ -221,6 +222,7 @@ typedef enum TicNodeKind {
   TIC_NODE_POINTER = 1,
   TIC_NODE_BITMASKED = 2,
   TIC_NODE_DYNAMIC = 3,
+  TIC_NODE_HASH = 4,
   TIC_NODE_FORCE_32_BITS = 0x7fffffff
 } TicNodeKind;
 
@@ -233,7 +235,7 @@ typedef struct TicNode {
   size_t rank;
   int64_t extents[TIC_MAX_RANK];  // within one cell of its parent
   int64_t shape[TIC_MAX_RANK];
-  size_t capacity;  // of a pointer node's pool
+  size_t capacity;  // of a pointer or hash node's pool
   bool is_sparse;   // it or a node above it is not dense
 } TicNode;
 
@@ -349,6 +351,9 @@ typedef struct TicBundleDesc {
   const char* path;                   // the bundle's folder, in UTF-8
   const TicEmbeddedBundle* embedded;  // used if `path` is null
   const TicInterface* expected;       // if given, the bundle must have each of these unchanged
+  // Code that is linked into the program, for a bundle in a folder. That is how its C runs.
+  const TicFunction* functions;
+  size_t function_count;
 } TicBundleDesc;
 
 // Reads and checks the whole bundle, and does not touch the folder again. Needs no device.
@@ -387,7 +392,7 @@ typedef struct TicJobSystem {
 
 typedef struct TicDeviceDesc {
   size_t struct_size;
-  const char* target;  // "cpu" (the default), "vulkan", "opengl", "cuda" or "gles"
+  const char* target;  // "cpu" (the default), "c", "vulkan", "opengl", "gles", "cuda", "d3d11" or "d3d12"
   // GPU: which device. Digits give its index in the driver's list; anything else is part of its name,
   // in either case. The default prefers discrete to integrated to software devices.
   const char* select;
@@ -411,8 +416,8 @@ typedef struct TicLimits {
 typedef struct TicDeviceInfo {
   const char* target;
   const char* name;
-  const char* cpu_variant;          // null unless the target is "cpu"
-  uint32_t threads;                 // 0 unless the target is "cpu"
+  const char* cpu_variant;          // null unless the target is "cpu" or "c"
+  uint32_t threads;                 // likewise 0
   const char* driver;               // its name and version; null for the CPU
   bool is_software;                 // a GPU API that runs on the CPU
   const char* const* capabilities;  // all that the device has, of those that a bundle can ask for
@@ -476,7 +481,9 @@ typedef struct TicInstanceDesc {
   size_t setting_count;
 } TicInstanceDesc;
 
-// A null `desc` means all defaults. Fields start at zero. Instances on one device share their code.
+// A null `desc` means all defaults. Fields start at zero. Instances on one device share their code. The
+// first of a bundle built with --exact tries the device's arithmetic, and gives TIC_UNSUPPORTED if it
+// differs.
 TIC_API TicStatus tic_instance_create(TicDevice* device, const TicBundle* bundle, const TicInstanceDesc* desc,
                                       TicInstance** instance);
 // First acts as tic_wait, so its host arrays and callbacks must still exist. A failure, such as a failed
@@ -556,7 +563,7 @@ TIC_API TicStatus tic_instance_load(TicInstance* instance, const char* path);
 
 // Where a dense field lies, for drawing from it in place. docs/bundles.md gives the address of each scalar.
 typedef struct TicFieldStorage {
-  uint64_t buffer;  // a host address, VkBuffer, OpenGL buffer name or CUdeviceptr
+  uint64_t buffer;  // a host address, or the handle that the device's API has for it
   size_t offset;    // of the first element
   size_t size;      // from there to the end of the last
   size_t planes;    // 0 if elements are whole; otherwise each scalar has a plane of this many cells
@@ -630,6 +637,28 @@ TIC_API TicStatus tic_read_result(TicInstance* instance, const TicKernel* kernel
 TIC_API uint64_t tic_result_ticket(const TicInstance* instance);
 TIC_API TicStatus tic_read_ticket(TicInstance* instance, const TicKernel* kernel, uint64_t ticket, void* data,
                                   size_t size);
+
+// ---- Rollback ----
+
+// A snapshot is an instance's settings, fields, sparse structure and random state, in its device's memory.
+// These three come in order with the launches, do not wait, and are recorded or captured as launches are.
+// The first takes a new snapshot, and the second takes one again into the same memory.
+TIC_API TicStatus tic_snapshot_create(TicInstance* instance, TicSnapshot** snapshot);
+TIC_API TicStatus tic_snapshot_take(TicInstance* instance, TicSnapshot* snapshot);
+// Into any instance of the same TicBundle on the same device. Where the settings give other shapes, it has
+// the effects of tic_instance_resize.
+TIC_API TicStatus tic_snapshot_restore(TicInstance* instance, const TicSnapshot* snapshot);
+// In bytes.
+TIC_API size_t tic_snapshot_size(const TicSnapshot* snapshot);
+TIC_API void tic_snapshot_destroy(TicSnapshot* snapshot);
+
+// A hash of the fields' values and the random state, which is the same on every target and layout. The bundle
+// must be built with --exact or --state-hash. It is a launch with a result, and this call waits for it.
+TIC_API TicStatus tic_state_hash(TicInstance* instance, uint64_t* hash);
+// The same in two steps, for a recorded frame or to do other work meanwhile. The ticket is as for
+// tic_read_ticket.
+TIC_API TicStatus tic_launch_state_hash(TicInstance* instance, uint64_t* ticket);
+TIC_API TicStatus tic_read_state_hash(TicInstance* instance, uint64_t ticket, uint64_t* hash);
 
 // ---- Profiling ----
 
