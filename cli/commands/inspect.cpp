@@ -131,7 +131,8 @@ void print_tasks(const runtime::Bundle& bundle, const rt::Target& target) {
     for (size_t i = 0; i < code.sites.size(); ++i) {
       const rt::Site& site = code.sites[i];
       // The CPU's plan is native code, so its manifest lists only the parallel loops.
-      table.push_back({site.parallel ? "  parallel loop" : "  serial code", format_source(site.file, site.line),
+      table.push_back({site.parallel ? "  parallel loop" : "  serial code",
+                       format_source(site.file, site.line),
                        code.tasks.empty() ? "" : format_accesses(target.tasks[code.tasks[i]], target)});
     }
   }

@@ -74,6 +74,21 @@ Planes PlaneArithmetic::multiply(const Planes& x, const Planes& y, Type type) co
   return product;
 }
 
+Planes PlaneArithmetic::divide(const Planes& x, Wide divisor, bool gives_remainder) const {
+  Values quotient(x.digits.size(), b.word(0));
+  Planes rest = x;
+  for (size_t k = x.digits.size(); k-- > 0;) {
+    const Wide part = divisor << k;
+    if (part > rest.range.high) continue;
+    const Planes less = add(rest, spread(b.constant(i64, static_cast<uint64_t>(part)), {}), true, i64);
+    quotient[k] = b.invert(less.digits.back());
+    const Planes kept = choose(quotient[k], less, rest);
+    rest = make({0, part - 1}, i64, [&](size_t digit) { return kept[digit]; });
+  }
+  return gives_remainder ? rest
+                         : make({0, x.range.high / divisor}, i64, [&](size_t k) { return quotient[k]; });
+}
+
 Planes PlaneArithmetic::combine_bits(Op op, const Planes& x, const Planes& y, Type type) const {
   const Wide top = (Wide{1} << (digits_for(x, y) - 1)) - 1;
   Range range{x.range.low >= 0 && y.range.low >= 0 ? 0 : ~top, top};
@@ -122,6 +137,14 @@ std::optional<Planes> PlaneArithmetic::apply(const Instruction& each,
     case Op::mul:
       if (std::min(x.digits.size(), y.digits.size()) > max_multiplier_digits) return std::nullopt;
       return x.digits.size() < y.digits.size() ? multiply(y, x, type) : multiply(x, y, type);
+    case Op::sdiv:
+    case Op::udiv:
+    case Op::srem:
+    case Op::urem:
+      if (x.range.low < 0 || x.digits.size() > max_multiplier_digits || y.range.low != y.range.high ||
+          y.range.low <= 0)
+        return std::nullopt;
+      return divide(x, y.range.low, each.op == Op::srem || each.op == Op::urem);
     case Op::and_:
     case Op::or_:
     case Op::xor_: return combine_bits(each.op, x, y, type);

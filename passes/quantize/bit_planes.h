@@ -34,6 +34,8 @@ class PlaneArithmetic {
   Planes as_unsigned(const Planes& x, ir::Type type) const;
   Planes add(const Planes& x, const Planes& y, bool subtracts, ir::Type type) const;
   Planes multiply(const Planes& x, const Planes& y, ir::Type type) const;
+  // Of a number that is not negative, by a positive one that all cells share.
+  Planes divide(const Planes& x, Wide divisor, bool gives_remainder) const;
   Planes combine_bits(ir::Op op, const Planes& x, const Planes& y, ir::Type type) const;
   Planes shift(ir::Op op, Planes x, const Planes& count, ir::Type type) const;
   Planes shift_by(ir::Op op, const Planes& x, size_t count, ir::Type type) const;

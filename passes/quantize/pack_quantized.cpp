@@ -8,6 +8,7 @@
 #include "passes/optimize/optimize.h"
 #include "passes/quantize/own_words.h"
 #include "passes/quantize/quantize.h"
+#include "passes/quantize/settle_buffers.h"
 #include "passes/quantize/slice_words.h"
 #include "passes/quantize/word_loops.h"
 #include "passes/support/support.h"
@@ -212,7 +213,10 @@ class Packer : public Rewriter {
 bool pack_quantized(Module& module) {
   const CodedFields coded = lay_out_words(module);
   if (coded.empty()) return false;
-  if (module.options.optimizes != 0) slice_words(module, coded);
+  if (module.options.optimizes != 0) {
+    for (Function* kernel : module.functions_of(FunctionKind::kernel)) settle_buffers(*kernel, coded);
+    slice_words(module, coded);
+  }
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
     note_function(*kernel);
     WordLoops loops = form_word_loops(*kernel, coded);

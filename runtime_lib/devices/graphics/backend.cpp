@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "bundle/capabilities.h"
 #include "api/handles.h"
+#include "bundle/capabilities.h"
 
 namespace tic::rt::graphics {
 namespace {
@@ -90,7 +90,8 @@ Backend::Backend(const TicGraphicsDesc& desc) : layer_(desc), limits_(with_defau
   for (const char* name : std::span(desc.capabilities, desc.capability_count))
     capability_names_.emplace_back(required(name, "a capability"));
   for (const std::string& name : capability_names_) {
-    if (!is_known_capability(name)) fail(TIC_INVALID_ARGUMENT, "'", name, "' is not a capability that a bundle can ask for");
+    if (!is_known_capability(name))
+      fail(TIC_INVALID_ARGUMENT, "'", name, "' is not a capability that a bundle can ask for");
     capabilities_.push_back(name.c_str());
   }
   info = {.target = target_.c_str(),
