@@ -213,7 +213,8 @@ def same_bits() -> Command:
         "mpm_hash",
         bundle.targets,
         needs_real_device=True,
-        command=f"bin/tic-run run {bundle.output} --target $TIC_TEST_TARGET --call init --repeat 40 --call advance --hash",
+        command=f"bin/tic-run run {bundle.output} --target $TIC_TEST_TARGET "
+        "--call init --repeat 40 --call advance --hash",
         success=(ROOT / "testdata/exact/mpm.hash").read_text(),
         bundle_of=bundle,
     )
@@ -264,7 +265,11 @@ def list_checks(has_ptxas: bool, has_nvcc: bool) -> list[Check]:
         Built("contention", "heavy", EVERY_TARGET, True, source=contention, flags=heavy),
         Built("contention", "portable", ("vulkan",), True, source=contention, flags=heavy + PORTABLE),
         same_bits(),
-        *tests("exact", [ROOT / f"testdata/exact/{stem}.tk" for stem in ("rules", "sums", "order")], flags=("--exact",)),
+        *tests(
+            "exact",
+            [ROOT / f"testdata/exact/{stem}.tk" for stem in ("rules", "sums", "order")],
+            flags=("--exact",),
+        ),
         *map(runtime_tests, EVERY_TARGET),
         *map(engine_tests, EVERY_TARGET),
         *map(accuracy_tests, WIDE_TARGETS[1:]),

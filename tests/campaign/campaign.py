@@ -22,13 +22,27 @@ def parse_arguments():
         "--each", type=int, metavar="N", help="run each program on only N configurations, in turn"
     )
     parser.add_argument(
-        "--only", action="append", choices=COMPILED | EXACT, metavar="NAME", help=f"of: {', '.join(COMPILED | EXACT)}"
+        "--only",
+        action="append",
+        choices=COMPILED | EXACT,
+        metavar="NAME",
+        help=f"of: {', '.join(COMPILED | EXACT)}",
     )
     parser.add_argument(
         "--groups", action="store_true", help="write programs of groups, sorts and scans, and little else"
     )
-    parser.add_argument("--exact", action="store_true", help="build so, write any float code, and compare the state's hash too")
-    parser.add_argument("--kernels", type=int, default=KERNELS, metavar="N", help="in each program, roughly (default: %(default)s)")
+    parser.add_argument(
+        "--exact",
+        action="store_true",
+        help="build so, write any float code, and compare the state's hash too",
+    )
+    parser.add_argument(
+        "--kernels",
+        type=int,
+        default=KERNELS,
+        metavar="N",
+        help="in each program, roughly (default: %(default)s)",
+    )
     parser.add_argument("--no-shrink", action="store_true")
     parser.add_argument("--stop", action="store_true", help="stop at the first failure")
     parser.add_argument(
@@ -83,7 +97,9 @@ class Campaign:
         for is_finite in (False, True):
             names = [name for name in self.turn_of(seed) if ("--fast-math" in name) == is_finite]
             if names and not record["failed"]:
-                program = generate(seed, self.options.kernels, is_finite, self.options.groups, self.options.exact)
+                program = generate(
+                    seed, self.options.kernels, is_finite, self.options.groups, self.options.exact
+                )
                 self.compare(program, names, record)
         return record
 

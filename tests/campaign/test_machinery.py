@@ -40,7 +40,14 @@ class Machinery(unittest.TestCase):
             return Outcome((*right, str(int(last) ^ 1)))
 
         options = argparse.Namespace(
-            folder=self.folder, only=["wrong"], each=None, stop=False, no_shrink=True, groups=False, exact=False, kernels=KERNELS
+            folder=self.folder,
+            only=["wrong"],
+            each=None,
+            stop=False,
+            no_shrink=True,
+            groups=False,
+            exact=False,
+            kernels=KERNELS,
         )
         campaign = Campaign(options, self.folder)
         campaign.runners["wrong"] = one_wrong

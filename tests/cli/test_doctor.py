@@ -63,7 +63,9 @@ class Doctor(CommandTest):
         source = self.write("third.tk", "[[tic::kernel]] float third(float x) { return x / 3; }")
         steps = ("run", source, "--target", "cuda", "--call", "third(1)")
         self.tic(*steps, env=env)
-        self.tic(*steps, "--exact", env=env, status=1, error=(device["name"], "other bits for sums of floats"))
+        self.tic(
+            *steps, "--exact", env=env, status=1, error=(device["name"], "other bits for sums of floats")
+        )
 
     def test_device_selects_one_of_several(self):
         env = {"TIC_CUDA_DOUBLE": "devices=3"}

@@ -16,12 +16,20 @@ def hashes_on(target, bundle):
     if target == "interpreter":
         calls = ["init", *["advance"] * MPM_FRAMES, "tic::state_hash"]
         flags = ("--exact", "--target", "vulkan", "--liberties", "--max-steps", 10**14)
-        yield target, f"{int(run('tic-interpret', MPM, *flags, *(f'--call={each}' for each in calls)).stdout):016x}"
+        yield (
+            target,
+            f"{int(run('tic-interpret', MPM, *flags, *(f'--call={each}' for each in calls)).stdout):016x}",
+        )
         return
     build(MPM, bundle, "--exact", targets=target)
-    threads = [("--cpu-variant", variant, "--threads", count) for variant in cpu_variants() for count in (1, 2, 7)]
+    threads = [
+        ("--cpu-variant", variant, "--threads", count) for variant in cpu_variants() for count in (1, 2, 7)
+    ]
     for flags in threads if target == "cpu" else [()]:
-        yield " ".join(map(str, (target, *flags))), run("tic-run", bundle, "--target", target, *flags, *MPM_STEPS).stdout.strip()
+        yield (
+            " ".join(map(str, (target, *flags))),
+            run("tic-run", bundle, "--target", target, *flags, *MPM_STEPS).stdout.strip(),
+        )
 
 
 require(sys.argv[1:], __doc__)

@@ -4,6 +4,7 @@ PYTHONPATH=../compiler run.py [x86_64-windows] [aarch64-linux]
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -44,7 +45,8 @@ def test(platform):
             build(source, Path(scratch, "bundle é"), "--triple", platform, *flags, targets="cpu")
             status, output = emulate("run_tests", scratch)
         require(status == 0 and output, f"{source.name} on {platform} ended with {status}\n{output}")
-        return Counter({variant: int(count) for variant, count in map(str.split, output.splitlines())})
+        counts = re.findall(r"^passed on (\S+): (\d+)$", output, re.MULTILINE)
+        return Counter({variant: int(count) for variant, count in counts})
 
     example = emulate("c_program/heat")
     require(example == (0, "total heat 1500, centre 3.96\n"), f"the C example gave {example}")
@@ -54,7 +56,9 @@ def test(platform):
     require(found == (0, f"{MPM_HASH}\n"), f"the MPM's hash on {platform} is {found}")
     print(f"{platform}: the MPM's hash is right", flush=True)
     sources = sorted(
-        file for group in ("exact", "acceptance", "language") for file in ROOT.glob(f"testdata/{group}/*.tk")
+        file
+        for group in ("exact", "acceptance", "language")
+        for file in ROOT.glob(f"testdata/{group}/*.tk")
         if "void test_" in file.read_text()
     )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -29,7 +29,7 @@ int main(void) {
       tic_instance_destroy(instance);
       ++passed;
     }
-    printf("%s %d\n", desc.cpu_variant, passed);
+    printf("passed on %s: %d\n", desc.cpu_variant, passed);
     tic_device_destroy(device);
   }
   tic_bundle_destroy(bundle);

@@ -10,8 +10,23 @@ LENGTHS = (1, 5, 16, 31, 32, 33, 64, 70, 97, 128)
 INTEGERS = {"u8": 8, "i8": 8, "u16": 16, "i16": 16, "int": 32, "u32": 32, "i64": 32}
 OPERATORS = ("+", "+", "+", "-", "&", "|", "^", "==", "!=", "<", ">=")
 FORMS = (
-    *("min({}, {})", "max({}, {})", "({} ? {} : {})", "int({} && {})", "int({} || {})", "(~{})", "({} * 3)", "({} >> 1)"),
-    *("({} << 2)", "int(p >> ({} & 15) & 1)", "int(u32({}) < u32({}))", "int(i8({} * 37))", "int(u32({}) >> 30)"),
+    *(
+        "min({}, {})",
+        "max({}, {})",
+        "({} ? {} : {})",
+        "int({} && {})",
+        "int({} || {})",
+        "(~{})",
+        "({} * 3)",
+        "({} >> 1)",
+    ),
+    *(
+        "({} << 2)",
+        "int(p >> ({} & 15) & 1)",
+        "int(u32({}) < u32({}))",
+        "int(i8({} * 37))",
+        "int(u32({}) >> 30)",
+    ),
     *("(({} & 7) * ({} % 4))", "(({} & 7) * ({} & 3))", "abs({})", "(({} & 15) / 3)", "(({} & 31) % 5)"),
 )
 
@@ -32,7 +47,9 @@ class Coded:
         return f"Field<{kind}, {rank}> {self.name};\n"
 
     def scalars(self, at):
-        return [f"{self.name}[{listed(at)}]{f'[{k}]' * (self.components > 1)}" for k in range(self.components)]
+        return [
+            f"{self.name}[{listed(at)}]{f'[{k}]' * (self.components > 1)}" for k in range(self.components)
+        ]
 
     def stored(self, number):
         """Floats get values that need rounding, and some that are out of range."""
@@ -49,12 +66,17 @@ def coded(choose, bits):
         return Coded(name, "bool", "quant::natural<1>({})")
     if bits > 3 and choose.chance(0.35):
         exponent = choose.randint(max(2, bits - 24), min(8, bits - 2))
-        codes = (f"quant::fixed<{bits}>({{}}, {choose.choice((1, 7.5, 300))})", f"quant::real<{exponent}, {bits - exponent - 1}>({{}})")
+        codes = (
+            f"quant::fixed<{bits}>({{}}, {choose.choice((1, 7.5, 300))})",
+            f"quant::real<{exponent}, {bits - exponent - 1}>({{}})",
+        )
         return Coded(name, choose.choice(("float", "float", "double")), choose.choice(codes), components)
     kind = choose.choice([each for each, most in INTEGERS.items() if bits <= most])
     is_signed = kind[0] == "i" and choose.chance(0.5)
     most = INTEGERS[kind] - (kind[0] == "i" and not is_signed)
-    return Coded(name, kind, f"quant::{'integer' if is_signed else 'natural'}<{min(bits, most)}>({{}})", components)
+    return Coded(
+        name, kind, f"quant::{'integer' if is_signed else 'natural'}<{min(bits, most)}>({{}})", components
+    )
 
 
 class Boards:
@@ -66,7 +88,9 @@ class Boards:
         self.origin = [choose.randint(-9, 9) if choose.chance(0.15) else 0 for _ in self.counts]
         self.extents = [choose.settings.size(count) for count in self.counts]
         self.at = list("ijk"[:rank])
-        cell = choose.choice(((1,), (1,), (1,), (2,), (1, 1), (3,), (4,), (2, 1), (5, 3), (12,), (20, 5, 7), (32, 9, 26)))
+        cell = choose.choice(
+            ((1,), (1,), (1,), (2,), (1, 1), (3,), (4,), (2, 1), (5, 3), (12,), (20, 5, 7), (32, 9, 26))
+        )
         self.groups = [[coded(choose, bits) for bits in cell] for _ in range(2)]
         self.plain = Coded(choose.name("q"), "int", "{}")
 
@@ -75,7 +99,9 @@ class Boards:
         for group in (*self.groups, [self.plain]):
             text += "".join(each.declaration(len(self.at)) for each in group)
             codes = listed(each.code.format(each.name) for each in group)
-            place = f"place_at({self.vector(self.origin)}, {codes})" if any(self.origin) else f"place({codes})"
+            place = (
+                f"place_at({self.vector(self.origin)}, {codes})" if any(self.origin) else f"place({codes})"
+            )
             text += f"auto {self.choose.name('n')} = root.{self.path()}.{place};\n"
         return text
 
@@ -84,14 +110,19 @@ class Boards:
             return f"dense({listed(self.extents)})"
         block = [math.gcd(count, self.choose.choice((2, 4, 16))) for count in self.counts]
         blocks = [count // size for count, size in zip(self.counts, block, strict=True)]
-        top = self.choose.choice(("dense({})", "pointer({})", "bitmasked({})", f"hash({{}}).capacity({math.prod(blocks)})"))
+        top = self.choose.choice(
+            ("dense({})", "pointer({})", "bitmasked({})", f"hash({{}}).capacity({math.prod(blocks)})")
+        )
         return f"{top.format(listed(blocks))}.dense({listed(block)})"
 
     def vector(self, parts):
         return str(parts[0]) if len(parts) == 1 else f"ivec{len(parts)}({listed(parts)})"
 
     def over(self, is_whole=False):
-        lows, highs = list(self.origin), [f"{low} + {extent}" for low, extent in zip(self.origin, self.extents, strict=True)]
+        lows, highs = (
+            list(self.origin),
+            [f"{low} + {extent}" for low, extent in zip(self.origin, self.extents, strict=True)],
+        )
         if not is_whole and self.choose.chance(0.25):
             lows[-1] = f"{lows[-1]} + {self.choose.choice((1, 3, 'wrap(p, 40)'))}"
             highs[-1] += self.choose.choice(("", " - 1", " - wrap(p, 37)"))
@@ -105,7 +136,9 @@ class Boards:
         for index, low, extent in zip(moved, self.origin, self.extents, strict=True):
             near = f"({index} - {low})" if low else index
             inside = {
-                "turn": f"({near} + 3 * {extent}) % {extent}" if self.counts[len(at)] < 3 else f"({near} + {extent}) % {extent}",
+                "turn": f"({near} + 3 * {extent}) % {extent}"
+                if self.counts[len(at)] < 3
+                else f"({near} + {extent}) % {extent}",
                 "mod": f"floor_mod({near}, {extent})",
                 "clamp": f"clamp({near}, 0, {extent} - 1)",
                 "test": near,
@@ -128,7 +161,11 @@ class Boards:
         sources, targets = choose.sample(self.groups, 2)
 
         def nearby():
-            return self.neighbour(choose.choice(sources), way, [f"{index} + {choose.choice((-3, -1, -1, 0, 0, 1, 1, 2))}" for index in self.at])
+            return self.neighbour(
+                choose.choice(sources),
+                way,
+                [f"{index} + {choose.choice((-3, -1, -1, 0, 0, 1, 1, 2))}" for index in self.at],
+            )
 
         def own():
             field = choose.choice(targets)
@@ -137,7 +174,12 @@ class Boards:
         leaves, body = [nearby, nearby, nearby, own], ""
         if choose.chance(0.4):
             index, moved = self.at[-1], [*self.at[:-1], "t"]
-            window = choose.choice((f"for (int t = {index} - 1; t <= {index} + 1; ++t)", f"for (int t : range({index} - 2, {index} + 1))"))
+            window = choose.choice(
+                (
+                    f"for (int t = {index} - 1; t <= {index} + 1; ++t)",
+                    f"for (int t : range({index} - 2, {index} + 1))",
+                )
+            )
             body = f"int sum = 0; {window} sum += {self.neighbour(choose.choice(sources), way, moved)};\n"
             leaves.append(lambda: "sum")
         if choose.chance(0.15):
@@ -146,26 +188,49 @@ class Boards:
             field = choose.choice([*targets, *targets, *targets, *[self.plain] * choose.chance(0.3)])
             test = f"if ({self.number(leaves, 1)}) " if choose.chance(0.3) else ""
             operator = "+=" if field.kind != "bool" and choose.chance(0.15) else "="
-            body += removable(f"{test}{choose.choice(field.scalars(self.at))} {operator} {field.stored(self.number(leaves, choose.randint(1, 3)))};")
+            body += removable(
+                f"{test}{choose.choice(field.scalars(self.at))} {operator} "
+                f"{field.stored(self.number(leaves, choose.randint(1, 3)))};"
+            )
         return f"{self.over()} {{\n{body}}}"
 
     def scatter(self):
         """Wrapping sums commute, and so do stores of one value."""
         field = self.choose.choice(self.choose.choice(self.groups))
-        at = [f"wrap(scramble(t * 7919u + p + {axis}), {extent}) + {self.origin[axis]}" for axis, extent in enumerate(self.extents)]
-        change = f"= {field.stored('77')}" if field.is_float or field.kind == "bool" else f"{self.choose.choice(('+=', '^=', '-='))} {field.kind}(t)"
+        at = [
+            f"wrap(scramble(t * 7919u + p + {axis}), {extent}) + {self.origin[axis]}"
+            for axis, extent in enumerate(self.extents)
+        ]
+        change = (
+            f"= {field.stored('77')}"
+            if field.is_float or field.kind == "bool"
+            else f"{self.choose.choice(('+=', '^=', '-='))} {field.kind}(t)"
+        )
         return f"for (int t : range(150)) {self.choose.choice(field.scalars(at))} {change};"
 
     def each_scalar(self, statement):
         fields = [*self.groups[0], *self.groups[1], self.plain]
-        lines = "".join(removable(statement(field, scalar)) for field in fields for scalar in field.scalars(self.at))
-        return f"{self.over(is_whole=True)} {{ u32 x = p; fold(x, {self.vector(self.at)});\n{lines}total += scramble(x); }}"
+        lines = "".join(
+            removable(statement(field, scalar)) for field in fields for scalar in field.scalars(self.at)
+        )
+        start = f"u32 x = p; fold(x, {self.vector(self.at)});\n"
+        return f"{self.over(is_whole=True)} {{ {start}{lines}total += scramble(x); }}"
 
 
 def kernel(choose):
     boards = Boards(choose)
-    body = removable(boards.each_scalar(lambda field, scalar: f"x = scramble(x * 2654435761u + 99); {scalar} = {field.stored('int(x) >> 9' if field.kind != 'bool' else 'x >> 9 & 1')};"))
+    body = removable(
+        boards.each_scalar(
+            lambda field, scalar: (
+                "x = scramble(x * 2654435761u + 99); "
+                f"{scalar} = {field.stored('int(x) >> 9' if field.kind != 'bool' else 'x >> 9 & 1')};"
+            )
+        )
+    )
     for _ in range(choose.randint(1, 3)):
         body += removable(boards.automaton() if choose.chance(0.8) else boards.scatter())
     body += removable(boards.each_scalar(lambda field, scalar: f"fold(x, {field.kind}({scalar}));"))
-    return removable(f"{boards.declarations()}[[tic::kernel]] u32 on_packed(u32 p) {{\nu32 total = 0;\n{body}return total;\n}}")
+    return removable(
+        f"{boards.declarations()}[[tic::kernel]] u32 on_packed(u32 p) {{\n"
+        f"u32 total = 0;\n{body}return total;\n}}"
+    )
