@@ -8,7 +8,8 @@ using namespace ir;
 Function& add_own_kernel(Module& module, const std::string& name, int words) {
   const std::string bits = std::to_string(32 * words);
   Function& function = module.add_function(FunctionKind::kernel, "tic::" + name);
-  function.location.file = module.functions[module.kernels[0].function]->location.file;
+  if (!module.kernels.empty())
+    function.location.file = module.functions[module.kernels[0].function]->location.file;
   module.kernels.push_back(
       {.function = function.id,
        .result = DataType{.name = "uint" + bits + "_t", .size = int64_t{4} * words, .scalar = "u" + bits},

@@ -18,6 +18,8 @@ constexpr size_t plain_budget = 128, gainful_budget = 640, indexing_budget = 819
 constexpr size_t call_weight = 2000;
 // Unrolling only makes code faster, so it ends before it could take a kernel past the limit on size.
 constexpr size_t max_function_values = 250'000;
+// No registers could hold more.
+constexpr int64_t max_bytes = 400;
 
 bool chooses_places(const Region& body) {
   bool found = false;
@@ -29,9 +31,15 @@ bool chooses_places(const Region& body) {
   return found;
 }
 
-// No registers could hold a large matrix, and the code for one grows with the cube of its side.
+// Each copy of the body would have another, and a driver's time grows faster than their number.
+bool declares_large_local(const Region& body) {
+  return std::ranges::any_of(find_all(body, Op::local),
+                             [](const Instruction* local) { return local->bytes() > max_bytes; });
+}
+
+// The code for a large matrix grows with the cube of its side.
 bool walks_large_matrix(const Instruction& loop) {
-  constexpr int64_t max_bytes = 400, min_side = 8;
+  constexpr int64_t min_side = 8;
   auto is_counter = [&](const Value* index) { return index->argument_of == &loop.body(); };
   return std::ranges::any_of(find_all(loop.body(), Op::index), [&](const Instruction* step) {
     Place place = place_of(step->result());
@@ -135,7 +143,8 @@ bool unroll(Function& function, size_t (*budget_for)(const Instruction&)) {
 
 bool unroll_loops(Function& function) {
   return unroll(function, [](const Instruction& loop) {
-    return chooses_places(loop.body()) && !walks_large_matrix(loop) ? indexing_budget : plain_budget;
+    const bool is_large = walks_large_matrix(loop) || declares_large_local(loop.body());
+    return chooses_places(loop.body()) && !is_large ? indexing_budget : plain_budget;
   });
 }
 
