@@ -1,6 +1,7 @@
 #include "ir/activity.h"
 #include "passes/analysis/contention.h"
 #include "passes/analysis/dependence.h"
+#include "passes/exact/active_cells.h"
 #include "passes/exact/blind_updates.h"
 #include "passes/exact/exact.h"
 #include "passes/exact/tickets.h"
@@ -91,11 +92,13 @@ bool order_updates_of(Function& function, SumScratch& scratch) {
   for (bool takes_inner_loops : {true, false}) {
     const std::vector<bool> used = used_values(function);
     std::vector<Instruction*> chosen;
+    std::vector<const Instruction*> ordered;
     std::map<const Instruction*, Causes> dealt;
     for (Instruction* loop : find_all(function.body, Op::parallel_for)) {
       if (ParallelLoop(*loop).is_inner() != takes_inner_loops) continue;
       const Causes causes = what_shows_order(*loop, used, module);
       if (causes.empty()) continue;
+      ordered.push_back(loop);
       test_each_cell(*loop, *causes[0], module);
       bool is_dealt = can_deal_tickets(*loop, causes, module);
       module.remark(causes[0]->location, std::string("the order of this would show, so --exact ") +
@@ -108,6 +111,7 @@ bool order_updates_of(Function& function, SumScratch& scratch) {
     }
     if (chosen.empty() && dealt.empty()) continue;
     changed = true;
+    if (!takes_inner_loops) map_active_cells(function, ordered);
     expand_each(function, [&](Rewriter& b, const Instruction& loop) {
       if (dealt.contains(&loop)) deal_tickets(b, loop, dealt[&loop], scratch);
       return dealt.contains(&loop);
