@@ -14,11 +14,11 @@ struct HeaderSubject {
   bool is_embedded;
 
   const std::string& name_of(const Kernel& kernel) const { return module.functions[kernel.function]->name; }
-  // Tables named `stem` + kernels, fields and interface. `storage` is how the language declares a constant.
   // Those of the source.
   std::span<const Kernel> kernels() const {
     return {module.kernels.begin(), std::ranges::find(module.kernels, false, &Kernel::is_written)};
   }
+  // Tables named `stem` + kernels, fields and interface. `storage` is how the language declares a constant.
   std::string symbol_tables(const std::string& storage, const std::string& stem) const;
 };
 

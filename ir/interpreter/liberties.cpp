@@ -81,10 +81,6 @@ Arithmetic with_known_operand(Op op) {
   return flushing<F>([](F a, F known) { return known == 0 ? a : a + known; });
 }
 
-bool is_nan_constant(const Value& value) {
-  return value.is(value.type.bytes() == 8 ? 0x7ff8'0000'0000'0000 : 0x7fc0'0000);
-}
-
 // Whether unrolling a loop or deciding a branch can make the value a constant.
 bool may_be_known(const Value* value, int depth = 4) {
   if (value->is_constant()) return true;
@@ -95,7 +91,9 @@ bool may_be_known(const Value* value, int depth = 4) {
                body->owner->operands[std::ranges::find(body->arguments, value) - body->arguments.begin()]);
   const Instruction& source = *value->definition;
   // Nothing that is computed from a NaN is a zero.
-  auto is_known_number = [&](const Value* arm) { return !is_nan_constant(*arm) && is_known(arm); };
+  auto is_known_number = [&](const Value* arm) {
+    return !arm->is(quiet_nan_bits(arm->type)) && is_known(arm);
+  };
   if (source.op == Op::select) return is_known_number(source.if_true()) || is_known_number(source.if_false());
   return source.has_any(pure) && !source.operands.empty() && std::ranges::all_of(source.operands, is_known);
 }

@@ -71,7 +71,7 @@ class Needs {
     } else if (each.op == Op::has_strayed) {
       for (const Instruction* failure : find_all(body, Op::fail)) need(*failure);
     } else if (only_looks(each)) {
-      // A loop that could change which cells it visits is refused.
+      // A loop that could change which cells it visits follows a map of them, or is refused.
       is_possible &= each.op == Op::visits ||
                      !follows_change(each, [&](const Instruction& change) { return is_in_tree(change); });
     } else {

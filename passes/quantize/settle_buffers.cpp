@@ -11,20 +11,11 @@ namespace {
 
 using Accesses = std::vector<const Instruction*>;
 
-constexpr int max_depth = 6;
-
-bool is_shared(const Value& value, const Instruction& loop, int depth = max_depth) {
-  if (!loop.body().defines(value)) return true;
-  const Instruction* source = value.definition;
-  return depth > 0 && source != nullptr && source->has_any(pure) &&
-         std::ranges::all_of(source->operands,
-                             [&](const Value* each) { return is_shared(*each, loop, depth - 1); });
-}
-
 // The innermost condition around the access that all iterations share.
 Value* shared_condition(const Instruction& access, const Instruction& loop) {
   for (const Instruction* around = access.parent->owner; around != &loop; around = around->parent->owner)
-    if (around->op == Op::if_ && !around->condition()->is_constant() && is_shared(*around->condition(), loop))
+    if (around->op == Op::if_ && !around->condition()->is_constant() &&
+        is_invariant(*around->condition(), loop.body()))
       return around->condition();
   return nullptr;
 }
@@ -52,7 +43,7 @@ Value* next_choice(const Instruction& loop, const CodedFields& coded, const Modu
   return nullptr;
 }
 
-bool follows_from(const Value* value, const Value* known, int depth = max_depth) {
+bool follows_from(const Value* value, const Value* known, int depth = 6) {
   if (value == known) return true;
   const Instruction* source = value->definition;
   return depth > 0 && source != nullptr && source->has_any(pure) &&
