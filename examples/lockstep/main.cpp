@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
   std::array<Peer, 2> peers{Peer("cpu", 0), Peer("vulkan", 1)};
   std::array<std::deque<Packet>, 2> inboxes;
   std::array<tic::vec2, 2> sticks{};
-  std::minstd_rand chance;
+  std::minstd_rand chance;  // NOLINT(bugprone-random-generator-seed): runs must repeat
   const auto tilt = [&] { return static_cast<float>(chance() % 3) - 1; };
 
   for (size_t now = 0; now < ticks + Peer::max_delay; ++now) {
