@@ -36,6 +36,12 @@ class Access {
     return is_declared(role) || role == FieldRole::pool || role == FieldRole::scratch ||
            role == FieldRole::shares;
   }
+  // Whether it updates a float in a thread's copy of a field, which lies there with its sign flipped.
+  bool is_negated(const Module& module) const {
+    const Instruction* field = access.op == Op::rmw ? access.reference()->made_by(Op::field) : nullptr;
+    return field != nullptr && module.fields[field->id()].role == FieldRole::copies && type().is_float() &&
+           module.target.has_cpu_caches != 0;
+  }
   bool is_atomic() const { return access.has_any(reads) && access.has_any(writes); }
 
  private:

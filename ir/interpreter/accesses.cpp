@@ -63,7 +63,8 @@ void Machine::update_atomically(const Step& step, Frame& frame) {
     run_to_end(frame, &step + 1);
     updated = frame[source.body().yields[0]];
   } else if (step.arithmetic != nullptr) {
-    updated = step.arithmetic(old, updated);
+    uint64_t flip = Access(source).is_negated(module) ? source.result()->type.sign_bit() : 0;
+    updated = step.arithmetic(old ^ flip, updated) ^ flip;
   } else if (step.op != Op::store_piece && old != frame[source.expected()]) {
     updated = old;
   }

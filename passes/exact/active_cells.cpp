@@ -50,7 +50,7 @@ void fill(Builder& b, const Map& map) {
 
 }  // namespace
 
-void map_active_cells(Function& kernel, const std::vector<const Instruction*>& loops) {
+void map_active_cells(Function& kernel, const std::vector<Instruction*>& loops) {
   Module& module = kernel.module;
   std::map<const Instruction*, Map> maps;
   for (const Instruction* loop : loops)

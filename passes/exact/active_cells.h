@@ -6,6 +6,6 @@
 namespace tic::passes {
 
 // Where one of these loops may activate cells of what it runs over, has it follow a map that is made first.
-void map_active_cells(ir::Function& kernel, const std::vector<const ir::Instruction*>& loops);
+void map_active_cells(ir::Function& kernel, const std::vector<ir::Instruction*>& loops);
 
 }  // namespace tic::passes

@@ -91,27 +91,29 @@ bool order_updates_of(Function& function, SumScratch& scratch) {
   bool changed = demote_atomics(function);
   for (bool takes_inner_loops : {true, false}) {
     const std::vector<bool> used = used_values(function);
-    std::vector<Instruction*> chosen;
-    std::vector<const Instruction*> ordered;
-    std::map<const Instruction*, Causes> dealt;
+    std::vector<Instruction*> ordered, chosen;
+    std::map<const Instruction*, Causes> causes;
     for (Instruction* loop : find_all(function.body, Op::parallel_for)) {
       if (ParallelLoop(*loop).is_inner() != takes_inner_loops) continue;
-      const Causes causes = what_shows_order(*loop, used, module);
-      if (causes.empty()) continue;
+      const Causes& own = causes[loop] = what_shows_order(*loop, used, module);
+      if (own.empty()) continue;
       ordered.push_back(loop);
-      test_each_cell(*loop, *causes[0], module);
-      bool is_dealt = can_deal_tickets(*loop, causes, module);
-      module.remark(causes[0]->location, std::string("the order of this would show, so --exact ") +
-                                             (is_dealt ? "first counts what each iteration takes"
-                                                       : "runs its loop's iterations one by one"));
-      if (is_dealt)
-        dealt[loop] = causes;
+      test_each_cell(*loop, *own[0], module);
+    }
+    if (ordered.empty()) continue;
+    changed = true;
+    if (!takes_inner_loops) map_active_cells(function, ordered);
+    std::map<const Instruction*, TicketPlan> dealt;
+    for (Instruction* loop : ordered) {
+      const std::optional<TicketPlan> plan = plan_tickets(*loop, causes[loop], module);
+      module.remark(causes[loop][0]->location, std::string("the order of this would show, so --exact ") +
+                                                   (plan ? "first counts what each iteration takes"
+                                                         : "runs its loop's iterations one by one"));
+      if (plan)
+        dealt[loop] = *plan;
       else
         chosen.push_back(loop);
     }
-    if (chosen.empty() && dealt.empty()) continue;
-    changed = true;
-    if (!takes_inner_loops) map_active_cells(function, ordered);
     expand_each(function, [&](Rewriter& b, const Instruction& loop) {
       if (dealt.contains(&loop)) deal_tickets(b, loop, dealt[&loop], scratch);
       return dealt.contains(&loop);

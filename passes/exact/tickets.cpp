@@ -6,11 +6,10 @@
 #include "ir/clone.h"
 #include "passes/analysis/affine.h"
 #include "passes/analysis/place.h"
-#include "passes/exact/dry_run.h"
 #include "passes/exact/prefix_sums.h"
 #include "passes/exact/slices.h"
-#include "passes/safety/indexed.h"
 #include "passes/support/groups.h"
+#include "passes/support/positions.h"
 
 namespace tic::passes {
 using namespace ir;
@@ -78,8 +77,8 @@ Sites all_of(const std::vector<Sites>& counters) {
 // axis.
 class Dealer {
  public:
-  Dealer(Builder& builder, const Instruction& loop, std::vector<Sites> counters, SumScratch& scratch)
-      : b(builder), loop(loop), counters(std::move(counters)), scratch(scratch) {}
+  Dealer(Builder& builder, const Instruction& loop, const TicketPlan& plan, SumScratch& scratch)
+      : b(builder), loop(loop), counters(plan.counters), needed(plan.needed), scratch(scratch) {}
 
   void build() {
     bool deactivates = false;
@@ -257,27 +256,27 @@ class Dealer {
 
   Builder& b;
   const Instruction& loop;
-  const std::vector<Sites> counters;
+  const std::vector<Sites>& counters;
+  const Instructions& needed;
   SumScratch& scratch;
-  const Instructions needed =
-      needed_ahead(loop, all_of(counters), b.function.module).value_or(Instructions());
   std::vector<const Instruction*> branches;
   std::optional<int> notes;  // a field, with a bit for each of those
 };
 
 }  // namespace
 
-bool can_deal_tickets(const Instruction& loop, const Sites& causes, const Module& module) {
+std::optional<TicketPlan> plan_tickets(const Instruction& loop, const Sites& causes, const Module& module) {
   if (!ParallelLoop(loop).is_plain() || !loop.results.empty() || contains_op(loop.body(), Op::watch))
-    return false;
+    return std::nullopt;
   const auto counters = counters_of(loop, causes, module);
-  return counters && needed_ahead(loop, all_of(*counters), module);
+  if (!counters) return std::nullopt;
+  const auto needed = needed_ahead(loop, all_of(*counters), module);
+  return needed ? std::optional(TicketPlan{*counters, *needed}) : std::nullopt;
 }
 
-void deal_tickets(Builder& b, const Instruction& loop, const Sites& causes, SumScratch& scratch) {
+void deal_tickets(Builder& b, const Instruction& loop, const TicketPlan& plan, SumScratch& scratch) {
   scratch.start_loop();
-  Dealer(b, loop, counters_of(loop, causes, b.function.module).value_or(std::vector<Sites>()), scratch)
-      .build();
+  Dealer(b, loop, plan, scratch).build();
 }
 
 }  // namespace tic::passes

@@ -6,6 +6,7 @@
 #include "passes/analysis/place.h"
 #include "passes/analysis/updates.h"
 #include "passes/optimize/optimize.h"
+#include "passes/support/positions.h"
 #include "passes/support/sums.h"
 #include "passes/support/support.h"
 
@@ -179,7 +180,16 @@ class ReductionFormer : public Rewriter {
     if (!may_lose_identity && is_always_in_bounds(reduction.place, function.module)) return update();
     // If no iteration got as far as the update, its index may be out of bounds.
     Value* untouched = identity(reduction.combiner, total->type);
-    when(apply(total->type.is_float() ? Op::fne : Op::ne, total, untouched), update);
+    Truth is_touched(*this, apply(total->type.is_float() ? Op::fne : Op::ne, total, untouched));
+    if (reduction.combiner == Op::fadd && reduction.updates[0]->mode != FloatMode::fast)
+      is_touched = is_touched | clears_sign(total, target);
+    when(is_touched, update);
+  }
+
+  // A total of 0 changes a -0. A driver may also give one for no terms at all, so it proves no index.
+  Truth clears_sign(Value* total, Value* target) {
+    Int top(*this, total->type == f64 ? make(Op::high_word, i32, {total}) : bitcast(total, i32));
+    return (top >= 0) & is_in_bounds(*this, place_of(target));
   }
 
   bool takes_inner_loops;

@@ -2,26 +2,21 @@
 #include "ir/clone.h"
 #include "ir/rewriter.h"
 #include "passes/analysis/bounds.h"
-#include "passes/safety/indexed.h"
 #include "passes/safety/safety.h"
+#include "passes/support/positions.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
 
-Value* is_in_bounds(Builder& b, const Instruction& access, const Doubts& doubts) {
+Value* may_access(Builder& b, const Instruction& access, const Doubts& doubts) {
   Place place = place_of(access.reference());
-  bool is_item = is_place_access(access) && is_list_item(place, b.function.module);
-  Truth inside(b, b.truth(true));
-  for (size_t axis : doubts.axes) inside = inside & position_on(b, place, axis, is_item).is_in_range(b);
-  for (size_t k : doubts.steps)
-    inside = inside & Position{place.steps[k]->index(), b.word(place.steps[k]->length())}.is_in_range(b);
-  return inside;
+  return is_in_bounds(b, place, doubts, is_place_access(access) && is_list_item(place, b.function.module));
 }
 
 // A walk down a tree is too much code for a guard to stand for.
 void guard_sparse(Rewriter& b, const Instruction& access, const Doubts& doubts) {
-  Value* inside = is_in_bounds(b, access, doubts);
+  Value* inside = may_access(b, access, doubts);
   Values zeros;
   for (const Value* result : access.results)
     zeros.push_back(b.constant(result->type, access.op == Op::extend_list ? -1 : 0));
@@ -51,8 +46,7 @@ bool guard_accesses(Function& function) {
     if (is_structure_op(access) || (field != nullptr && is_sparse(module.nodes, field->node))) {
       guard_sparse(b, access, found->second);
     } else {
-      access.reference() =
-          b.make(Op::guard, ref, {access.reference(), is_in_bounds(b, access, found->second)});
+      access.reference() = b.make(Op::guard, ref, {access.reference(), may_access(b, access, found->second)});
       b.insert(access);
     }
     return true;

@@ -1,20 +1,11 @@
-// The index space of the field or array that a place is in.
+// How messages name the field, array or local that a place is in.
 #pragma once
 
+#include <string>
+
 #include "ir/builder.h"
-#include "passes/analysis/place.h"
 
 namespace tic::passes {
-
-// An index, less its axis's origin, and what that must be below.
-struct Position {
-  ir::Value *index, *limit;
-
-  ir::Value* is_in_range(ir::Builder& b) const { return b.apply(ir::Op::in_range, index, limit); }
-};
-
-// For an item of a list, the last axis's limit is the list's length.
-Position position_on(ir::Builder& builder, const Place& place, size_t axis, bool is_item);
 
 struct Indexed {
   std::string name;

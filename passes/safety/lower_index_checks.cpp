@@ -8,6 +8,7 @@
 #include "passes/analysis/bounds.h"
 #include "passes/safety/indexed.h"
 #include "passes/safety/safety.h"
+#include "passes/support/positions.h"
 
 namespace tic::passes {
 using namespace ir;

@@ -1,6 +1,7 @@
 """Runs generated programs on the references and on tic's targets, and shrinks any that disagree."""
 
 import argparse
+import re
 import shlex
 import sys
 import tempfile
@@ -145,11 +146,8 @@ class Campaign:
         return kind_of(difference(expected, outcome, program.calls)) == kind_of(fault)
 
     def blame(self, source, calls, name):
-        flags = [
-            flag
-            for flag in self.compiled[name].command[1:]
-            if flag not in ("run", "--minimum-limits", "--after", "last", "--threads", "7")
-        ]
+        words = " ".join(self.compiled[name].command[1:])
+        flags = re.sub(r"^run|--minimum-limits|--(after|threads|disable) \S+", "", words).split()
         return (
             INTERPRETER(source, calls, *flags, "--every-pass").fault
             or "every pass keeps the results, so an emitter or the device is wrong"

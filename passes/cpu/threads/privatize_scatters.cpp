@@ -1,5 +1,6 @@
 // The copies field starts with a count of the copies used and a lock for each, a cache line apart. The copies
-// follow. All but the count is zero between loops, so every loop in the module can share it.
+// follow. All but the count is zero between loops, so every loop in the module can share it. Floats lie
+// there negated, so that zeros are the sum of no terms, -0, and not that of terms which cancel.
 #include "passes/cpu/threads/privatize_scatters.h"
 
 #include <algorithm>
@@ -174,16 +175,19 @@ class Privatizer {
     Region& body = b.emit(Op::parallel_for, {b.word(0), b.word(scalars_in(field))}).body();
     Value* index = b.function.add_argument(body, i32);
     b.inside(body, [&] {
-      Value* total = b.fold_range(b.word(0), copies_used, {zero}, [&](Value* copy, const Values& so_far) {
-        Value* at = index_in(copy, index, scatter);
-        Value* share = b.read(scatter.type, copies_of(b), at, fixed_offset(scatter));
-        b.write(copies_of(b), at, fixed_offset(scatter), zero);
-        return Values{b.apply(scatter.sum, so_far[0], share)};
-      })[0];
+      Values start{b.identity(scatter.sum, scatter.type), b.as_integer(zero)};
+      Values total_and_bits =
+          b.fold_range(b.word(0), copies_used, start, [&](Value* copy, const Values& so_far) {
+            Value* at = index_in(copy, index, scatter);
+            Value* share = b.read(scatter.type, copies_of(b), at, fixed_offset(scatter));
+            b.write(copies_of(b), at, fixed_offset(scatter), zero);
+            return Values{b.apply(scatter.type.is_float() ? Op::fsub : Op::add, so_far[0], share),
+                          Word(b, so_far[1]) | b.as_integer(share)};
+          });
       // What nothing was added to may belong to another field of the same tree.
-      b.when(Word(b, b.as_integer(total)) != 0, [&] {
-        Value* target = b.field(field);
-        b.write(target, index, 0, b.apply(scatter.sum, b.read(scatter.type, target, index, 0), total));
+      b.when(Word(b, total_and_bits[1]) != 0, [&] {
+        Value* old = b.read(scatter.type, b.field(field), index, 0);
+        b.write(b.field(field), index, 0, b.apply(scatter.sum, old, total_and_bits[0]));
       });
     });
   }
@@ -230,12 +234,17 @@ bool is_private_update(const Instruction& update, const Module& module) {
          (update.op == Op::rmw && update.reference()->made_by(Op::local) != nullptr);
 }
 
+Value* updated_privately(Builder& b, const Instruction& update, Value* old, Value* amount) {
+  if (!Access(update).is_negated(b.function.module)) return b.apply(update.combiner(), old, amount);
+  return -Real(b, b.apply(update.combiner(), -Real(b, old), amount));
+}
+
 bool make_copy_updates_plain(Function& function) {
   return expand_each(function, [](Rewriter& b, Instruction& update) {
     if (!is_private_update(update, b.function.module)) return false;
-    Op op = update.combiner();
     Value* old = b.read(update.result()->type, update.reference(), update.index(), update.offset());
-    b.write(update.reference(), update.index(), update.offset(), b.apply(op, old, update.value()));
+    b.write(update.reference(), update.index(), update.offset(),
+            updated_privately(b, update, old, update.value()));
     b.replace(update, {old});
     return true;
   });

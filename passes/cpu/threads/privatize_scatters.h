@@ -14,5 +14,8 @@ void release_copy(ir::Builder& builder, ir::Value* copy);
 bool is_copy_update(const ir::Instruction& update, const ir::Module& module);
 // Also one of a group's local. Only the lanes of one thread can meet in these.
 bool is_private_update(const ir::Instruction& update, const ir::Module& module);
+// What such an update stores, for a scalar or for neighbouring ones.
+ir::Value* updated_privately(ir::Builder& builder, const ir::Instruction& update, ir::Value* old,
+                             ir::Value* amount);
 
 }  // namespace tic::passes

@@ -199,7 +199,7 @@ class LaneLoop {
       Value *storage = widened(first.reference()), *index = in_lane(first.index());
       Value* old = b.read(type, storage, index, first.offset());
       Value* amounts = b.read(type, window.amounts, Word(b, lane) * window.size(), 0);
-      b.write(storage, index, first.offset(), b.apply(first.combiner(), old, amounts));
+      b.write(storage, index, first.offset(), updated_privately(b, first, old, amounts));
       if (window.gives_old_values) b.write(window.amounts, Word(b, lane) * window.size(), 0, old);
     }
     for (const Instruction* atomic : singles) {

@@ -29,10 +29,20 @@ Value* combine_by_halves(Builder& b, Op op, Value* share, Value* exchange) {
   return total;
 }
 
+// An API's own sum may start from 0, and so lose the sign of a sum of -0s. Any sum of negative terms has it.
+Value* subgroup_total(Builder& b, Op op, Value* share) {
+  auto total = [&](Op each, Value* value) {
+    return b.make(Op::subgroup_total, value->type, {value}, {static_cast<int64_t>(each)});
+  };
+  if (op != Op::fadd || share->type != f32 || b.mode == FloatMode::fast) return total(op, share);
+  Word sign = Word(b, total(Op::and_, b.bitcast(share, i32))) & INT32_MIN;
+  return b.bitcast(sign | b.bitcast(total(op, share), i32), f32);
+}
+
 // Only each subgroup's total passes through memory.
 Value* combine_by_subgroups(Builder& b, Op op, Value* share, Value* exchange) {
   Type type = share->type;
-  Value* partial = b.make(Op::subgroup_total, type, {share}, {static_cast<int64_t>(op)});
+  Value* partial = subgroup_total(b, op, share);
   b.when(Word(b, b.make(Op::subgroup_lane, i32, {})) == 0,
          [&] { b.write(exchange, b.make(Op::subgroup_id, i32, {}), 0, partial); });
   b.emit(Op::barrier, {}, {0});
