@@ -22,8 +22,9 @@ size_t digits_for(const Planes& x, const Planes& y) { return std::max(x.digits.s
 Planes PlaneArithmetic::make(Range range, Type type, const Digit& digit) const {
   if (!type.is_bool() && !Range::of(type).contains(range)) range = Range::of(type);
   Planes made{{}, range};
+  const bool has_one_sign = range.low >= 0 || range.high < 0;
   for (size_t k = 0, count = digits_for(range); k < count; ++k)
-    made.digits.push_back(k + 1 == count && range.low >= 0 ? b.word(0) : digit(k));
+    made.digits.push_back(k + 1 == count && has_one_sign ? b.word(range.low < 0 ? -1 : 0) : digit(k));
   return made;
 }
 
@@ -38,6 +39,17 @@ Planes PlaneArithmetic::spread(Value* value, Range range) const {
 
 Planes PlaneArithmetic::natural(const Values& digits) const {
   return {joined(digits, {b.word(0)}), {0, (Wide{1} << digits.size()) - 1}};
+}
+
+Planes PlaneArithmetic::indices(Value* first, int64_t cells, Range range) const {
+  Values own;
+  for (int64_t digit = 1; digit < cells; digit *= 2) {
+    int64_t plane = 0;
+    for (int64_t cell = 0; cell < cells; ++cell) plane |= int64_t{(cell & digit) != 0} << (32 / cells * cell);
+    own.push_back(b.word(plane));
+  }
+  const Planes sum = add(spread(first, {range.low - cells, range.high}), natural(own), false, i32);
+  return make(range, i32, [&](size_t k) { return sum[k]; });
 }
 
 Planes PlaneArithmetic::as_unsigned(const Planes& x, Type type) const {
@@ -75,6 +87,9 @@ Planes PlaneArithmetic::multiply(const Planes& x, const Planes& y, Type type) co
 }
 
 Planes PlaneArithmetic::divide(const Planes& x, Wide divisor, bool gives_remainder) const {
+  if (const auto power = static_cast<uint64_t>(divisor); std::has_single_bit(power))
+    return gives_remainder ? make({0, divisor - 1}, i64, [&](size_t k) { return x[k]; })
+                           : shift_by(Op::ashr, x, std::countr_zero(power), i64);
   Values quotient(x.digits.size(), b.word(0));
   Planes rest = x;
   for (size_t k = x.digits.size(); k-- > 0;) {
@@ -141,9 +156,7 @@ std::optional<Planes> PlaneArithmetic::apply(const Instruction& each,
     case Op::udiv:
     case Op::srem:
     case Op::urem:
-      if (x.range.low < 0 || x.digits.size() > max_multiplier_digits || y.range.low != y.range.high ||
-          y.range.low <= 0)
-        return std::nullopt;
+      if (x.range.low < 0 || !y.range.is_single() || y.range.low <= 0) return std::nullopt;
       return divide(x, y.range.low, each.op == Op::srem || each.op == Op::urem);
     case Op::and_:
     case Op::or_:
@@ -153,6 +166,7 @@ std::optional<Planes> PlaneArithmetic::apply(const Instruction& each,
     case Op::ashr: return shift(each.op, x, y, type);
     case Op::eq: return natural({b.invert(differs(x, y))});
     case Op::ne: return natural({differs(x, y)});
+    case Op::in_range:
     case Op::slt:
     case Op::ult: return natural({is_below(x, y)});
     case Op::sle:

@@ -23,6 +23,9 @@ class PlaneArithmetic {
   Planes spread(ir::Value* value, Range range) const;
   Planes natural(const ir::Values& digits) const;
   Planes choose(ir::Value* plane, const Planes& yes, const Planes& no) const;
+  ir::Value* differs(const Planes& x, const Planes& y) const;
+  // Each cell's index, which is within `range`, where the word has `cells` and the first has `first`.
+  Planes indices(ir::Value* first, int64_t cells, Range range) const;
   // Nothing for an op that has no short circuit of gates.
   std::optional<Planes> apply(const ir::Instruction& instruction, const std::vector<Planes>& operands) const;
 
@@ -40,7 +43,6 @@ class PlaneArithmetic {
   Planes shift(ir::Op op, Planes x, const Planes& count, ir::Type type) const;
   Planes shift_by(ir::Op op, const Planes& x, size_t count, ir::Type type) const;
   ir::Value* is_less(const Planes& x, const Planes& y) const;
-  ir::Value* differs(const Planes& x, const Planes& y) const;
 
   ir::Builder& b;
 };

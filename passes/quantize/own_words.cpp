@@ -70,11 +70,12 @@ const Field* coded_field(const Instruction& access, const CodedFields& coded, co
   return found != coded.end() ? &module.fields[found->second] : nullptr;
 }
 
-std::optional<Strip> strip_for(const Instruction& loop, const CodedFields& coded, const Module& module) {
+std::optional<Strip> strip_for(const Instruction& loop, const CodedFields& coded, const Module& module,
+                               unsigned use) {
   std::optional<Strip> widest;
   if (!is_plain_parallel_loop(loop) || !loop.results.empty()) return widest;
   walk(loop.body(), [&](const Instruction& access) {
-    const Field* field = access.has_any(writes) ? coded_field(access, coded, module) : nullptr;
+    const Field* field = access.has_any(use) ? coded_field(access, coded, module) : nullptr;
     if (field == nullptr) return;
     const Place place = place_of(access.reference());
     const int64_t cells = code_of(*field).cells_per_word;
@@ -129,10 +130,14 @@ void for_each_word(Builder& b, const Instruction& loop, Strip strip,
   });
 }
 
+Word WordOfRow::covered_bits(Strip strip) const {
+  const Word below_end = ones(end * strip.cell_bits());
+  return below_end & ~ones(first_cell * strip.cell_bits());
+}
+
 void store_cells(Builder& b, const OwnWords& own, const WordOfRow& word, Strip strip, Value* bits) {
   Value* place = own.place(b, word.indices);
-  const Word below_end = ones(word.end * strip.cell_bits()),
-             covered = below_end & ~ones(word.first_cell * strip.cell_bits());
+  const Word covered = word.covered_bits(strip);
   const Word kept = ~covered & b.load(i32, place);
   b.store(place, kept | (covered & bits));
 }

@@ -14,12 +14,14 @@ const ir::Field* coded_field(const ir::Instruction& access, const CodedFields& c
 // The loop's last index plus `shift` counts the cells of a row of words.
 struct Strip {
   int64_t cell_bits() const { return 32 / cells; }
+  int64_t lowest_bits() const { return UINT32_MAX / ((int64_t{1} << cell_bits()) - 1); }
 
   int64_t cells, shift;
 };
 
+// From the cells that the loop writes, or, with `ir::reads`, from those that it reads.
 std::optional<Strip> strip_for(const ir::Instruction& loop, const CodedFields& coded,
-                               const ir::Module& module);
+                               const ir::Module& module, unsigned use = ir::writes);
 
 // A field of words in which each iteration writes one cell, which is in bounds and where the strip has it.
 struct OwnWords {
@@ -36,6 +38,8 @@ std::vector<OwnWords> own_words(const ir::Instruction& loop, Strip strip, const 
 
 // What an iteration over words needs to know.
 struct WordOfRow {
+  ir::Word covered_bits(Strip strip) const;
+
   ir::Values indices;       // the last is the word's
   ir::Int first_index;      // of its cell 0, as the original loop counts
   ir::Int first_cell, end;  // of those that the original loop covers

@@ -14,14 +14,21 @@ namespace {
 
 // With fewer in a word, a CPU's lanes do as well.
 constexpr int64_t min_cells = 8, max_reach = 8;
+// In instructions, a cell that is not sliced costs about this many times its loop's body.
+constexpr size_t unsliced_cost = 3;
 
 using Numbers = std::set<size_t>;  // of a kernel's parallel loops
+using Obstacles = std::map<size_t, Location>;
 
-bool writes_only_narrow_codes(const Instruction& loop, const CodedFields& coded, const Module& module) {
-  const std::optional<Strip> strip = strip_for(loop, coded, module);
+bool may_be_sliced(const Instruction& loop, const CodedFields& coded, const Module& module) {
+  const std::optional<Strip> strip = strip_to_slice(loop, coded, module);
   bool suits = strip && strip->cells >= min_cells;
   walk(loop.body(), [&](const Instruction& each) {
-    suits &= !each.has_any(writes) || coded_field(each, coded, module) != nullptr;
+    if (!suits || !is_place_access(each) || !each.has_any(writes) ||
+        coded_field(each, coded, module) != nullptr)
+      return;
+    for (Value* index : accessed_place(each).indices)
+      suits &= affine_of(index).factor_of(loop.body().arguments.back()) == 0;
   });
   return suits;
 }
@@ -66,12 +73,15 @@ void split_off_borders(Rewriter& b, Instruction& loop, int64_t width) {
   });
 }
 
-// Gives those that could be sliced. The others are left in pieces.
-Numbers slice(Function& kernel, const Numbers& chosen, const CodedFields& coded) {
+// Gives those that could not be sliced, or not with a gain. They are left in pieces.
+Obstacles slice(Function& kernel, const Numbers& chosen, const CodedFields& coded) {
   const std::vector<Instruction*> all = find_all(kernel.body, Op::parallel_for);
   std::map<const Instruction*, size_t> numbers;
-  for (size_t number : chosen)
+  Obstacles obstacles;
+  for (size_t number : chosen) {
+    obstacles[number] = all[number]->location;
     if (unroll_windows(kernel, *all[number])) numbers[all[number]] = number;
+  }
   simplify(kernel);
   std::map<const Instruction*, int64_t> borders;
   for (const Instruction* loop : find_all(kernel.body, Op::parallel_for))
@@ -89,18 +99,27 @@ Numbers slice(Function& kernel, const Numbers& chosen, const CodedFields& coded)
   }
   simplify(kernel);
   std::map<const Instruction*, const Region*> sliced;
-  for (const Instruction* loop : find_all(kernel.body, Op::parallel_for))
-    if (const Region* code = numbers.contains(loop) ? build_sliced_loop(kernel, *loop, coded) : nullptr)
-      sliced[loop] = code;
-  Numbers done;
+  std::vector<std::tuple<size_t, const Instruction*, size_t>> budgets;
+  for (const Instruction* loop : find_all(kernel.body, Op::parallel_for)) {
+    if (!numbers.contains(loop)) continue;
+    const auto [stand_in, obstacle] = build_sliced_loop(kernel, *loop, coded);
+    obstacles[numbers[loop]] = obstacle;
+    if (stand_in == nullptr) continue;
+    sliced[loop] = stand_in;
+    const int64_t cells = strip_to_slice(*loop, coded, kernel.module).value_or(Strip{}).cells;
+    budgets.emplace_back(numbers[loop], stand_in->body.back(),
+                         unsliced_cost * cells * count_instructions(loop->body()));
+  }
   expand_each(kernel, [&](Rewriter& b, const Instruction& loop) {
     if (!sliced.contains(&loop)) return false;
     kernel.module.remark(loop.location, "each instruction works on all the cells of a word");
     for (Instruction* each : sliced[&loop]->body) b.insert(*each);
-    return done.insert(numbers[&loop]).second;
+    return true;
   });
   simplify(kernel);
-  return done;
+  for (const auto& [number, loop, budget] : budgets)
+    if (count_instructions(loop->body()) <= budget) obstacles.erase(number);
+  return obstacles;
 }
 
 }  // namespace
@@ -112,10 +131,13 @@ void slice_words(Module& module, const CodedFields& coded) {
     const std::vector<Instruction*> loops = find_all(kernel->body, Op::parallel_for);
     Numbers chosen;
     for (size_t k = 0; k < loops.size(); ++k)
-      if (writes_only_narrow_codes(*loops[k], coded, module)) chosen.insert(k);
+      if (may_be_sliced(*loops[k], coded, module)) chosen.insert(k);
     if (chosen.empty()) continue;
     if (!trial) trial = clone(module);
-    chosen = slice(*trial->functions[kernel->id], chosen, coded);
+    for (const auto& [number, obstacle] : slice(*trial->functions[kernel->id], chosen, coded)) {
+      chosen.erase(number);
+      module.remark(obstacle, "this keeps the loop from working on whole words of cells");
+    }
     if (!chosen.empty()) slice(*kernel, chosen, coded);
   }
 }

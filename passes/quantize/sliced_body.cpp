@@ -1,25 +1,45 @@
 // A value is the same along a row, or follows from the last index, or comes from codes. The first two kinds
-// are computed as they were, for the word's first cell, and only the second may not be spread over the word.
+// are computed as they were, for the word's first cell. The second is also sliced where the third meets it.
 #include "passes/quantize/sliced_body.h"
 
 #include <unordered_set>
 
 #include "ir/clone.h"
-#include "passes/quantize/bit_planes.h"
+#include "passes/analysis/effects.h"
+#include "passes/quantize/cases.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
 
-constexpr size_t max_gates = 20'000;
+constexpr size_t max_gates = 60'000;
+// A number with more values is worth slicing only if nothing narrows it.
+constexpr Wide max_tabulated_values = 16;
+
+bool is_count(const Instruction& effect) {
+  return effect.op == Op::atomic && (effect.combiner() == Op::add || effect.combiner() == Op::sub);
+}
+
+// Whether to do it once is as good as to do it for each of several cells.
+bool is_idempotent(const Instruction& effect) {
+  if (effect.op != Op::atomic) return effect.op == Op::store || effect.op == Op::fail;
+  return effect.combiner() == Op::or_ || has_any(effect.combiner(), from_lowest | from_highest);
+}
 
 class Slicer {
  public:
   Slicer(Builder& builder, const Instruction& loop, Strip strip, const std::vector<OwnWords>& owned,
          const CodedFields& coded, const WordOfRow& word)
-      : b(builder), body(loop.body()), strip(strip), owned(owned), coded(coded), word(word) {}
+      : b(builder),
+        body(loop.body()),
+        strip(strip),
+        owned(owned),
+        coded(coded),
+        word(word),
+        written(Effects::writes_of(loop)) {}
 
-  bool run() {
+  // Gives the place of what could not be sliced, if anything.
+  std::optional<Location> run() {
     Values indices = word.indices;
     indices.back() = word.first_index + word.first_cell;
     copy.bind(body.arguments, indices);
@@ -27,14 +47,13 @@ class Slicer {
     for (const OwnWords& own : owned)
       cells.push_back(digits_of(b.load(i32, own.place(b, word.indices)), 0, strip.cell_bits()));
     slice(body, {b.truth(true), b.word(-1)});
-    const int64_t lowest_bits = UINT32_MAX / ((int64_t{1} << strip.cell_bits()) - 1);
     for (size_t k = 0; k < owned.size(); ++k) {
       Word bits(b, b.word(0));
       for (size_t digit = 0; digit < cells[k].size(); ++digit)
-        bits = bits | (Word(b, cells[k][digit]) & lowest_bits) << digit;
+        bits = bits | (Word(b, cells[k][digit]) & strip.lowest_bits()) << digit;
       store_cells(b, owned[k], word, strip, bits);
     }
-    return is_possible;
+    return obstacle;
   }
 
  private:
@@ -49,27 +68,68 @@ class Slicer {
     return digits;
   }
 
+  Range range_of(Value* value) {
+    return value->type.is_bool() ? Range{0, 1} : ranges.definition(value).range;
+  }
+  static bool has_digits(Type type) { return !type.is_float() && !type.is_ref() && type.bytes() <= 4; }
+
   Planes planes_of(Value* value) {
     if (auto known = sliced.find(value); known != sliced.end()) return known->second;
-    if (positional.contains(value) || value->type.is_float() || value->type.bytes() > 4) return give_up();
-    if (value->type.is_bool() || value->is_constant()) return gates.spread(copy(value), {0, 1});
+    if (!has_digits(value->type)) return give_up();
+    if (cases.is_deferred(value)) return sliced[value] = cases.tabulate(value, range_of(value));
+    if (value == body.arguments.back())
+      return sliced[value] =
+                 gates.indices(word.first_index, strip.cells, ranges.at(*body.body[0]).range(value));
+    if (positional.contains(value)) return apply_gates(*value->definition) ? sliced[value] : give_up();
     // What is computed in a branch may be out of its range where that is not taken, and is then not used.
-    return gates.spread(copy(value), ranges.definition(value).range);
+    return gates.spread(copy(value), range_of(value));
+  }
+
+  bool apply_gates(const Instruction& each) {
+    std::vector<Planes> operands;
+    for (Value* operand : each.operands) {
+      if (!has_digits(operand->type)) return false;
+      operands.push_back(planes_of(operand));
+    }
+    const std::optional<Planes> result =
+        has_digits(each.result()->type) ? gates.apply(each, operands) : std::nullopt;
+    if (result) sliced[each.result()] = *result;
+    return result.has_value();
   }
 
   Planes give_up() {
-    is_possible = false;
+    if (!obstacle) obstacle = b.location;
     return gates.natural({});
   }
 
-  bool has_any_in(const Values& values, const auto& set) const {
-    return std::ranges::any_of(values, [&](const Value* value) { return set.contains(value); });
+  bool follows_codes(const Value* value) const {
+    return cases.is_deferred(value) || (sliced.contains(value) && !positional.contains(value));
+  }
+  bool any_follows_codes(const Values& values) const {
+    return std::ranges::any_of(values, [&](const Value* value) { return follows_codes(value); });
+  }
+  bool all_cells_share(const Values& values) const {
+    return !any_follows_codes(values) &&
+           std::ranges::none_of(values, [&](const Value* value) { return positional.contains(value); });
+  }
+
+  void slice_positions(const Values& values) {
+    for (Value* value : values)
+      if (positional.contains(value)) planes_of(value);
+  }
+
+  bool defer(Value* value) {
+    slice_positions(Cases::sources_of(value));
+    if (obstacle || !cases.defer(value)) return false;
+    if (has_digits(value->type) && range_of(value).high - range_of(value).low < max_tabulated_values)
+      planes_of(value);
+    return true;
   }
 
   void slice(const Region& region, Way way) {
     for (const Instruction* each : region.body) {
-      is_possible &= b.function.value_count() < first_value + max_gates;
-      if (!is_possible) return;
+      if (b.function.value_count() >= first_value + max_gates) give_up();
+      if (obstacle) return;
       b.location = each->location;
       b.mode = each->mode;
       slice(*each, way);
@@ -80,30 +140,51 @@ class Slicer {
     if (each.op == Op::if_) return slice_branch(each, way);
     if (const Field* field = coded_field(each, coded, b.function.module))
       return slice_access(each, *field, way);
-    if (has_any_in(each.operands, sliced)) {
-      std::vector<Planes> operands;
-      std::optional<Planes> result;
-      if (each.has_any(pure) && !each.result()->type.is_ref()) {
-        for (Value* operand : each.operands) operands.push_back(planes_of(operand));
-        result = gates.apply(each, operands);
-      }
-      const Planes planes = result ? *result : give_up();
-      if (is_possible) sliced[each.result()] = planes;
-    } else if (each.has_any(pure)) {
-      copy.clone(each);
-      if (has_any_in(each.operands, positional)) positional.insert(each.result());
-    } else if (may_run_for_the_word(each, way.plane->is(UINT32_MAX))) {
-      run_if(way.shared, each);
-    } else {
-      give_up();
-    }
+    if (each.op == Op::load) return slice_load(each, way);
+    if (!each.has_any(pure)) return slice_effect(each, way);
+    if (any_follows_codes(each.operands)) return slice_arithmetic(each);
+    copy.clone(each);
+    if (!all_cells_share(each.operands)) positional.insert(each.result());
   }
 
-  bool may_run_for_the_word(const Instruction& each, bool runs_in_all_cells) const {
-    if (each.op != Op::load) return each.op == Op::fail && runs_in_all_cells;
-    return !positional.contains(each.reference()) &&
-           (runs_in_all_cells || is_always_in_bounds(accessed_place(each), b.function.module));
+  void slice_arithmetic(const Instruction& each) {
+    const bool stays_deferred =
+        std::ranges::any_of(each.operands, [&](const Value* value) { return cases.is_deferred(value); });
+    if (stays_deferred && defer(each.result())) return;
+    if (!apply_gates(each) && !defer(each.result())) give_up();
   }
+
+  void slice_load(const Instruction& load, Way way) {
+    if (all_cells_share(load.operands)) {
+      if (way.plane->is(UINT32_MAX)) return run_if(way.shared, load);
+      return copy.bind(load.result(), load_anywhere(b, load.result()->type, copy(load.reference())));
+    }
+    if (written.may_change(accessed_place(load)) || !defer(load.result())) give_up();
+  }
+
+  // Does it once for all the cells that have the same operands.
+  void slice_effect(const Instruction& effect, Way way) {
+    if (!is_count(effect) && !is_idempotent(effect)) return void(give_up());
+    if (effect.op == Op::atomic && used[effect.result()->id]) return void(give_up());
+    if (!is_count(effect) && way.plane->is(UINT32_MAX) && all_cells_share(effect.operands))
+      return run_if(way.shared, effect);
+    slice_positions(effect.operands);
+    if (obstacle) return;
+    const Word reached = word.covered_bits(strip) & strip.lowest_bits() & way.plane & plane_of(way.shared);
+    const bool has_few_cases = cases.for_each(effect.operands, [&](Value* plane, Values operands) {
+      const Word cells = reached & plane;
+      b.when(cells != 0, [&] {
+        if (is_count(effect))
+          operands.back() =
+              Word(b, b.apply(Op::popcount, cells)).resized(operands.back()->type) * operands.back();
+        Instruction& made = b.emit(effect.op, operands, effect.immediates);
+        if (effect.op == Op::atomic) b.function.add_result(made, effect.result()->type);
+      });
+    });
+    if (!has_few_cases) give_up();
+  }
+
+  Value* plane_of(Value* shared_truth) const { return gates.spread(shared_truth, {0, 1})[0]; }
 
   void run_if(Value* condition, const Instruction& each) {
     Values zeros;
@@ -114,24 +195,26 @@ class Slicer {
 
   void slice_branch(const Instruction& branch, Way way) {
     Value* condition = branch.condition();
-    const bool is_shared = !sliced.contains(condition);
+    const bool is_shared = all_cells_share({condition});
     Value* plane = planes_of(condition)[0];
     for (bool holds : {true, false}) {
-      if (!is_possible) return;
+      if (obstacle) return;
       Value* test = is_shared ? copy(condition) : plane;
       Way inner = way;
       Value*& narrowed = is_shared ? inner.shared : inner.plane;
       narrowed = b.apply(Op::and_, narrowed, holds ? test : b.invert(test));
       slice(Branch(branch).arm(holds), inner);
     }
-    for (size_t k = 0; k < branch.results.size() && is_possible; ++k) {
+    for (size_t k = 0; k < branch.results.size() && !obstacle; ++k) {
       const Values arms{Branch(branch).then().yields[k], Branch(branch).otherwise().yields[k]};
-      if (is_shared && !has_any_in(arms, sliced) && !has_any_in(arms, positional)) {
+      if (is_shared && all_cells_share(arms)) {
         copy.bind(branch.results[k], b.select(copy(condition), copy(arms[0]), copy(arms[1])));
-        continue;
+      } else if (has_digits(arms[0]->type)) {
+        const Planes yes = planes_of(arms[0]);
+        sliced[branch.results[k]] = gates.choose(plane, yes, planes_of(arms[1]));
+      } else if (!defer(branch.results[k])) {
+        give_up();
       }
-      const Planes yes = planes_of(arms[0]);
-      sliced[branch.results[k]] = gates.choose(plane, yes, planes_of(arms[1]));
     }
   }
 
@@ -147,7 +230,7 @@ class Slicer {
     if (access.op == Op::store) {
       if (own == owned.end()) return void(give_up());
       const Planes value = planes_of(access.value());
-      const Word takes_part = Word(b, gates.spread(way.shared, {0, 1})[0]) & way.plane & guard;
+      const Word takes_part = Word(b, plane_of(way.shared)) & way.plane & guard;
       for (int64_t k = 0; k < code.bits; ++k) {
         Value*& digit = cells[own - owned.begin()][first + k];
         const Word kept = ~takes_part & digit;
@@ -166,7 +249,7 @@ class Slicer {
   Value* read_cells(const Place& place, const Field& field) {
     const std::optional<int64_t> distance = constant_difference(place.indices.back(), body.arguments.back());
     Values indices(place.indices.begin(), place.indices.end() - 1);
-    if (!distance || has_any_in(indices, positional) || has_any_in(indices, sliced)) return give_up()[0];
+    if (!distance || !all_cells_share(indices)) return give_up()[0];
     const int id = field.pool.value_or(-1);
     const Field& words = b.function.module.fields[id];
     indices = copy(indices);
@@ -193,32 +276,40 @@ class Slicer {
   const std::vector<OwnWords>& owned;
   const CodedFields& coded;
   const WordOfRow& word;
+  const Effects written;
+  const std::vector<bool> used = used_values(b.function);
   const size_t first_value = b.function.value_count();
   PlaneArithmetic gates{b};
   Cloner copy{b};
   Ranges ranges;
   std::unordered_set<const Value*> positional;
-  std::unordered_map<const Value*, Planes> sliced;
+  SlicedValues sliced;
+  Cases cases{b, sliced, copy};
   std::vector<Values> cells;  // for each of `owned`, the digits of its cell
-  bool is_possible = true;
+  std::optional<Location> obstacle;
 };
 
 }  // namespace
 
-const Region* build_sliced_loop(Function& kernel, const Instruction& loop, const CodedFields& coded) {
-  const std::optional<Strip> strip = strip_for(loop, coded, kernel.module);
-  if (!strip) return nullptr;
+std::optional<Strip> strip_to_slice(const Instruction& loop, const CodedFields& coded, const Module& module) {
+  const std::optional<Strip> written = strip_for(loop, coded, module);
+  return written ? written : strip_for(loop, coded, module, reads);
+}
+
+SlicedLoop build_sliced_loop(Function& kernel, const Instruction& loop, const CodedFields& coded) {
+  const std::optional<Strip> strip = strip_to_slice(loop, coded, kernel.module);
+  if (!strip) return {nullptr, loop.location};
   const std::vector<OwnWords> owned = own_words(loop, *strip, coded, kernel);
   Builder b(kernel);
   b.location = loop.location;
   Region& code = kernel.create(Op::if_)->body();
-  bool is_sliced = false;
+  std::optional<Location> obstacle;
   b.inside(code, [&] {
     for_each_word(b, loop, *strip, [&](const WordOfRow& word) {
-      is_sliced = Slicer(b, loop, *strip, owned, coded, word).run();
+      obstacle = Slicer(b, loop, *strip, owned, coded, word).run();
     });
   });
-  return is_sliced ? &code : nullptr;
+  return {obstacle ? nullptr : &code, obstacle.value_or(loop.location)};
 }
 
 }  // namespace tic::passes

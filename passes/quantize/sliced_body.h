@@ -5,9 +5,17 @@
 
 namespace tic::passes {
 
-// Gives the loop's stand-in, in a region that is in no code. Null unless all that differs along a row is
-// integer arithmetic on codes at fixed distances, and the loop writes only its own cells.
-const ir::Region* build_sliced_loop(ir::Function& kernel, const ir::Instruction& loop,
-                                    const CodedFields& coded);
+// From the cells that the loop writes, or else from those that it reads.
+std::optional<Strip> strip_to_slice(const ir::Instruction& loop, const CodedFields& coded,
+                                    const ir::Module& module);
+
+struct SlicedLoop {
+  const ir::Region* stand_in;  // which is in no code
+  ir::Location obstacle;       // if that is null
+};
+
+// All that differs along a row must follow from the index and from codes at fixed distances. The loop may
+// write its own cells, and count or set flags in other places.
+SlicedLoop build_sliced_loop(ir::Function& kernel, const ir::Instruction& loop, const CodedFields& coded);
 
 }  // namespace tic::passes

@@ -28,7 +28,22 @@ FORMS = (
         "int(u32({}) >> 30)",
     ),
     *("(({} & 7) * ({} % 4))", "(({} & 7) * ({} & 3))", "abs({})", "(({} & 15) / 3)", "(({} & 31) % 5)"),
+    *(
+        "near[({} & 3) + 1]",
+        "fixed[{} & 1][{} & 3]",
+        "int(float({} & 7) * 0.375f + fixed[0][{} & 1] > p % 4)",
+    ),
+    *("int(({} ? 0.25f * ({} & 3) : 1.5f) * 4)", "popcount(u32({} & 15))"),
 )
+TABLES = (
+    "constexpr i8 fixed[2][4]{{0, 1, -2, 1}, {5, 0, 1, 100}};\n"
+    "int near[5]{0, 1, int(p & 1), int(p % 7), -3}, tally[4]{}, most = -9; i64 wide = 0;\n"
+)
+EFFECTS = (
+    *("++tally[0];", "tally[1] -= {};", "tally[{} & 3] += 2;", "wide += i64({} & 3) << 31;"),
+    *("packed_flag[] = 7;", "atomic_max(most, {});"),
+)
+TALLIES = "fold(total, tally); fold(total, packed_flag[]); fold(total, most); fold(total, wide);"
 
 
 @dataclass(frozen=True)
@@ -184,7 +199,19 @@ class Boards:
             leaves.append(lambda: "sum")
         if choose.chance(0.15):
             leaves.append(lambda: choose.choice((self.at[-1], self.plain.scalars(self.at)[0])))
-        for _ in range(choose.randint(1, 3)):
+        if choose.chance(0.4):
+            tests = (
+                "({0} + {1} & 1)",
+                "int(({0} + {1}) % 2 == 0)",
+                "({1} % 3)",
+                "int(abs({1} - wrap(p, 50)) < 9)",
+            )
+            leaves.append(lambda: choose.choice(tests).format(self.at[0], self.at[-1]))
+        effects = choose.sample(EFFECTS, choose.choice((0, 0, 1, 2)))
+        for effect in effects:
+            test = f"if ({self.number(leaves, 1)}) " if choose.chance(0.6) else ""
+            body += removable(test + effect.format(self.number(leaves, 1)))
+        for _ in range(choose.randint(0 if effects else 1, 3)):
             field = choose.choice([*targets, *targets, *targets, *[self.plain] * choose.chance(0.3)])
             test = f"if ({self.number(leaves, 1)}) " if choose.chance(0.3) else ""
             operator = "+=" if field.kind != "bool" and choose.chance(0.15) else "="
@@ -230,7 +257,8 @@ def kernel(choose):
     for _ in range(choose.randint(1, 3)):
         body += removable(boards.automaton() if choose.chance(0.8) else boards.scatter())
     body += removable(boards.each_scalar(lambda field, scalar: f"fold(x, {field.kind}({scalar}));"))
+    body += removable(TALLIES)
     return removable(
-        f"{boards.declarations()}[[tic::kernel]] u32 on_packed(u32 p) {{\n"
-        f"u32 total = 0;\n{body}return total;\n}}"
+        f"{boards.declarations()}Field<int> packed_flag;\n[[tic::kernel]] u32 on_packed(u32 p) {{\n"
+        f"u32 total = 0;\n{TABLES}{body}return total;\n}}"
     )
