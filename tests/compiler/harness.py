@@ -52,6 +52,20 @@ def build(source, bundle, *flags, targets="all"):
     return result
 
 
+def suite_files():
+    """What other platforms run."""
+    return sorted(
+        file
+        for group in ("exact", "acceptance", "language")
+        for file in ROOT.glob(f"testdata/{group}/*.tk")
+        if "void test_" in file.read_text()
+    )
+
+
+def flags_for(source):
+    return ["--exact"] * (source.parent.name == "exact")
+
+
 def sets_of_settings(source):
     """The defaults, and then the NAME=VALUE pairs of each comment line that has `--setting` flags."""
     comments = re.findall(r"^//.*--setting .*", Path(source).read_text(), re.MULTILINE)

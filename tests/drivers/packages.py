@@ -3,6 +3,8 @@
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from harness import ROOT
@@ -30,22 +32,28 @@ def debian_archive():
     return addresses.split()[0]
 
 
+@contextmanager
+def apt_for(kind, suite, beside):
+    """Gives a scratch folder, and an apt that works in it, with package lists of that one suite."""
+    beside.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=beside.parent) as name:
+        scratch = Path(name)
+        (scratch / "lists/partial").mkdir(parents=True)
+        (scratch / "sources.list").write_text(f"{kind} {debian_archive()} {suite} main\n")
+        settings = {"Etc::SourceList": scratch / "sources.list", "Etc::SourceParts": "-"}
+        settings |= {"State::Lists": scratch / "lists", "State::Status": "/dev/null", "Cache": scratch}
+        own_apt = partial(apt, *(f"-oDir::{key}={value}" for key, value in settings.items()), cwd=scratch)
+        own_apt("update")
+        yield scratch, own_apt
+
+
 def unpack(suite, packages, folder):
-    """Uses package lists of its own, which hold that one suite."""
     if folder.exists():
         return
     print(f"Fetching {' '.join(packages)} from {suite}", flush=True)
     subprocess.run([ROOT / "scripts/install-packages", *SYSTEM], check=True)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as name:
-        scratch = Path(name)
-        (scratch / "lists/partial").mkdir(parents=True)
-        (scratch / "sources.list").write_text(f"deb {debian_archive()} {suite} main\n")
-        settings = {"Etc::SourceList": scratch / "sources.list", "Etc::SourceParts": "-"}
-        settings |= {"State::Lists": scratch / "lists", "State::Status": "/dev/null", "Cache": scratch}
-        options = [f"-oDir::{key}={value}" for key, value in settings.items()]
-        apt(*options, "update")
-        apt(*options, "download", *packages, cwd=scratch)
+    with apt_for("deb", suite, folder) as (scratch, own_apt):
+        own_apt("download", *packages)
         for package in scratch.glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, scratch / "files"], check=True)
         (scratch / "files").rename(folder)

@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import BIN, MPM, MPM_HASH, ROOT, build, require
+from harness import BIN, MPM, MPM_HASH, build, flags_for, require, suite_files
 
 HERE = Path(__file__).resolve().parent
 EMULATORS = {"x86_64-windows": ["wine"], "aarch64-linux": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]}
@@ -41,8 +41,7 @@ def test(platform):
 
     def run_file(source):
         with tempfile.TemporaryDirectory() as scratch:
-            flags = ["--exact"] * (source.parent.name == "exact")
-            build(source, Path(scratch, "bundle é"), "--triple", platform, *flags, targets="cpu")
+            build(source, Path(scratch, "bundle é"), "--triple", platform, *flags_for(source), targets="cpu")
             status, output = emulate("run_tests", scratch)
         require(status == 0 and output, f"{source.name} on {platform} ended with {status}\n{output}")
         counts = re.findall(r"^passed on (\S+): (\d+)$", output, re.MULTILINE)
@@ -55,14 +54,8 @@ def test(platform):
         found = emulate("hash_mpm", scratch)
     require(found == (0, f"{MPM_HASH}\n"), f"the MPM's hash on {platform} is {found}")
     print(f"{platform}: the MPM's hash is right", flush=True)
-    sources = sorted(
-        file
-        for group in ("exact", "acceptance", "language")
-        for file in ROOT.glob(f"testdata/{group}/*.tk")
-        if "void test_" in file.read_text()
-    )
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = sum(pool.map(run_file, sources), Counter())
+        passed = sum(pool.map(run_file, suite_files()), Counter())
     return (
         f"{platform}: the C example and "
         + ", ".join(f"{count} tests on {variant}" for variant, count in passed.items())
