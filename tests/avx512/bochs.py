@@ -13,9 +13,13 @@ DOWNLOADS = Path(os.environ.get("TIC_DRIVERS", BIN.parent / "drivers")).resolve(
 EMULATOR, FIRMWARE, LINUX = DOWNLOADS / "bochs", DOWNLOADS / "bochs-firmware", DOWNLOADS / "linux"
 SUITE = "trixie"
 FEATURES = ("x86-64", "avx", "evex", "cpu-level=6", "all-optimizations", "pci", "cdrom")
-# Bochs 3.0 refuses a gather or scatter whose indices are in zmm16 or above: it takes their fifth bit for
-# part of an operand that must be absent.
-FAULTY_LINE, MENDING = "i->setSibIndex(i->sibIndex() | (vvv & 0x10));", " vvv &= 0xf;"
+# Where Bochs 3.0 departs from Intel's manual: a file, its text, and what that should be.
+MENDS = (
+    # It refuses a gather whose indices are in zmm16 or above: it takes their fifth bit for another operand's.
+    ("cpu/decoder/fetchdecode32.cc", "| (vvv & 0x10));", "| (vvv & 0x10)); vvv &= 0xf;"),
+    # A mask that is shifted by 15 keeps a bit.
+    ("cpu/avx/avx512_mask16.cc", "count < 15", "count < 16"),
+)
 # Linux turns AVX off if it finds Bochs's sizes for the compact forms of `xsave`.
 BOOT = "default /vmlinuz initrd=/initrd console=ttyS0,115200 loglevel=0 noxsaves clearcpuid=xsavec"
 INIT = """#!/bin/busybox sh
@@ -48,8 +52,8 @@ def build_emulator():
     with apt_for("deb-src", SUITE, EMULATOR) as (scratch, apt):
         apt("source", "bochs")
         (source,) = scratch.glob("bochs-*/")
-        decoder = source / "cpu/decoder/fetchdecode32.cc"
-        decoder.write_text(decoder.read_text().replace(FAULTY_LINE, FAULTY_LINE + MENDING))
+        for name, faulty, mended in MENDS:
+            (source / name).write_text((source / name).read_text().replace(faulty, mended))
         output_of("./configure", "--with-nogui", *(f"--enable-{each}" for each in FEATURES), cwd=source)
         output_of("make", f"-j{os.cpu_count()}", "bochs", cwd=source)
         (source / "bochs").rename(EMULATOR)
