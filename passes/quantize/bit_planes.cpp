@@ -52,6 +52,16 @@ Planes PlaneArithmetic::indices(Value* first, int64_t cells, Range range) const 
   return make(range, i32, [&](size_t k) { return sum[k]; });
 }
 
+Value* PlaneArithmetic::number_at(const Planes& x, Value* bit, Type type) const {
+  const size_t sign = x.digits.size() - 1;
+  Word number = -(Word(b, x[sign]) >> Word(b, bit) & 1);
+  for (size_t k = sign; k-- > 0;) {
+    const Word digit = Word(b, x[k]) >> Word(b, bit) & 1;
+    number = number << 1 | digit;
+  }
+  return type.is_bool() ? (number != 0).value() : b.resize(number, type, true);
+}
+
 Planes PlaneArithmetic::as_unsigned(const Planes& x, Type type) const {
   if (x.range.low >= 0) return x;
   Values digits;
@@ -87,6 +97,14 @@ Planes PlaneArithmetic::multiply(const Planes& x, const Planes& y, Type type) co
 }
 
 Planes PlaneArithmetic::divide(const Planes& x, Wide divisor, bool gives_remainder) const {
+  if (x.range.low < 0) {
+    auto with_sign = [&](const Planes& y) {
+      return choose(x.digits.back(), add(natural({}), y, true, i64), y);
+    };
+    const Planes size = with_sign(x);
+    const Range sizes{0, std::max(-x.range.low, x.range.high)};
+    return with_sign(divide(make(sizes, i64, [&](size_t k) { return size[k]; }), divisor, gives_remainder));
+  }
   if (const auto power = static_cast<uint64_t>(divisor); std::has_single_bit(power))
     return gives_remainder ? make({0, divisor - 1}, i64, [&](size_t k) { return x[k]; })
                            : shift_by(Op::ashr, x, std::countr_zero(power), i64);
@@ -155,9 +173,13 @@ std::optional<Planes> PlaneArithmetic::apply(const Instruction& each,
     case Op::sdiv:
     case Op::udiv:
     case Op::srem:
-    case Op::urem:
-      if (x.range.low < 0 || !y.range.is_single() || y.range.low <= 0) return std::nullopt;
-      return divide(x, y.range.low, each.op == Op::srem || each.op == Op::urem);
+    case Op::urem: {
+      if (!y.range.is_single() || y.range.low <= 0) return std::nullopt;
+      const bool is_natural = each.op == Op::udiv || each.op == Op::urem;
+      const Planes result = divide(is_natural ? as_unsigned(x, from) : x, y.range.low,
+                                   each.op == Op::srem || each.op == Op::urem);
+      return make(result.range, type, [&](size_t k) { return result[k]; });
+    }
     case Op::and_:
     case Op::or_:
     case Op::xor_: return combine_bits(each.op, x, y, type);

@@ -26,6 +26,8 @@ class PlaneArithmetic {
   ir::Value* differs(const Planes& x, const Planes& y) const;
   // Each cell's index, which is within `range`, where the word has `cells` and the first has `first`.
   Planes indices(ir::Value* first, int64_t cells, Range range) const;
+  // The number in the cell that starts at `bit`.
+  ir::Value* number_at(const Planes& x, ir::Value* bit, ir::Type type) const;
   // Nothing for an op that has no short circuit of gates.
   std::optional<Planes> apply(const ir::Instruction& instruction, const std::vector<Planes>& operands) const;
 
@@ -37,7 +39,7 @@ class PlaneArithmetic {
   Planes as_unsigned(const Planes& x, ir::Type type) const;
   Planes add(const Planes& x, const Planes& y, bool subtracts, ir::Type type) const;
   Planes multiply(const Planes& x, const Planes& y, ir::Type type) const;
-  // Of a number that is not negative, by a positive one that all cells share.
+  // By a positive number that all cells share.
   Planes divide(const Planes& x, Wide divisor, bool gives_remainder) const;
   Planes combine_bits(ir::Op op, const Planes& x, const Planes& y, ir::Type type) const;
   Planes shift(ir::Op op, Planes x, const Planes& count, ir::Type type) const;

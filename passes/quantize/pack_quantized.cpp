@@ -8,6 +8,7 @@
 #include "passes/optimize/optimize.h"
 #include "passes/quantize/own_words.h"
 #include "passes/quantize/quantize.h"
+#include "passes/quantize/settle_bounds.h"
 #include "passes/quantize/settle_buffers.h"
 #include "passes/quantize/slice_words.h"
 #include "passes/quantize/word_loops.h"
@@ -55,6 +56,16 @@ class Packer : public Rewriter {
     return passes::coded_field(access, coded, function.module);
   }
 
+  // A sliced loop names the words themselves.
+  bool accesses_words(const Instruction& each) const {
+    const Instruction* field =
+        is_place_access(each) ? place_of(each.reference()).root->made_by(Op::field) : nullptr;
+    return field != nullptr &&
+           (coded.contains(field->id()) || std::ranges::any_of(changes, [&](const Change& change) {
+              return change.site.words == field->id();
+            }));
+  }
+
   void visit(Instruction& instruction) override {
     if (const Field* field = coded_field(instruction)) return pack_access(instruction, *field);
     bool may_see_words =
@@ -63,7 +74,7 @@ class Packer : public Rewriter {
            return change.site.held == instruction.reference();
          }));
     for (const Region& inner : instruction.regions)
-      walk(inner, [&](const Instruction& each) { may_see_words |= coded_field(each) != nullptr; });
+      walk(inner, [&](const Instruction& each) { may_see_words |= accesses_words(each); });
     if (!may_see_words) return keep(instruction);
     flush([](const Site&) { return true; });
     insert(instruction);
@@ -214,7 +225,10 @@ bool pack_quantized(Module& module) {
   const CodedFields coded = lay_out_words(module);
   if (coded.empty()) return false;
   if (module.options.optimizes != 0) {
-    for (Function* kernel : module.functions_of(FunctionKind::kernel)) settle_buffers(*kernel, coded);
+    for (Function* kernel : module.functions_of(FunctionKind::kernel)) {
+      settle_buffers(*kernel, coded);
+      settle_bounds(*kernel, coded);
+    }
     slice_words(module, coded);
   }
   for (Function* kernel : module.functions_of(FunctionKind::kernel)) {

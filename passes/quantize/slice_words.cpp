@@ -14,11 +14,11 @@ namespace {
 
 // With fewer in a word, a CPU's lanes do as well.
 constexpr int64_t min_cells = 8, max_reach = 8;
-// In instructions, a cell that is not sliced costs about this many times its loop's body.
-constexpr size_t unsliced_cost = 3;
+// In instructions, to gather one cell or one item of a table in each lane.
+constexpr size_t access_cost = 10;
 
 using Numbers = std::set<size_t>;  // of a kernel's parallel loops
-using Obstacles = std::map<size_t, Location>;
+using Obstacles = std::map<size_t, std::string>;
 
 bool may_be_sliced(const Instruction& loop, const CodedFields& coded, const Module& module) {
   const std::optional<Strip> strip = strip_to_slice(loop, coded, module);
@@ -31,6 +31,13 @@ bool may_be_sliced(const Instruction& loop, const CodedFields& coded, const Modu
       suits &= affine_of(index).factor_of(loop.body().arguments.back()) == 0;
   });
   return suits;
+}
+
+// Of a word's cells.
+size_t unsliced_cost(const Instruction& loop, const CodedFields& coded, const Module& module) {
+  size_t cost = 0;
+  walk(loop.body(), [&](const Instruction& each) { cost += is_place_access(each) ? access_cost : 1; });
+  return cost * strip_to_slice(loop, coded, module).value_or(Strip{}).cells;
 }
 
 // A guess at how far along a row the body looks.
@@ -79,7 +86,7 @@ Obstacles slice(Function& kernel, const Numbers& chosen, const CodedFields& code
   std::map<const Instruction*, size_t> numbers;
   Obstacles obstacles;
   for (size_t number : chosen) {
-    obstacles[number] = all[number]->location;
+    obstacles[number] = "an inner loop is too long, or its trips vary";
     if (unroll_windows(kernel, *all[number])) numbers[all[number]] = number;
   }
   simplify(kernel);
@@ -103,12 +110,15 @@ Obstacles slice(Function& kernel, const Numbers& chosen, const CodedFields& code
   for (const Instruction* loop : find_all(kernel.body, Op::parallel_for)) {
     if (!numbers.contains(loop)) continue;
     const auto [stand_in, obstacle] = build_sliced_loop(kernel, *loop, coded);
-    obstacles[numbers[loop]] = obstacle;
+    obstacles[numbers[loop]] =
+        stand_in != nullptr
+            ? "that would be slower"
+            : "line " + std::to_string(obstacle.line) +
+                  (obstacle.file == loop->location.file ? "" : " of " + kernel.module.files[obstacle.file]) +
+                  " needs a cell at a time";
     if (stand_in == nullptr) continue;
     sliced[loop] = stand_in;
-    const int64_t cells = strip_to_slice(*loop, coded, kernel.module).value_or(Strip{}).cells;
-    budgets.emplace_back(numbers[loop], stand_in->body.back(),
-                         unsliced_cost * cells * count_instructions(loop->body()));
+    budgets.emplace_back(numbers[loop], stand_in->body.back(), unsliced_cost(*loop, coded, kernel.module));
   }
   expand_each(kernel, [&](Rewriter& b, const Instruction& loop) {
     if (!sliced.contains(&loop)) return false;
@@ -134,10 +144,14 @@ void slice_words(Module& module, const CodedFields& coded) {
       if (may_be_sliced(*loops[k], coded, module)) chosen.insert(k);
     if (chosen.empty()) continue;
     if (!trial) trial = clone(module);
-    for (const auto& [number, obstacle] : slice(*trial->functions[kernel->id], chosen, coded)) {
-      chosen.erase(number);
-      module.remark(obstacle, "this keeps the loop from working on whole words of cells");
-    }
+    const Obstacles obstacles = slice(*trial->functions[kernel->id], chosen, coded);
+    std::erase_if(chosen, [&](size_t number) { return obstacles.contains(number); });
+    // A loop may have copies for cases that are rare or never arise.
+    std::set<Location> told;
+    for (size_t number : chosen) told.insert(loops[number]->location);
+    for (const auto& [number, obstacle] : obstacles)
+      if (told.insert(loops[number]->location).second)
+        module.remark(loops[number]->location, "not on whole words of cells: " + obstacle);
     if (!chosen.empty()) slice(*kernel, chosen, coded);
   }
 }

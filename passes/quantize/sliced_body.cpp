@@ -1,28 +1,24 @@
-// A value is the same along a row, or follows from the last index, or comes from codes. The first two kinds
-// are computed as they were, for the word's first cell. The second is also sliced where the third meets it.
 #include "passes/quantize/sliced_body.h"
 
-#include <unordered_set>
-
-#include "ir/clone.h"
 #include "passes/analysis/effects.h"
-#include "passes/quantize/cases.h"
+#include "passes/quantize/word_values.h"
 
 namespace tic::passes {
 using namespace ir;
 namespace {
 
 constexpr size_t max_gates = 60'000;
-// A number with more values is worth slicing only if nothing narrows it.
-constexpr Wide max_tabulated_values = 16;
 
-bool is_count(const Instruction& effect) {
-  return effect.op == Op::atomic && (effect.combiner() == Op::add || effect.combiner() == Op::sub);
+// Whether to do it once with a multiple of its term is as good as to do it for each of several cells.
+bool is_sum(const Instruction& effect, const Module& module) {
+  if (effect.op != Op::atomic) return false;
+  const Op op = effect.combiner();
+  const bool may_reorder = module.options.exact == 0 && effect.result()->type != f16;
+  return op == Op::add || op == Op::sub || (may_reorder && (op == Op::fadd || op == Op::fsub));
 }
 
-// Whether to do it once is as good as to do it for each of several cells.
 bool is_idempotent(const Instruction& effect) {
-  if (effect.op != Op::atomic) return effect.op == Op::store || effect.op == Op::fail;
+  if (effect.op != Op::atomic) return effect.op == Op::store;
   return effect.combiner() == Op::or_ || has_any(effect.combiner(), from_lowest | from_highest);
 }
 
@@ -40,10 +36,6 @@ class Slicer {
 
   // Gives the place of what could not be sliced, if anything.
   std::optional<Location> run() {
-    Values indices = word.indices;
-    indices.back() = word.first_index + word.first_cell;
-    copy.bind(body.arguments, indices);
-    positional.insert(body.arguments.back());
     for (const OwnWords& own : owned)
       cells.push_back(digits_of(b.load(i32, own.place(b, word.indices)), 0, strip.cell_bits()));
     slice(body, {b.truth(true), b.word(-1)});
@@ -53,7 +45,7 @@ class Slicer {
         bits = bits | (Word(b, cells[k][digit]) & strip.lowest_bits()) << digit;
       store_cells(b, owned[k], word, strip, bits);
     }
-    return obstacle;
+    return values.obstacle;
   }
 
  private:
@@ -68,68 +60,17 @@ class Slicer {
     return digits;
   }
 
-  Range range_of(Value* value) {
-    return value->type.is_bool() ? Range{0, 1} : ranges.definition(value).range;
-  }
-  static bool has_digits(Type type) { return !type.is_float() && !type.is_ref() && type.bytes() <= 4; }
+  Value* plane_of(Value* shared_truth) const { return gates.spread(shared_truth, {0, 1})[0]; }
 
-  Planes planes_of(Value* value) {
-    if (auto known = sliced.find(value); known != sliced.end()) return known->second;
-    if (!has_digits(value->type)) return give_up();
-    if (cases.is_deferred(value)) return sliced[value] = cases.tabulate(value, range_of(value));
-    if (value == body.arguments.back())
-      return sliced[value] =
-                 gates.indices(word.first_index, strip.cells, ranges.at(*body.body[0]).range(value));
-    if (positional.contains(value)) return apply_gates(*value->definition) ? sliced[value] : give_up();
-    // What is computed in a branch may be out of its range where that is not taken, and is then not used.
-    return gates.spread(copy(value), range_of(value));
-  }
-
-  bool apply_gates(const Instruction& each) {
-    std::vector<Planes> operands;
-    for (Value* operand : each.operands) {
-      if (!has_digits(operand->type)) return false;
-      operands.push_back(planes_of(operand));
-    }
-    const std::optional<Planes> result =
-        has_digits(each.result()->type) ? gates.apply(each, operands) : std::nullopt;
-    if (result) sliced[each.result()] = *result;
-    return result.has_value();
-  }
-
-  Planes give_up() {
-    if (!obstacle) obstacle = b.location;
-    return gates.natural({});
-  }
-
-  bool follows_codes(const Value* value) const {
-    return cases.is_deferred(value) || (sliced.contains(value) && !positional.contains(value));
-  }
-  bool any_follows_codes(const Values& values) const {
-    return std::ranges::any_of(values, [&](const Value* value) { return follows_codes(value); });
-  }
-  bool all_cells_share(const Values& values) const {
-    return !any_follows_codes(values) &&
-           std::ranges::none_of(values, [&](const Value* value) { return positional.contains(value); });
-  }
-
-  void slice_positions(const Values& values) {
-    for (Value* value : values)
-      if (positional.contains(value)) planes_of(value);
-  }
-
-  bool defer(Value* value) {
-    slice_positions(Cases::sources_of(value));
-    if (obstacle || !cases.defer(value)) return false;
-    if (has_digits(value->type) && range_of(value).high - range_of(value).low < max_tabulated_values)
-      planes_of(value);
-    return true;
+  // One bit for each.
+  Word cells_on(Way way) const {
+    return word.covered_bits(strip) & strip.lowest_bits() & way.plane & plane_of(way.shared);
   }
 
   void slice(const Region& region, Way way) {
     for (const Instruction* each : region.body) {
-      if (b.function.value_count() >= first_value + max_gates) give_up();
-      if (obstacle) return;
+      if (b.function.value_count() >= first_value + max_gates) values.give_up();
+      if (values.obstacle) return;
       b.location = each->location;
       b.mode = each->mode;
       slice(*each, way);
@@ -137,83 +78,88 @@ class Slicer {
   }
 
   void slice(const Instruction& each, Way way) {
+    const Module& module = b.function.module;
     if (each.op == Op::if_) return slice_branch(each, way);
-    if (const Field* field = coded_field(each, coded, b.function.module))
-      return slice_access(each, *field, way);
-    if (each.op == Op::load) return slice_load(each, way);
-    if (!each.has_any(pure)) return slice_effect(each, way);
-    if (any_follows_codes(each.operands)) return slice_arithmetic(each);
-    copy.clone(each);
-    if (!all_cells_share(each.operands)) positional.insert(each.result());
+    if (const Field* field = coded_field(each, coded, module)) return slice_access(each, *field, way);
+    if (each.has_any(pure)) return values.compute(each);
+    const bool is_failure = each.op == Op::fail || each.op == Op::check;
+    if ((is_failure || each.op == Op::load || each.op == Op::store) && way.plane->is(UINT32_MAX) &&
+        values.all_cells_share(each.operands))
+      return run_if(way.shared, each);
+    if (is_failure) return slice_failure(each, way);
+    if (each.op == Op::load) return slice_load(each);
+    if ((!is_sum(each, module) && !is_idempotent(each)) || (each.op == Op::atomic && used[each.result()->id]))
+      return void(values.give_up());
+    slice_effect(each, way);
   }
-
-  void slice_arithmetic(const Instruction& each) {
-    const bool stays_deferred =
-        std::ranges::any_of(each.operands, [&](const Value* value) { return cases.is_deferred(value); });
-    if (stays_deferred && defer(each.result())) return;
-    if (!apply_gates(each) && !defer(each.result())) give_up();
-  }
-
-  void slice_load(const Instruction& load, Way way) {
-    if (all_cells_share(load.operands)) {
-      if (way.plane->is(UINT32_MAX)) return run_if(way.shared, load);
-      return copy.bind(load.result(), load_anywhere(b, load.result()->type, copy(load.reference())));
-    }
-    if (written.may_change(accessed_place(load)) || !defer(load.result())) give_up();
-  }
-
-  // Does it once for all the cells that have the same operands.
-  void slice_effect(const Instruction& effect, Way way) {
-    if (!is_count(effect) && !is_idempotent(effect)) return void(give_up());
-    if (effect.op == Op::atomic && used[effect.result()->id]) return void(give_up());
-    if (!is_count(effect) && way.plane->is(UINT32_MAX) && all_cells_share(effect.operands))
-      return run_if(way.shared, effect);
-    slice_positions(effect.operands);
-    if (obstacle) return;
-    const Word reached = word.covered_bits(strip) & strip.lowest_bits() & way.plane & plane_of(way.shared);
-    const bool has_few_cases = cases.for_each(effect.operands, [&](Value* plane, Values operands) {
-      const Word cells = reached & plane;
-      b.when(cells != 0, [&] {
-        if (is_count(effect))
-          operands.back() =
-              Word(b, b.apply(Op::popcount, cells)).resized(operands.back()->type) * operands.back();
-        Instruction& made = b.emit(effect.op, operands, effect.immediates);
-        if (effect.op == Op::atomic) b.function.add_result(made, effect.result()->type);
-      });
-    });
-    if (!has_few_cases) give_up();
-  }
-
-  Value* plane_of(Value* shared_truth) const { return gates.spread(shared_truth, {0, 1})[0]; }
 
   void run_if(Value* condition, const Instruction& each) {
     Values zeros;
     for (const Value* result : each.results) zeros.push_back(b.constant(result->type, 0));
-    copy.bind(each.results,
-              b.branch(condition, [&] { return copy.clone(each).results; }, [&] { return zeros; }));
+    values.copy.bind(
+        each.results,
+        b.branch(condition, [&] { return values.copy.clone(each).results; }, [&] { return zeros; }));
+  }
+
+  void slice_load(const Instruction& load) {
+    if (values.all_cells_share(load.operands))
+      values.copy.bind(load.result(), load_anywhere(b, load.result()->type, values.copy(load.reference())));
+    else if (written.may_change(accessed_place(load)))
+      values.give_up();
+    else
+      values.defer(load.result());
+  }
+
+  // A launch reports one failure, so the first cell's will do.
+  void slice_failure(const Instruction& failure, Way way) {
+    Word failing = cells_on(way);
+    if (failure.op == Op::check) failing = failing & b.invert(values.planes_of(failure.condition())[0]);
+    b.when(failing != 0, [&] {
+      const Word below_first = failing - 1;
+      Value* bit = b.apply(Op::popcount, ~failing & below_first);
+      b.emit(failure.op, values.in_cell(failure.operands, bit), failure.immediates);
+    });
+  }
+
+  // Does it once for all the cells that have the same operands.
+  void slice_effect(const Instruction& effect, Way way) {
+    const Word reached = cells_on(way);
+    values.for_each_case(effect.operands, [&](Value* plane, Values operands) {
+      const Word alike = reached & plane;
+      b.when(alike != 0, [&] {
+        if (Value*& term = operands.back(); is_sum(effect, b.function.module)) {
+          Value* count = b.apply(Op::popcount, alike);
+          term = term->type.is_float() ? b.apply(Op::fmul, term, b.make(Op::stof, term->type, {count}))
+                                       : b.apply(Op::mul, term, b.resize(count, term->type, false));
+        }
+        Instruction& made = b.emit(effect.op, operands, effect.immediates);
+        if (effect.op == Op::atomic) b.function.add_result(made, effect.result()->type);
+      });
+    });
   }
 
   void slice_branch(const Instruction& branch, Way way) {
     Value* condition = branch.condition();
-    const bool is_shared = all_cells_share({condition});
-    Value* plane = planes_of(condition)[0];
+    const bool is_shared = values.all_cells_share({condition});
+    Value* plane = values.planes_of(condition)[0];
     for (bool holds : {true, false}) {
-      if (obstacle) return;
-      Value* test = is_shared ? copy(condition) : plane;
+      if (values.obstacle) return;
+      Value* test = is_shared ? values.copy(condition) : plane;
       Way inner = way;
       Value*& narrowed = is_shared ? inner.shared : inner.plane;
       narrowed = b.apply(Op::and_, narrowed, holds ? test : b.invert(test));
       slice(Branch(branch).arm(holds), inner);
     }
-    for (size_t k = 0; k < branch.results.size() && !obstacle; ++k) {
-      const Values arms{Branch(branch).then().yields[k], Branch(branch).otherwise().yields[k]};
-      if (is_shared && all_cells_share(arms)) {
-        copy.bind(branch.results[k], b.select(copy(condition), copy(arms[0]), copy(arms[1])));
-      } else if (has_digits(arms[0]->type)) {
-        const Planes yes = planes_of(arms[0]);
-        sliced[branch.results[k]] = gates.choose(plane, yes, planes_of(arms[1]));
-      } else if (!defer(branch.results[k])) {
-        give_up();
+    for (size_t k = 0; k < branch.results.size() && !values.obstacle; ++k) {
+      Value* result = branch.results[k];
+      const Values sources = Cases::sources_of(result);
+      if (values.all_cells_share(sources)) {
+        values.copy.bind(result, b.make(Op::select, result->type, values.copy(sources)));
+      } else if (WordValues::has_digits(result->type)) {
+        const Planes yes = values.planes_of(sources[1]);
+        values.sliced[result] = gates.choose(plane, yes, values.planes_of(sources[2]));
+      } else {
+        values.defer(result);
       }
     }
   }
@@ -222,14 +168,14 @@ class Slicer {
     const Place place = accessed_place(access);
     const Quantization& code = code_of(field);
     if (!place.steps.empty() || access.op == Op::update || code.cells_per_word != strip.cells)
-      return void(give_up());
+      return void(values.give_up());
     const int64_t first = code.positions[place.offset / (field.element_size / std::ssize(code.positions))];
     const auto own = std::ranges::find_if(
         owned, [&](const OwnWords& each) { return std::ranges::count(each.accesses, &access) != 0; });
-    Value* guard = place.guard != nullptr ? planes_of(place.guard)[0] : b.word(-1);
+    Value* guard = place.guard != nullptr ? values.planes_of(place.guard)[0] : b.word(-1);
     if (access.op == Op::store) {
-      if (own == owned.end()) return void(give_up());
-      const Planes value = planes_of(access.value());
+      if (own == owned.end()) return void(values.give_up());
+      const Planes value = values.planes_of(access.value());
       const Word takes_part = Word(b, plane_of(way.shared)) & way.plane & guard;
       for (int64_t k = 0; k < code.bits; ++k) {
         Value*& digit = cells[own - owned.begin()][first + k];
@@ -242,17 +188,17 @@ class Slicer {
                                                 cells[own - owned.begin()].begin() + first + code.bits)
                                        : digits_of(read_cells(place, field), first, code.bits);
     for (Value*& digit : digits) digit = Word(b, digit) & guard;
-    sliced[access.result()] = gates.natural(digits);
+    values.sliced[access.result()] = gates.natural(digits);
   }
 
   // A word's worth, from the cell that the word's cell 0 would read. One that is out of bounds is never used.
   Value* read_cells(const Place& place, const Field& field) {
     const std::optional<int64_t> distance = constant_difference(place.indices.back(), body.arguments.back());
     Values indices(place.indices.begin(), place.indices.end() - 1);
-    if (!distance || !all_cells_share(indices)) return give_up()[0];
+    if (!distance || !values.all_cells_share(indices)) return values.give_up()[0];
     const int id = field.pool.value_or(-1);
     const Field& words = b.function.module.fields[id];
-    indices = copy(indices);
+    indices = values.copy(indices);
     const int64_t cell = *distance - field_of(place, b.function.module)->origin.back() - strip.shift;
     const auto skipped = static_cast<int64_t>(floor_div(cell, strip.cells));
     const int64_t shift = (cell - skipped * strip.cells) * strip.cell_bits();
@@ -280,13 +226,8 @@ class Slicer {
   const std::vector<bool> used = used_values(b.function);
   const size_t first_value = b.function.value_count();
   PlaneArithmetic gates{b};
-  Cloner copy{b};
-  Ranges ranges;
-  std::unordered_set<const Value*> positional;
-  SlicedValues sliced;
-  Cases cases{b, sliced, copy};
+  WordValues values{b, body, strip, word};
   std::vector<Values> cells;  // for each of `owned`, the digits of its cell
-  std::optional<Location> obstacle;
 };
 
 }  // namespace

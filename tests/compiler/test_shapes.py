@@ -47,8 +47,8 @@ built = functools.cache(Built)
 class PackedCells(unittest.TestCase):
     def test_rules_work_on_whole_words_and_own_cells_need_no_atomic(self):
         automata = built(ROOT / "testdata/language/automata.tk")
-        self.assertEqual(automata.remarks.count("works on all the cells of a word"), 5)
-        self.assertIn("keeps the loop from working on whole words", automata.remarks)
+        self.assertEqual(automata.remarks.count("works on all the cells of a word"), 8)
+        self.assertRegex(automata.remarks, r"not on whole words of cells: line \d+ needs a cell at a time")
         for task in automata.tasks("avx2", "test_signed_codes_in_a_part_of_each_row"):
             self.assertNotRegex(task, r"\brmw\[\d+, (and|or)\]")
 

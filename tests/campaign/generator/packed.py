@@ -28,6 +28,7 @@ FORMS = (
         "int(u32({}) >> 30)",
     ),
     *("(({} & 7) * ({} % 4))", "(({} & 7) * ({} & 3))", "abs({})", "(({} & 15) / 3)", "(({} & 31) % 5)"),
+    *("({} / 2)", "({} % 3)", "int(u32({}) % 4)"),
     *(
         "near[({} & 3) + 1]",
         "fixed[{} & 1][{} & 3]",
@@ -38,12 +39,13 @@ FORMS = (
 TABLES = (
     "constexpr i8 fixed[2][4]{{0, 1, -2, 1}, {5, 0, 1, 100}};\n"
     "int near[5]{0, 1, int(p & 1), int(p % 7), -3}, tally[4]{}, most = -9; i64 wide = 0;\n"
+    "float halves = 0;\n"
 )
 EFFECTS = (
     *("++tally[0];", "tally[1] -= {};", "tally[{} & 3] += 2;", "wide += i64({} & 3) << 31;"),
-    *("packed_flag[] = 7;", "atomic_max(most, {});"),
+    *("halves += 0.5f * ({} & 3);", "check({} != 123456789);", "packed_flag[] = 7;", "atomic_max(most, {});"),
 )
-TALLIES = "fold(total, tally); fold(total, packed_flag[]); fold(total, most); fold(total, wide);"
+TALLIES = "".join(f"fold(total, {each});" for each in ("tally", "packed_flag[]", "most", "wide", "halves"))
 
 
 @dataclass(frozen=True)
@@ -139,7 +141,9 @@ class Boards:
             [f"{low} + {extent}" for low, extent in zip(self.origin, self.extents, strict=True)],
         )
         if not is_whole and self.choose.chance(0.25):
-            lows[-1] = f"{lows[-1]} + {self.choose.choice((1, 3, 'wrap(p, 40)'))}"
+            lows[-1] = (
+                f"{lows[-1]} + {self.choose.choice((1, 3, 'wrap(p, 40)', 'int(p) % 3 * (int(p) % 3)'))}"
+            )
             highs[-1] += self.choose.choice(("", " - 1", " - wrap(p, 37)"))
         if len(lows) == 1:
             return f"for (int i : range({lows[0]}, {highs[0]}))"
@@ -235,6 +239,13 @@ class Boards:
         )
         return f"for (int t : range(150)) {self.choose.choice(field.scalars(at))} {change};"
 
+    def poke(self):
+        """In serial code, between the loops."""
+        field = self.choose.choice(self.choose.choice(self.groups))
+        at = [f"wrap(p, {extent}) + {low}" for extent, low in zip(self.extents, self.origin, strict=True)]
+        scalar = self.choose.choice(field.scalars(at))
+        return f"{scalar} = {field.stored(f'{field.read(scalar)} ^ 1')};"
+
     def each_scalar(self, statement):
         fields = [*self.groups[0], *self.groups[1], self.plain]
         lines = "".join(
@@ -255,6 +266,7 @@ def kernel(choose):
         )
     )
     for _ in range(choose.randint(1, 3)):
+        body += "".join(removable(boards.poke()) for _ in range(choose.randint(0, 2)))
         body += removable(boards.automaton() if choose.chance(0.8) else boards.scatter())
     body += removable(boards.each_scalar(lambda field, scalar: f"fold(x, {field.kind}({scalar}));"))
     body += removable(TALLIES)
