@@ -24,7 +24,7 @@ std::vector<Stretch> state_in(size_t buffer, const Target& target) {
          {&node.children, &node.owners, &node.list, &node.positions, &node.live, &node.reach, &node.state})
       add(table->buffer, table->offset, table->length * word_size);
   std::vector<Stretch> stretches;
-  for (const auto [start, end] : ends) {
+  for (const auto& [start, end] : ends) {
     if (stretches.empty() || start > stretches.back().from + stretches.back().size + max_padding)
       stretches.push_back({start, 0, 0});
     stretches.back().size = std::max(stretches.back().size, end - stretches.back().from);
