@@ -44,7 +44,8 @@ struct Layouts {
   template <class T, int Rank>
   static void place(const Handle& node, vec<int, Rank> origin, Field<T, Rank>& field) {
     field.handle = node;
-    field.handle.offset_in_cell = add_member(*node.level, sizeof(T), alignof(T), nullptr);
+    const size_t copies = node.round != nullptr ? 2 : 1;  // a quantised element keeps its last rounded value
+    field.handle.offset_in_cell = add_member(*node.level, copies * sizeof(T), alignof(T), nullptr);
     for (int axis = 0; axis < Rank; ++axis) field.handle.origin[axis] = origin[axis];
   }
 };

@@ -14,14 +14,17 @@ float round_to_real(float value) {
   return float(__builtin_fabs(rounded) < __builtin_ldexp(2, most) ? rounded : rounded * __builtin_inf());
 }
 
+// `last` is the result of the time before. To round that again could move it, if the code is finer than a
+// float.
 template <Code Kind, int Bits, int Exponent, class T>
-void round_to_code(T& value, float range) {
+void round_to_code(T& value, T& last, float range) {
   if constexpr (!__is_class(T) && requires { value[0]; }) {
-    for (auto& item : value) round_to_code<Kind, Bits, Exponent>(item, range);
+    for (size_t k = 0; k < sizeof value / sizeof value[0]; ++k)
+      round_to_code<Kind, Bits, Exponent>(value[k], last[k], range);
   } else if constexpr (__is_class(T)) {
     using Part = decltype(auto(value[0]));
     for (size_t k = 0; k < sizeof(T) / sizeof(Part); ++k)
-      round_to_code<Kind, Bits, Exponent>(value[int(k)], range);
+      round_to_code<Kind, Bits, Exponent>(value[int(k)], last[int(k)], range);
   } else if constexpr (Kind == Code::natural) {
     value = T(u64(value) << (64 - Bits) >> (64 - Bits));
   } else if constexpr (Kind == Code::integer) {
@@ -31,7 +34,9 @@ void round_to_code(T& value, float range) {
   } else {
     constexpr double top = (i64(1) << (Bits - 1)) - 1;
     double steps = __builtin_rint(value * T(top / range));
-    value = steps != steps ? 0 : T(int(steps < -top ? -top : steps > top ? top : steps)) * T(range / top);
+    if (value != last)
+      last = steps != steps ? 0 : T(int(steps < -top ? -top : steps > top ? top : steps)) * T(range / top);
+    value = last;
   }
 }
 
@@ -46,7 +51,8 @@ void place_any(const Handle& node, vec<int, Rank> origin,
   Handle rounding = node;
   rounding.range = placed.range;
   rounding.round = [](char* element, float range) {
-    round_to_code<Kind, Bits, Exponent>(*reinterpret_cast<T*>(element), range);
+    T* pair = reinterpret_cast<T*>(element);
+    round_to_code<Kind, Bits, Exponent>(pair[0], pair[1], range);
   };
   Layouts::place(rounding, origin, *placed.field);
 }
