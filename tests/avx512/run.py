@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import bochs
-from harness import MPM, MPM_HASH, MPM_STEPS, build, flags_for, require, suite_files
+from harness import MPM, MPM_HASH, MPM_STEPS, build, flags_for, platform_files, require
 
 DEVICE = "--target cpu --cpu-variant avx512"
 THREADS = (1, 2, 7)
@@ -45,7 +45,7 @@ def in_new_folder(job):
 
 
 bochs.fetch()
-sources = [Path(each).resolve() for each in sys.argv[1:]] or suite_files()
+sources = [Path(each).resolve() for each in sys.argv[1:]] or platform_files()
 cores = len(os.sched_getaffinity(0))
 shares = [(run_tests, sources[first::cores]) for first in range(min(cores, len(sources)))]
 hashes = [] if sys.argv[1:] else [(compare_hash, threads) for threads in THREADS]

@@ -52,8 +52,7 @@ def build(source, bundle, *flags, targets="all"):
     return result
 
 
-def suite_files():
-    """What other platforms run."""
+def platform_files():
     return sorted(
         file
         for group in ("exact", "acceptance", "language")

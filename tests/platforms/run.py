@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import BIN, MPM, MPM_HASH, build, flags_for, require, suite_files
+from harness import BIN, MPM, MPM_HASH, build, flags_for, platform_files, require
 
 HERE = Path(__file__).resolve().parent
 EMULATORS = {"x86_64-windows": ["wine"], "aarch64-linux": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]}
@@ -55,7 +55,7 @@ def test(platform):
     require(found == (0, f"{MPM_HASH}\n"), f"the MPM's hash on {platform} is {found}")
     print(f"{platform}: the MPM's hash is right", flush=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        passed = sum(pool.map(run_file, suite_files()), Counter())
+        passed = sum(pool.map(run_file, platform_files()), Counter())
     return (
         f"{platform}: the C example and "
         + ", ".join(f"{count} tests on {variant}" for variant, count in passed.items())

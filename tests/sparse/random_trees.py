@@ -77,6 +77,14 @@ class Model:
             self.marked_active[above].add(self.ancestor(cell, level, above))
             self.peaks[above] = max(self.peaks[above], len(self.marked_active[above]))
 
+    def reserve(self, level, cells):
+        """In or under a hash node, a loop that also activates needs blocks for what it deactivates."""
+        if "hash" not in self.kinds[: level + 1]:
+            return
+        for above in range(level + (self.kinds[level] == "hash")):
+            needed = self.marked_active[above] | {self.ancestor(cell, level, above) for cell in cells}
+            self.peaks[above] = max(self.peaks[above], len(needed))
+
     def add(self, cell, amount):
         self.activate(cell, self.leaf)
         self.values[cell] = self.values.get(cell, 0) + amount & MASK
@@ -102,6 +110,7 @@ class Model:
                 self.add(cell, k + 1)
         if action == "scatter_and_deactivate":
             doomed = {self.pick(level, key + count + k) for k in range(0, count, 3)}
+            self.reserve(level, doomed)
             self.deactivate(level, doomed)
         elif action == "activate":
             self.activate(self.pick(level, key), level)
