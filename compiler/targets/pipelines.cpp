@@ -211,7 +211,7 @@ constexpr std::array shader_drivers{
 
 constexpr auto cpu = chain(cpu_loops, cpu_lanes, cpu_threads);
 constexpr auto c = chain(cpu_loops, cpu_threads);
-constexpr std::array c_closing{remove_dead_code};
+constexpr std::array c_closing{unnest_extremes, remove_dead_code};
 constexpr auto cuda = chain(gpu_storage, gpu_tasks, ptx);
 constexpr auto shader = chain(gpu_storage, std::array{split_wide_atomics}, gpu_tasks, shader_arithmetic);
 constexpr auto spirv = chain(shader, shader_drivers);
@@ -249,7 +249,8 @@ Pipeline each_once(PassList list) {
   return distinct;
 }
 
-constexpr auto listed = chain(common, cpu, cpu_variant, cuda, glsl, loose_text, mesa_closing, fxc_closing);
+constexpr auto listed = chain(common, cpu, cpu_variant, cuda, glsl, loose_text, mesa_closing, fxc_closing,
+                              std::array{unnest_extremes});
 
 }  // namespace
 

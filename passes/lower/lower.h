@@ -55,6 +55,11 @@ TIC_PASS(widen_narrow_integers, .needs = addressed, .gives = word_sized);
 bool guard_partial_ops(ir::Function& function);
 TIC_PASS(guard_partial_ops, .gives = guarded);
 
+// Clang takes max(3, max(x, 3)) for the inner one, which is wrong for a NaN. This moves the outer choice into
+// the arms of the inner.
+bool unnest_extremes(ir::Function& function);
+TIC_PASS(unnest_extremes);
+
 // Spells out what SPIR-V has no instruction for: its remainder is undefined for negative operands, and its
 // float minimum and maximum for NaNs, which matter unless the op is fast. Nothing may fold them back.
 bool expand_for_shaders(ir::Function& function);
