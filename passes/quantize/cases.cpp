@@ -31,7 +31,8 @@ std::optional<Values> Cases::inputs_of(const Values& values) const {
     for (Value* input : is_deferred(value) ? inputs.at(value) : Values{value}) {
       if (!sliced.contains(input) || std::ranges::count(all, input) != 0) continue;
       const Range range = sliced.at(all.emplace_back(input)).range;
-      if ((count *= range.high - range.low + 1) > max_cases) return std::nullopt;
+      count *= range.high - range.low + 1;
+      if (count > max_cases) return std::nullopt;
     }
   }
   return all;
