@@ -41,8 +41,9 @@ class Protector {
         [[fallthrough]];
       case Op::flt:
       case Op::fle: return veil.cover(b, b.apply(op, x, y));
-      case Op::fmin: return b.select(veil.cover(b, Real(b, y) < x), y, x);
-      case Op::fmax: return b.select(veil.cover(b, Real(b, x) < y), y, x);
+      // The extreme of one value becomes that value now, so that a later x - x is seen for what it is.
+      case Op::fmin: return x == y ? x : b.select(veil.cover(b, Real(b, y) < x), y, x);
+      case Op::fmax: return x == y ? x : b.select(veil.cover(b, Real(b, x) < y), y, x);
       case Op::fsub: return x == y ? b.apply(op, x, veil.cover(b, y)) : nullptr;
       case Op::fneg: return (Bits::of(b, x) ^ x->type.sign_bit()).as_real();
       case Op::fabs: return (Bits::of(b, x) & ~x->type.sign_bit()).as_real();
